@@ -1,0 +1,56 @@
+"""Errors, warnings and their notes, as data. How they look is the command line's business."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, final
+
+from pyasyncopt.ir.locations import Location
+
+if TYPE_CHECKING:
+    from pyasyncopt.ir.interned import Type
+    from pyasyncopt.ir.operation import Operation
+
+ERROR: Final = "error"
+WARNING: Final = "warning"
+NOTE: Final = "note"
+REMARK: Final = "remark"
+
+
+@final
+class Diagnostic:
+    """`op` is the operation that the diagnostic was raised on, if any."""
+
+    def __init__(self, severity: str, location: Location, message: str, op: Operation | None = None) -> None:
+        self.severity = severity
+        self.location = location
+        self.message = message
+        self.op = op
+        self.notes: list[Diagnostic] = []
+
+    def __str__(self) -> str:
+        return f"{self.location}: {self.severity}: {self.message}"
+
+
+class DiagnosticError(Exception):
+    """A failure, with everything there is to say about it."""
+
+    def __init__(self, diagnostics: list[Diagnostic]) -> None:
+        super().__init__()
+        self.diagnostics = diagnostics
+
+    def note(self, location: Location, message: str) -> DiagnosticError:
+        """Adds a note to the last diagnostic, as in `raise op.error(...).note(...)`."""
+        self.diagnostics[-1].notes.append(Diagnostic(NOTE, location, message))
+        return self
+
+    def __str__(self) -> str:
+        return "\n".join([str(part) for found in self.diagnostics for part in [found, *found.notes]])
+
+
+def error_at(location: Location, message: str, op: Operation | None = None) -> DiagnosticError:
+    return DiagnosticError([Diagnostic(ERROR, location, message, op)])
+
+
+def quoted_types(types: list[Type]) -> str:
+    """`'i32', 'f32'`, as messages list them."""
+    return ", ".join([f"'{type}'" for type in types])

@@ -1,0 +1,198 @@
+"""Dialects, the types and attributes that they define, and the registry that loads them on first use."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Final, final
+
+from pyasyncopt.ir.definition import OpDef
+from pyasyncopt.ir.interned import Attribute, Spelling, Type
+from pyasyncopt.ir.quoting import dialect_symbol
+
+if TYPE_CHECKING:
+    from pyasyncopt.ir.constraints import AttrConstraint, RegionConstraint, TypeConstraint
+    from pyasyncopt.ir.declarations import Arity, Effect, Rule
+    from pyasyncopt.ir.locations import Location
+    from pyasyncopt.ir.operation import Operation
+    from pyasyncopt.syntax.attribute_parser import AttributeParser
+
+Parameters = tuple[Any, ...]
+
+_modules: Final[dict[str, str]] = {}
+_dialects: Final[dict[str, Dialect]] = {}
+_foreign_ops: Final[dict[str, OpDef]] = {}
+
+
+class Mnemonic:
+    """A family of types or attributes, such as `!async.value<...>`.
+
+    `parse` reads what follows the mnemonic and gives the parameters; `spell` writes them back. A family without
+    parameters needs neither.
+    """
+
+    def __init__(
+        self,
+        dialect: str,
+        mnemonic: str,
+        parse: Callable[[AttributeParser], Parameters] | None,
+        spell: Callable[[Parameters, Spelling], str] | None,
+    ) -> None:
+        self.dialect = dialect
+        self.mnemonic = mnemonic
+        self._parse = parse
+        self._spell = spell
+
+    def parse_parameters(self, parser: AttributeParser) -> Parameters:
+        return () if self._parse is None else self._parse(parser)
+
+    def spell_parameters(self, parameters: Parameters, spelling: Spelling) -> str:
+        return "" if self._spell is None else self._spell(parameters, spelling)
+
+    def spell_qualified(self, sigil: str, parameters: Parameters, spelling: Spelling) -> str:
+        return dialect_symbol(sigil, self.dialect, self.mnemonic + self.spell_parameters(parameters, spelling))
+
+
+_dialect_types: Final[dict[tuple[TypeDef, Parameters], DialectType]] = {}
+_dialect_attributes: Final[dict[tuple[AttrDef, Parameters], DialectAttr]] = {}
+
+
+@final
+class TypeDef(Mnemonic):
+    def get(self, *parameters: object) -> DialectType:
+        found = _dialect_types.get((self, parameters))
+        if found is None:
+            found = _dialect_types[self, parameters] = DialectType(self, parameters)
+        return found
+
+    def matches(self, type: Type) -> bool:
+        return isinstance(type, DialectType) and type.definition is self
+
+
+@final
+class AttrDef(Mnemonic):
+    def get(self, *parameters: object) -> DialectAttr:
+        found = _dialect_attributes.get((self, parameters))
+        if found is None:
+            found = _dialect_attributes[self, parameters] = DialectAttr(self, parameters)
+        return found
+
+    def matches(self, attribute: Attribute) -> bool:
+        return isinstance(attribute, DialectAttr) and attribute.definition is self
+
+
+@final
+class DialectType(Type):
+    def __init__(self, definition: TypeDef, parameters: Parameters) -> None:
+        self.definition = definition
+        self.parameters = parameters
+
+    def spell(self, spelling: Spelling) -> str:
+        return self.definition.spell_qualified("!", self.parameters, spelling)
+
+
+@final
+class DialectAttr(Attribute):
+    def __init__(self, definition: AttrDef, parameters: Parameters) -> None:
+        self.definition = definition
+        self.parameters = parameters
+
+    def spell(self, spelling: Spelling, elision: int) -> str:
+        return self.definition.spell_qualified("#", self.parameters, spelling)
+
+
+@final
+class Dialect:
+    """A namespace of ops, types and attributes. Making one registers it.
+
+    `rewrites` names the module of its folds and patterns, which is imported only when something is rewritten.
+    Of a `partial` dialect only a few ops are known; the others count as foreign.
+    """
+
+    def __init__(self, name: str, *, rewrites: str = "", partial: bool = False) -> None:
+        self.name = name
+        self.partial = partial
+        self.ops: dict[str, OpDef] = {}
+        self.types: dict[str, TypeDef] = {}
+        self.attributes: dict[str, AttrDef] = {}
+        # Checks a `dialect.name = value` attribute on any op.
+        self.verify_attribute: Callable[[Operation, str, Attribute], None] | None = None
+        # Makes the detached op that stands for a folded constant, if the dialect can.
+        self.materialize_constant: Callable[[Attribute, Type, Location], Operation | None] | None = None
+        self._rewrites = rewrites
+        _dialects[name] = self
+
+    def load_rewrites(self) -> None:
+        if self._rewrites:
+            module, self._rewrites = self._rewrites, ""
+            import_module(module)
+
+    def op(
+        self,
+        mnemonic: str,
+        *,
+        operands: dict[str, TypeConstraint | Arity] | None = None,
+        results: dict[str, TypeConstraint | Arity] | None = None,
+        properties: dict[str, AttrConstraint] | None = None,
+        regions: dict[str, RegionConstraint] | None = None,
+        successors: dict[str, str] | None = None,
+        traits: int = 0,
+        rules: list[Rule] | None = None,
+        effects: list[Effect] | None = None,
+        syntax: str = "",
+        default_dialect: str = "",
+    ) -> OpDef:
+        """Defines an op; `OpDef` explains the arguments."""
+        definition = OpDef(f"{self.name}.{mnemonic}", self, traits)
+        definition.declare(operands or {}, results or {}, properties or {}, regions or {}, successors or {})
+        definition.adopt(rules or [], effects)
+        definition.syntax = syntax
+        definition.default_dialect = default_dialect
+        self.ops[definition.name] = definition
+        return definition
+
+    def type(
+        self,
+        mnemonic: str,
+        parse: Callable[[AttributeParser], Parameters] | None = None,
+        spell: Callable[[Parameters, Spelling], str] | None = None,
+    ) -> TypeDef:
+        definition = self.types[mnemonic] = TypeDef(self.name, mnemonic, parse, spell)
+        return definition
+
+    def attribute(
+        self,
+        mnemonic: str,
+        parse: Callable[[AttributeParser], Parameters] | None = None,
+        spell: Callable[[Parameters, Spelling], str] | None = None,
+    ) -> AttrDef:
+        definition = self.attributes[mnemonic] = AttrDef(self.name, mnemonic, parse, spell)
+        return definition
+
+
+def register_lazily(name: str, module: str) -> None:
+    """Says that importing `module` defines the dialect `name`."""
+    _modules[name] = module
+
+
+def dialect_names() -> list[str]:
+    return sorted({*_modules, *_dialects})
+
+
+def find_dialect(name: str) -> Dialect | None:
+    if name not in _dialects and name in _modules:
+        import_module(_modules[name])
+    return _dialects.get(name)
+
+
+def find_op(name: str) -> OpDef | None:
+    dialect = find_dialect(name.partition(".")[0])
+    return None if dialect is None else dialect.ops.get(name)
+
+
+def foreign_op(name: str) -> OpDef:
+    """The definition of an op about which nothing is known."""
+    found = _foreign_ops.get(name)
+    if found is None:
+        found = _foreign_ops[name] = OpDef(name, None, 0)
+    return found

@@ -1,0 +1,59 @@
+"""The roots of types and attributes. Both are interned: build them with `get`, compare them with `is`."""
+
+from __future__ import annotations
+
+from typing import Final
+
+# Whether an attribute is written with its trailing `: type`.
+WITH_TYPE: Final = 0
+WITHOUT_DEFAULT_TYPE: Final = 1  # i64 and f64 go without saying inside an array
+WITHOUT_TYPE: Final = 2
+
+
+class Type:
+    def spell(self, spelling: Spelling) -> str:
+        """The type's text, with everything nested in it written by `spelling`."""
+        raise NotImplementedError
+
+    def __str__(self) -> str:
+        return self.spell(Spelling())
+
+    def __repr__(self) -> str:
+        return f"Type({self})"
+
+
+class Attribute:
+    def spell(self, spelling: Spelling, elision: int) -> str:
+        """The attribute's text, with everything nested in it written by `spelling`."""
+        raise NotImplementedError
+
+    def value_type(self) -> Type | None:
+        """The type of the value that the attribute stands for, where it has one."""
+        return None
+
+    def __str__(self) -> str:
+        return self.spell(Spelling(), WITH_TYPE)
+
+    def __repr__(self) -> str:
+        return f"Attribute({self})"
+
+
+class Spelling:
+    """Writes types and attributes in full. The printer refines it with aliases."""
+
+    def __init__(self) -> None:
+        self.distinct_ids: dict[Attribute, int] = {}
+        self.used_resources: list[Attribute] = []
+
+    def of_type(self, type: Type) -> str:
+        return type.spell(self)
+
+    def of_attribute(self, attribute: Attribute, elision: int = WITH_TYPE) -> str:
+        return attribute.spell(self, elision)
+
+    def alias_of(self, attribute: Attribute) -> str:
+        """The `#name` that stands for `attribute`, or nothing."""
+        return ""
+
+    def of_types(self, types: list[Type] | tuple[Type, ...]) -> str:
+        return ", ".join([self.of_type(type) for type in types])
