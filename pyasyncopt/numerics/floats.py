@@ -151,11 +151,10 @@ class FloatFormat:
 
     def from_float(self, value: float) -> int:
         """The nearest value of this format, ties to even."""
-        bits: int
         if self.width == 32 and -_LARGEST_F32 <= value <= _LARGEST_F32:
-            bits = _UNPACK_U32(_PACK_F32(value))[0]
-            return bits
-        bits = _UNPACK_U64(_PACK_F64(value))[0]
+            single: int = _UNPACK_U32(_PACK_F32(value))[0]
+            return single
+        bits: int = _UNPACK_U64(_PACK_F64(value))[0]
         if self.width == 64:
             return bits
         if math.isnan(value):
@@ -167,13 +166,12 @@ class FloatFormat:
 
     def to_float(self, bits: int) -> float:
         """The value as a Python float: exact, except that f80 and f128 are rounded."""
-        value: float
         if self.width == 32:
-            value = _UNPACK_F32(_PACK_U32(bits))[0]
-            return value
+            single: float = _UNPACK_F32(_PACK_U32(bits))[0]
+            return single
         if self.width == 64:
-            value = _UNPACK_F64(_PACK_U64(bits))[0]
-            return value
+            double: float = _UNPACK_F64(_PACK_U64(bits))[0]
+            return double
         if self.is_nan(bits):
             value = math.nan
         elif self.is_infinite(bits):
