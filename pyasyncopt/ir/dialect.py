@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Final, final
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.interned import Attribute, Spelling, Type
 from pyasyncopt.ir.quoting import dialect_symbol
+from pyasyncopt.ir.traits import FOREIGN
 
 if TYPE_CHECKING:
     from pyasyncopt.ir.constraints import AttrConstraint, RegionConstraint, TypeConstraint
@@ -139,6 +140,8 @@ class Dialect:
         traits: int = 0,
         rules: list[Rule] | None = None,
         effects: list[Effect] | None = None,
+        parents: list[str] | None = None,
+        implicit_terminator: str = "",
         syntax: str = "",
         default_dialect: str = "",
     ) -> OpDef:
@@ -146,6 +149,8 @@ class Dialect:
         definition = OpDef(f"{self.name}.{mnemonic}", self, traits)
         definition.declare(operands or {}, results or {}, properties or {}, regions or {}, successors or {})
         definition.adopt(rules or [], effects)
+        definition.parents = parents or []
+        definition.implicit_terminator = implicit_terminator
         definition.syntax = syntax
         definition.default_dialect = default_dialect
         self.ops[definition.name] = definition
@@ -194,5 +199,5 @@ def foreign_op(name: str) -> OpDef:
     """The definition of an op about which nothing is known."""
     found = _foreign_ops.get(name)
     if found is None:
-        found = _foreign_ops[name] = OpDef(name, None, 0)
+        found = _foreign_ops[name] = OpDef(name, None, FOREIGN)
     return found

@@ -1,0 +1,60 @@
+"""The operands that a branch hands to each of its successors."""
+
+from __future__ import annotations
+
+from pyasyncopt.ir.declarations import NESTED_VARIADIC, Group
+from pyasyncopt.ir.definition import SEGMENT_SIZES
+from pyasyncopt.ir.operation import Operation, Value
+from pyasyncopt.ir.traits import SEGMENTED
+
+
+def is_branch(op: Operation) -> bool:
+    """Whether it is known what `op` hands to its successors. It is not for a foreign op."""
+    return any(op.definition.successors.values())
+
+
+def _forwarded_group(op: Operation, index: int) -> tuple[Group, int]:
+    """The group that successor `index` is given, and which of its lists if it is nested."""
+    names = list(op.definition.successors.values())
+    position = min(index, len(names) - 1)
+    return op.definition.groups[names[position]], index - position
+
+
+def successor_bounds(op: Operation, index: int) -> tuple[int, int]:
+    """Where the operands for successor `index` start and end."""
+    group, position = _forwarded_group(op, index)
+    start, end = op.bounds(group)
+    if group.arity != NESTED_VARIADIC:
+        return start, end
+    sizes = op.integers(group.sizes_property)
+    start += sum(sizes[:position])
+    return start, start + sum(sizes[position : position + 1])
+
+
+def successor_operands(op: Operation, index: int) -> list[Value]:
+    start, end = successor_bounds(op, index)
+    return op.operands[start:end]
+
+
+def set_successor_operands(op: Operation, index: int, values: list[Value]) -> None:
+    group, position = _forwarded_group(op, index)
+    start, end = successor_bounds(op, index)
+    group_size = len(op.values_of(group)) + len(values) - (end - start)
+    op.replace_operands(start, end, values)
+    if op.has(SEGMENTED):
+        op.set_size(SEGMENT_SIZES, group.position, group_size)
+    if group.arity == NESTED_VARIADIC:
+        op.set_size(group.sizes_property, position, len(values))
+
+
+def verify_successor_operands(op: Operation) -> None:
+    for index, successor in enumerate(op.successors):
+        operands = successor_operands(op, index)
+        if len(operands) != len(successor.arguments):
+            raise op.plain_error(
+                f"branch has {len(operands)} operands for successor #{index}, "
+                f"but target block has {len(successor.arguments)}"
+            )
+        for argument in successor.arguments:
+            if operands[argument.index].type is not argument.type:
+                raise op.plain_error(f"type mismatch for bb argument #{argument.index} of successor #{index}")

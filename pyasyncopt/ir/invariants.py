@@ -1,0 +1,176 @@
+"""Checks one op against its definition, in the order and the words of mlir-opt."""
+
+from __future__ import annotations
+
+from pyasyncopt.ir.attributes import DenseArrayAttr
+from pyasyncopt.ir.branches import is_branch, verify_successor_operands
+from pyasyncopt.ir.constraints import AttrConstraint
+from pyasyncopt.ir.declarations import NESTED_VARIADIC, OPTIONAL, SINGLE, Group
+from pyasyncopt.ir.definition import SEGMENT_SIZES
+from pyasyncopt.ir.diagnostics import DiagnosticError
+from pyasyncopt.ir.operation import Operation, Value
+from pyasyncopt.ir.symbols import verify_symbol
+from pyasyncopt.ir.traits import NO_REGION_ARGUMENTS, NO_TERMINATOR, SEGMENTED, SINGLE_BLOCK, SYMBOL, TERMINATOR
+
+
+def verify_invariants(op: Operation) -> None:
+    """All that can be checked without looking at the ops inside `op`."""
+    definition = op.definition
+    traits = definition.traits
+    _verify_counts(op)
+    if definition.parents:
+        _verify_parent(op)
+    if op.regions:
+        _verify_region_structure(op)
+    if traits & SEGMENTED:
+        _verify_segments(op, SEGMENT_SIZES, len(op.operands), "operand")
+    if definition.properties:
+        _verify_properties(op)
+    _verify_types(op, definition.operands, op.operands, definition.variadic_operands)
+    _verify_types(op, definition.results, op.results, definition.variadic_results)
+    for check in definition.constraint_checks:
+        check(op)
+    if op.regions:
+        _verify_region_constraints(op)
+    if op.successors and is_branch(op):
+        verify_successor_operands(op)
+    if traits & SYMBOL:
+        verify_symbol(op)
+    if traits & TERMINATOR and (op.parent is None or op.next is not None):
+        raise op.error("must be the last operation in the parent block")
+    for check in definition.checks:
+        check(op)
+
+
+def _verify_counts(op: Operation) -> None:
+    definition = op.definition
+    count = len(op.regions)
+    wanted = len(definition.regions) - int(definition.has_variadic_regions)
+    if count < wanted and definition.has_variadic_regions:
+        raise op.error(f"expected {wanted} or more regions")
+    if count != wanted and not definition.has_variadic_regions:
+        raise op.error(("requires zero regions", "requires one region", f"expected {wanted} regions")[min(wanted, 2)])
+
+    count = len(op.results)
+    wanted = len(definition.results) - definition.variadic_results
+    if count < wanted and definition.variadic_results:
+        raise op.error(f"expected {wanted} or more results")
+    if count != wanted and not definition.variadic_results:
+        raise op.error(("requires zero results", "requires one result", f"expected {wanted} results")[min(wanted, 2)])
+
+    if op.successors or definition.successors:
+        _verify_successors(op)
+
+    count = len(op.operands)
+    wanted = len(definition.operands) - definition.variadic_operands
+    if count < wanted and definition.variadic_operands:
+        raise op.error(f"expected {wanted} or more operands, but found {count}")
+    if count != wanted and not definition.variadic_operands:
+        many = f"expected {wanted} operands, but found {count}"
+        raise op.error(("requires zero operands", "requires a single operand", many)[min(wanted, 2)])
+
+
+def _verify_successors(op: Operation) -> None:
+    definition, count = op.definition, len(op.successors)
+    wanted = len(definition.successors) - int(definition.has_variadic_successors)
+    if count < wanted and definition.has_variadic_successors:
+        raise op.error(f"requires at least {wanted} successors but found {count}")
+    if count != wanted and not definition.has_variadic_successors:
+        raise op.error(f"requires {wanted} successor{'' if wanted == 1 else 's'} but found {count}")
+    for successor in op.successors:
+        if successor.parent is not op.block.parent:
+            raise op.plain_error("reference to block defined in another region")
+
+
+def _verify_parent(op: Operation) -> None:
+    parents, parent = op.definition.parents, op.parent_op
+    if parent is None or parent.name not in parents:
+        raise op.error(f"expects parent op {'to be one of ' if len(parents) > 1 else ''}'{', '.join(parents)}'")
+
+
+def _verify_region_structure(op: Operation) -> None:
+    if op.has(SINGLE_BLOCK) or op.definition.implicit_terminator:
+        for index, region in enumerate(op.regions):
+            if region.first is not region.last:
+                raise op.error(f"expects region #{index} to have 0 or 1 blocks")
+            if region.first is not None and region.first.first is None and not op.has(NO_TERMINATOR):
+                raise op.error("expects a non-empty block")
+    if op.has(NO_REGION_ARGUMENTS):
+        for index, region in enumerate(op.regions):
+            if region.arguments:
+                raise op.error(f"region {f'#{index} ' if len(op.regions) > 1 else ''}should have no arguments")
+
+
+def _verify_segments(op: Operation, name: str, count: int, of: str) -> None:
+    sizes = op.attributes.get(name)
+    if not isinstance(sizes, DenseArrayAttr):
+        raise op.error(f"requires dense i32 array attribute '{name}'")
+    total = 0
+    for size in sizes.values:
+        if size < 0:
+            raise op.error(f"'{name}' attribute cannot have negative elements")
+        total += size
+    if total != count:
+        raise op.error(
+            f"{of} count ({count}) does not match with the total size ({total}) specified in attribute '{name}'"
+        )
+
+
+def unmet_constraint(name: str, constraint: AttrConstraint) -> str:
+    return f"attribute '{name}' failed to satisfy constraint: {constraint.summary}"
+
+
+def _verify_properties(op: Operation) -> None:
+    properties = op.definition.properties
+    for name, constraint in properties.items():
+        attribute = op.attributes.get(name)
+        if not (constraint.is_optional if attribute is None else constraint.accepts(attribute)):
+            missing = [name for name in properties if name not in op.attributes and not properties[name].is_optional]
+            raise op.error(f"requires attribute '{min(missing)}'" if missing else unmet_constraint(name, constraint))
+
+
+def _verify_types(op: Operation, groups: list[Group], values: list[Value], variadics: int) -> None:
+    for group in groups:
+        start, end = op.bounds(group) if variadics else (group.position, group.position + 1)
+        if group.arity == OPTIONAL and end - start > 1:
+            raise op.error(
+                f"{_kind(group)} group starting at #{start} requires 0 or 1 element, but found {end - start}"
+            )
+        if group.arity == SINGLE and end - start != 1:
+            raise op.error(f"{_kind(group)} group starting at #{start} requires 1 element, but found {end - start}")
+        if group.arity == NESTED_VARIADIC:
+            _verify_segments(op, group.sizes_property, end - start, group.name)
+        for index in range(start, end):
+            if not group.constraint.accepts(values[index].type):
+                raise _wrong_type(op, group, index, values[index])
+
+
+def _kind(group: Group) -> str:
+    return "result" if group.is_result else "operand"
+
+
+def _wrong_type(op: Operation, group: Group, index: int, value: Value) -> DiagnosticError:
+    wanted = ("" if group.arity in (SINGLE, OPTIONAL) else "variadic of ") + group.constraint.summary
+    return op.error(f"{_kind(group)} #{index} must be {wanted}, but got '{value.type}'")
+
+
+def _verify_region_constraints(op: Operation) -> None:
+    index = 0
+    for name, constraint in op.definition.regions.items():
+        end = len(op.regions) if constraint.is_variadic else index + 1
+        while index < end:
+            region = op.regions[index]
+            count = 1 if region.has_one_block else len(region.blocks)
+            if count < constraint.least or 0 <= constraint.most < count:
+                raise op.error(f"region #{index} ('{name}') failed to verify constraint: {constraint.summary}")
+            index += 1
+
+
+def verify_implicit_terminators(op: Operation) -> None:
+    wanted = op.definition.implicit_terminator
+    for region in op.regions:
+        if region.first is not None and region.first.terminator.name != wanted:
+            found = region.first.terminator.name
+            raise op.error(f"expects regions to end with '{wanted}', found '{found}'").note(
+                op.location, f"in custom textual format, the absence of terminator implies '{wanted}'"
+            )

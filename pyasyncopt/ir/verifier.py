@@ -1,0 +1,176 @@
+"""Verifies an op and all inside it: the structure of blocks, each op's invariants, isolation and dominance."""
+
+from __future__ import annotations
+
+from typing import final
+
+from pyasyncopt.ir.diagnostics import Diagnostic, DiagnosticError, error_at
+from pyasyncopt.ir.dialect import find_dialect
+from pyasyncopt.ir.dominance import Dominance
+from pyasyncopt.ir.invariants import verify_implicit_terminators, verify_invariants
+from pyasyncopt.ir.locations import UNKNOWN
+from pyasyncopt.ir.operation import Block, Operation, Region, Value
+from pyasyncopt.ir.symbols import verify_symbol_table
+from pyasyncopt.ir.traits import FOREIGN, GRAPH_REGIONS, ISOLATED, NO_TERMINATOR, SYMBOL_TABLE, TERMINATOR
+
+
+def verify(op: Operation) -> None:
+    """Raises a `DiagnosticError` with the first fault of each isolated op, such as a function, that has one."""
+    _Verifier(op).verify()
+
+
+@final
+class _Verifier:
+    """For one root; each isolated op inside it is the root of another."""
+
+    def __init__(self, root: Operation) -> None:
+        self.root = root
+        # The ops with an operand that is not plainly defined earlier in their block or one around it. Only these can
+        # break isolation or dominance, which spares two more walks.
+        self.doubtful: list[Operation] = []
+
+    def verify(self) -> None:
+        self.verify_op(self.root)
+        if self.doubtful:
+            self.verify_dominance()
+
+    def verify_op(self, op: Operation) -> None:
+        definition = op.definition
+        if op.attributes:
+            _verify_dialect_attributes(op)
+        if not definition.traits & FOREIGN:
+            verify_invariants(op)
+        elif definition.dialect is not None:
+            raise op.plain_error(
+                f"unregistered operation '{op.name}' found in dialect ('{definition.dialect.name}') "
+                "that does not allow unknown operations"
+            )
+        if op is not self.root:
+            for operand in op.operands:
+                if not self.is_plainly_available(operand, op):
+                    self.doubtful.append(op)
+                    break
+        if op.regions:
+            self.verify_regions(op)
+        for check in definition.region_checks:
+            check(op)
+
+    def is_plainly_available(self, value: Value, user: Operation) -> bool:
+        definer = value.op
+        home = value.block if definer is None else definer.parent
+        while user.parent is not home:
+            outer = user.parent_op
+            if outer is None or outer is self.root:
+                return False
+            user = outer
+        return definer is None or definer.is_before(user)
+
+    def verify_regions(self, op: Operation) -> None:
+        for index, region in enumerate(op.regions):
+            if op.has(GRAPH_REGIONS) and region.first is not region.last:
+                raise op.error(f"expects graph region #{index} to have 0 or 1 blocks")
+            if region.first is not None and region.first.incoming:
+                raise error_at(op.location, "entry block of region may not have predecessors")
+        isolated: list[Operation] = []
+        for region in op.regions:
+            block = region.first
+            while block is not None:
+                self.verify_block(block, op, isolated)
+                block = block.next
+        if isolated:
+            _verify_each(isolated)
+        if op.definition.implicit_terminator:
+            verify_implicit_terminators(op)
+        if op.has(ISOLATED):
+            self.verify_isolation()
+        if op.has(SYMBOL_TABLE):
+            verify_symbol_table(op)
+
+    def verify_block(self, block: Block, owner: Operation, isolated: list[Operation]) -> None:
+        needs_terminator = not (owner.has(NO_TERMINATOR | FOREIGN) and block.region.has_one_block)
+        last = block.last
+        if last is None:
+            if needs_terminator:
+                raise error_at(owner.location, "empty block: expect at least a terminator")
+            return
+        op = block.first
+        while op is not None:
+            if op.successors and op is not last:
+                raise op.plain_error("operation with block successors must terminate its parent block")
+            op = op.next
+        op = block.first
+        while op is not None:
+            if op.regions and op.has(ISOLATED):
+                isolated.append(op)
+                if op.operands:
+                    self.doubtful.append(op)
+            else:
+                self.verify_op(op)
+            op = op.next
+        for successor in last.successors:
+            if successor.parent is not block.parent:
+                raise last.error("branching to block of a different region")
+        if needs_terminator and not last.has(TERMINATOR | FOREIGN):
+            raise last.plain_error(f"block with no terminator, has {last.as_generic_text()}")
+
+    def verify_isolation(self) -> None:
+        for op in self.doubtful:
+            for operand in op.operands:
+                home = operand.defining_block
+                if home is None:
+                    raise op.plain_error("operation's operand is unlinked")
+                if not any(region.contains(home) for region in self.root.regions):
+                    raise op.error("using value defined outside the region").note(
+                        self.root.location, "required by region isolation constraints"
+                    )
+
+    def verify_dominance(self) -> None:
+        dominance = Dominance()
+        for op in self.doubtful:
+            if dominance.is_reachable(op.block):
+                for index, operand in enumerate(op.operands):
+                    if not dominance.is_available(operand, op):
+                        raise _dominance_error(op, index)
+
+
+def _verify_each(ops: list[Operation]) -> None:
+    faults: list[Diagnostic] = []
+    for op in ops:
+        try:
+            verify(op)
+        except DiagnosticError as error:
+            faults += error.diagnostics
+    if faults:
+        raise DiagnosticError(faults)
+
+
+def _verify_dialect_attributes(op: Operation) -> None:
+    for name, attribute in op.attributes.items():
+        if "." in name:
+            dialect = find_dialect(name.partition(".")[0])
+            if dialect is not None and dialect.verify_attribute is not None:
+                dialect.verify_attribute(op, name, attribute)
+
+
+def _relation(user: Region, home: Region | None, where: Block | None) -> str:
+    if home is user:
+        return "in the same region"
+    if home is not None and home.contains(user.first):
+        return "in a parent region"
+    return "in a child region" if user.contains(where) else "neither in a parent nor in a child region"
+
+
+def _dominance_error(op: Operation, index: int) -> DiagnosticError:
+    error = op.plain_error(f"operand #{index} does not dominate this use")
+    value = op.operands[index]
+    home = value.defining_block
+    if home is None or home.parent is None:
+        return error.note(value.location, "operand defined here (not in any region)")
+    relation = "in the same block" if home is op.parent else _relation(op.block.region, home.parent, home)
+    if value.op is not None:
+        return error.note(value.location, f"operand defined here (op {relation})")
+    owner = home.parent_op
+    return error.note(
+        UNKNOWN if owner is None else owner.location,
+        f"operand defined as a block argument (block #{home.parent.blocks.index(home)} {relation})",
+    )
