@@ -198,7 +198,7 @@ def _folded(kind: int, lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr | None:
 def _known_divisor(kind: int, lhs: AffineExpr, rhs: AffineExpr) -> int:
     if kind == MUL:
         return _wrapped(lhs.known_divisor * rhs.known_divisor)
-    if kind == ADD or kind == MOD:
+    if kind in (ADD, MOD):
         return math.gcd(lhs.known_divisor, rhs.known_divisor)
     if rhs.kind == CONSTANT and rhs.value != 0 and lhs.known_divisor % rhs.value == 0:
         return abs(lhs.known_divisor // rhs.value)

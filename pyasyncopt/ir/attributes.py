@@ -7,10 +7,11 @@ from typing import Final, final
 from pyasyncopt.ir.affine import AffineMap, IntegerSet
 from pyasyncopt.ir.interned import WITH_TYPE, WITHOUT_DEFAULT_TYPE, WITHOUT_TYPE, Attribute, Spelling, Type
 from pyasyncopt.ir.quoting import dialect_symbol, keyword_or_string, quote, symbol_name, to_bytes
-from pyasyncopt.ir.types import F64, I1, I32, I64, NONE, UNSIGNED, FloatType, IntegerType, bit_width
+from pyasyncopt.ir.types import F64, I1, I32, I64, NONE, FloatType, bit_width, is_unsigned
 from pyasyncopt.numerics.float_text import format_float
 
 DYNAMIC: Final = -(1 << 63)  # a size, stride or offset that is written `?`
+_MOST_BITS_FOR_STR: Final = 2000
 
 _integers: Final[dict[tuple[Type, int], IntegerAttr]] = {}
 _floats: Final[dict[tuple[Type, int], FloatAttr]] = {}
@@ -24,7 +25,7 @@ _symbols: Final[dict[tuple[str, ...], SymbolRefAttr]] = {}
 _maps: Final[dict[AffineMap, AffineMapAttr]] = {}
 _sets: Final[dict[IntegerSet, IntegerSetAttr]] = {}
 _layouts: Final[dict[tuple[int, tuple[int, ...]], StridedLayoutAttr]] = {}
-_opaques: Final[dict[tuple[str, str, Type], OpaqueAttr]] = {}
+_opaques: Final[dict[tuple[str, str, Type, tuple[Attribute, ...]], OpaqueAttr]] = {}
 
 
 def with_type(text: str, type: Type, spelling: Spelling, elision: int) -> str:
@@ -33,6 +34,35 @@ def with_type(text: str, type: Type, spelling: Spelling, elision: int) -> str:
 
 def spell_extent(extent: int) -> str:
     return "?" if extent == DYNAMIC else str(extent)
+
+
+def wrap_integer(type: Type, value: int) -> int:
+    """`value` wrapped around to the width of an integer or index type: signed, unless the type is unsigned."""
+    width = bit_width(type)
+    if is_unsigned(type):
+        return value if value >= 0 and value.bit_length() <= width else value & ((1 << width) - 1)
+    if value.bit_length() < width:
+        return value
+    value &= (1 << width) - 1
+    return value - (1 << width) if width and value >> (width - 1) else value
+
+
+def spell_integer(value: int) -> str:
+    """`str(value)`, without Python's limit on the number of digits."""
+    if value.bit_length() <= _MOST_BITS_FOR_STR:
+        return str(value)
+    low_digits = value.bit_length() // 7
+    high, low = divmod(abs(value), 10**low_digits)
+    return ("-" if value < 0 else "") + spell_integer(high) + spell_integer(low).zfill(low_digits)
+
+
+def spell_scalars(type: Type, values: tuple[int, ...]) -> list[str]:
+    """The elements of a dense attribute or array, given floats as their bits."""
+    if isinstance(type, FloatType):
+        return [format_float(type.format, bits) for bits in values]
+    if bit_width(type) == 1:
+        return ["true" if value else "false" for value in values]
+    return [spell_integer(value) for value in values]
 
 
 @final
@@ -52,12 +82,7 @@ class IntegerAttr(Attribute):
     @staticmethod
     def get(type: Type, value: int) -> IntegerAttr:
         """Wraps `value` around to the width of `type`."""
-        width = bit_width(type)
-        if value < 0 or value.bit_length() >= width:
-            value &= (1 << width) - 1
-            is_unsigned = isinstance(type, IntegerType) and type.signedness == UNSIGNED
-            if width and not is_unsigned and value >> (width - 1):
-                value -= 1 << width
+        value = wrap_integer(type, value)
         found = _integers.get((type, value))
         if found is None:
             found = _integers[type, value] = IntegerAttr(type, value)
@@ -75,7 +100,7 @@ class IntegerAttr(Attribute):
             return "true" if self.value else "false"
         if elision == WITHOUT_DEFAULT_TYPE and self.type is I64:
             return str(self.value)
-        return with_type(str(self.value), self.type, spelling, elision)
+        return with_type(spell_integer(self.value), self.type, spelling, elision)
 
 
 @final
@@ -181,12 +206,7 @@ class DenseArrayAttr(Attribute):
         return found
 
     def spell_values(self) -> str:
-        element = self.element
-        if isinstance(element, FloatType):
-            return ", ".join([format_float(element.format, bits) for bits in self.values])
-        if element is I1:
-            return ", ".join(["true" if value else "false" for value in self.values])
-        return ", ".join([str(value) for value in self.values])
+        return ", ".join(spell_scalars(self.element, self.values))
 
     def spell(self, spelling: Spelling, elision: int) -> str:
         return f"array<{spelling.of_type(self.element)}{': ' if self.values else ''}{self.spell_values()}>"
@@ -318,23 +338,26 @@ class DistinctAttr(Attribute):
 class OpaqueAttr(Attribute):
     """An attribute of a dialect that is not known here, kept as its text."""
 
-    def __init__(self, dialect: str, body: str, type: Type) -> None:
+    def __init__(self, dialect: str, body: str, type: Type, nested: tuple[Attribute, ...]) -> None:
         self.dialect = dialect
         self.body = body
+        self.nested = nested  # one for each `NESTED_MARK` in `body`
         self.type = type
 
     @staticmethod
-    def get(dialect: str, body: str, type: Type = NONE) -> OpaqueAttr:
-        found = _opaques.get((dialect, body, type))
+    def get(dialect: str, body: str, type: Type = NONE, nested: list[Attribute] | None = None) -> OpaqueAttr:
+        key = (dialect, body, type, tuple(nested or []))
+        found = _opaques.get(key)
         if found is None:
-            found = _opaques[dialect, body, type] = OpaqueAttr(dialect, body, type)
+            found = _opaques[key] = OpaqueAttr(dialect, body, type, key[3])
         return found
 
     def value_type(self) -> Type:
         return self.type
 
     def spell(self, spelling: Spelling, elision: int) -> str:
-        return with_type(dialect_symbol("#", self.dialect, self.body), self.type, spelling, elision)
+        text = dialect_symbol("#", self.dialect, spelling.of_body(self.body, self.nested))
+        return with_type(text, self.type, spelling, elision)
 
 
 UNIT: Final = UnitAttr()

@@ -9,6 +9,9 @@ WITH_TYPE: Final = 0
 WITHOUT_DEFAULT_TYPE: Final = 1  # i64 and f64 go without saying inside an array
 WITHOUT_TYPE: Final = 2
 
+# Holds the place of an attribute in the text of a foreign type or attribute. No decoded input contains it.
+NESTED_MARK: Final = chr(0xD800)
+
 
 class Type:
     def spell(self, spelling: Spelling) -> str:
@@ -54,6 +57,13 @@ class Spelling:
     def alias_of(self, attribute: Attribute) -> str:
         """The `#name` that stands for `attribute`, or nothing."""
         return ""
+
+    def of_body(self, body: str, nested: tuple[Attribute, ...]) -> str:
+        """The `body` of a foreign type or attribute, with each mark replaced by its attribute."""
+        if not nested:
+            return body
+        pieces = body.split(NESTED_MARK)
+        return "".join([pieces[index] + self.of_attribute(each) for index, each in enumerate(nested)]) + pieces[-1]
 
     def of_types(self, types: list[Type] | tuple[Type, ...]) -> str:
         return ", ".join([self.of_type(type) for type in types])

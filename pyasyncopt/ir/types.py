@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from pyasyncopt.ir.interned import Spelling, Type
+from pyasyncopt.ir.interned import Attribute, Spelling, Type
 from pyasyncopt.ir.quoting import dialect_symbol
 from pyasyncopt.numerics.floats import FORMATS, FloatFormat
 
@@ -17,7 +17,7 @@ _integers: Final[dict[tuple[int, str], IntegerType]] = {}
 _complexes: Final[dict[Type, ComplexType]] = {}
 _tuples: Final[dict[tuple[Type, ...], TupleType]] = {}
 _functions: Final[dict[tuple[tuple[Type, ...], tuple[Type, ...]], FunctionType]] = {}
-_opaques: Final[dict[tuple[str, str], OpaqueType]] = {}
+_opaques: Final[dict[tuple[str, str, tuple[Attribute, ...]], OpaqueType]] = {}
 
 
 @final
@@ -127,19 +127,21 @@ def spell_results(spelling: Spelling, results: list[Type]) -> str:
 class OpaqueType(Type):
     """A type of a dialect that is not known here, kept as its text."""
 
-    def __init__(self, dialect: str, body: str) -> None:
+    def __init__(self, dialect: str, body: str, nested: tuple[Attribute, ...]) -> None:
         self.dialect = dialect
         self.body = body
+        self.nested = nested  # one for each `NESTED_MARK` in `body`
 
     @staticmethod
-    def get(dialect: str, body: str) -> OpaqueType:
-        found = _opaques.get((dialect, body))
+    def get(dialect: str, body: str, nested: list[Attribute] | None = None) -> OpaqueType:
+        key = (dialect, body, tuple(nested or []))
+        found = _opaques.get(key)
         if found is None:
-            found = _opaques[dialect, body] = OpaqueType(dialect, body)
+            found = _opaques[key] = OpaqueType(dialect, body, key[2])
         return found
 
     def spell(self, spelling: Spelling) -> str:
-        return dialect_symbol("!", self.dialect, self.body)
+        return dialect_symbol("!", self.dialect, spelling.of_body(self.body, self.nested))
 
 
 FLOAT_TYPES: Final = {name: FloatType(format) for name, format in FORMATS.items()}
@@ -159,6 +161,10 @@ F64: Final = FloatType.get("f64")
 
 def is_signless(type: Type) -> bool:
     return isinstance(type, IntegerType) and type.signedness == SIGNLESS
+
+
+def is_unsigned(type: Type) -> bool:
+    return isinstance(type, IntegerType) and type.signedness == UNSIGNED
 
 
 def bit_width(type: Type) -> int:

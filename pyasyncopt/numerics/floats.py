@@ -88,6 +88,16 @@ class FloatFormat:
         """Whether the sign bit is set, as it is in -0.0 and may be in a NaN."""
         return bits & self.sign_bit != 0
 
+    def canonical(self, bits: int) -> int:
+        """The pattern that LLVM keeps for `bits`. Only f80 has patterns that arithmetic never produces."""
+        if not self._stores_leading_one:
+            return bits
+        if self.is_nan(bits):
+            return bits | self._top_exponent << self._exponent_shift
+        if (bits & self._magnitude_mask) >> self._fraction_bits == 1:
+            return bits | 1 << self._exponent_shift
+        return bits
+
     def zero(self, negative: bool = False) -> int:
         """Zero, or the smallest value of a format that has none."""
         return self.sign_bit if negative and self.specials != NAN_IS_NEGATIVE_ZERO else 0

@@ -1,0 +1,249 @@
+"""Reads what starts with `!` or `#`: aliases, and the types and attributes of dialects, known or not."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, cast, final
+
+from pyasyncopt.ir.attributes import OpaqueAttr, TypeAttr
+from pyasyncopt.ir.diagnostics import DiagnosticError
+from pyasyncopt.ir.dialect import Dialect, Mnemonic, Parameters, find_dialect
+from pyasyncopt.ir.interned import NESTED_MARK, Attribute, Type
+from pyasyncopt.ir.locations import Source
+from pyasyncopt.ir.quoting import quote
+from pyasyncopt.ir.types import NONE, OpaqueType
+from pyasyncopt.syntax.affine_parser import AffineParser
+from pyasyncopt.syntax.lexer import BANG_NAME, KEYWORD, STRING
+from pyasyncopt.syntax.token_parser import MAX_NESTING
+
+if TYPE_CHECKING:
+    from pyasyncopt.syntax.attribute_parser import AttributeParser
+
+MAX_ALIAS_GROWTH: Final = 1 << 22  # characters by which an alias, written out in full, may outgrow the input
+
+_OPENERS: Final = {">": "<", "]": "[", ")": "(", "}": "{"}
+_UNREGISTERED: Final = (
+    "created with unregistered dialect. If this is intended, please call allowUnregisteredDialects() on the "
+    "MLIRContext, or use -allow-unregistered-dialect with the MLIR opt tool used"
+)
+
+
+@final
+class _Alias:
+    """`size` and `depth` are those of the text with every alias in it written out. A type is held as a `TypeAttr`."""
+
+    def __init__(self, value: Attribute, size: int, depth: int) -> None:
+        self.value = value
+        self.size = size
+        self.depth = depth
+
+
+@final
+class _DialectSymbol:
+    """The parts of `!dialect.body` or `!dialect<body>`, as offsets. Errors about the whole point at `anchor`."""
+
+    def __init__(self, dialect: str, anchor: int, body_start: int, body_end: int, end: int) -> None:
+        self.dialect = dialect
+        self.anchor = anchor
+        self.body_start = body_start
+        self.body_end = body_end
+        self.end = end
+
+
+class SymbolParser(AffineParser):
+    def __init__(self, source: Source, start: int, end: int, allow_unregistered: bool) -> None:
+        super().__init__(source, start, end, allow_unregistered)
+        self.aliases: dict[str, _Alias] = {}  # by name, sigil included
+        self.in_alias_definition = False
+        self.context_uses = 0  # counts what was read that could mean something else in another input
+        self._used_size = 0
+        self._used_depth = 0
+
+    # alias-definition ::= `#` name `=` attribute | `!` name `=` type
+    def alias_definition(self) -> None:
+        name, start, is_type = self.token, self.start, self.kind == BANG_NAME
+        noun = "type" if is_type else "attribute"
+        if name in self.aliases:
+            raise self.error(f"redefinition of {noun} alias id '{name[1:]}'")
+        if "." in name:
+            raise self.error(f"{noun} names with a '.' are reserved for dialect-defined names")
+        self.advance()
+        self.expect("=", f"expected '=' in {noun} alias definition")
+        self.in_alias_definition = True
+        self._used_size = self._used_depth = 0
+        value = TypeAttr.get(self._aliased_type()) if is_type else self.attribute()
+        self.in_alias_definition = False
+        if self._used_size > MAX_ALIAS_GROWTH + len(self.text):
+            raise self.error_at(start, f"alias expands to more than the limit of {MAX_ALIAS_GROWTH} characters")
+        if self._used_depth > MAX_NESTING:
+            raise self.error_at(start, f"nesting is deeper than the limit of {MAX_NESTING} levels")
+        self.aliases[name] = _Alias(value, self.start - start + self._used_size, self._used_depth)
+
+    def _aliased_type(self) -> Type:
+        old: Type | None = self.legacy("type-alias") if self.token == "type" else None
+        return self.type() if old is None else old
+
+    def _use_alias(self, alias: _Alias) -> Attribute:
+        self.context_uses += 1
+        if self.in_alias_definition:
+            self._used_size += alias.size
+            self._used_depth = max(self._used_depth, self.depth + alias.depth)
+        return alias.value
+
+    def _at_alias(self) -> bool:
+        return "." not in self.token and self.text[self.end] != "<"
+
+    def _alias(self) -> Attribute:
+        name = self.take()
+        alias = self.aliases.get(name)
+        if alias is None:
+            raise self.wrong_token(f"undefined symbol alias id '{name[1:]}'")
+        return self._use_alias(alias)
+
+    # extended-type ::= `!` alias | `!` dialect `.` name body? | `!` dialect body
+    def extended_type(self) -> Type:
+        if self._at_alias():
+            return cast(TypeAttr, self._alias()).value
+        symbol = self._dialect_symbol()
+        dialect = find_dialect(symbol.dialect)
+        if dialect is not None and (dialect.types or not dialect.partial):
+            self.seek(symbol.body_start)
+            definition = dialect.types.get(self.token)
+            if definition is not None:
+                return definition.get(*self._parameters(definition, symbol))
+            if not dialect.partial:
+                raise self._unknown_type(dialect)
+        if not self._admits(symbol):
+            spelling = f'!{quote(symbol.dialect)}<"{self.text[symbol.body_start : symbol.body_end]}">'
+            raise self.error_at(symbol.anchor, f"`{spelling}` type {_UNREGISTERED}")
+        nested: list[Attribute] = []
+        return OpaqueType.get(symbol.dialect, self._opaque_body(symbol, nested), nested)
+
+    # extended-attribute ::= `#` alias | (`#` dialect `.` name body? | `#` dialect body) (`:` type)?
+    def extended_attribute(self, expected: Type | None) -> Attribute:
+        start = self.start
+        attribute = self._alias() if self._at_alias() else self._dialect_attribute(expected or NONE)
+        if expected is not None:
+            actual = attribute.value_type()
+            if actual is not None and actual is not expected:
+                raise self.error_at(
+                    start, f"attribute type different than expected: expected '{expected}', but got '{actual}'"
+                )
+        return attribute
+
+    def _dialect_attribute(self, type: Type) -> Attribute:
+        symbol = self._dialect_symbol()
+        self.seek(symbol.end)
+        if self.accept(":"):
+            type = self.type()
+            symbol.end = self.start
+        dialect = find_dialect(symbol.dialect)
+        if dialect is not None and (dialect.attributes or not dialect.partial):
+            self.seek(symbol.body_start)
+            definition = dialect.attributes.get(self.token)
+            if definition is not None:
+                return definition.get(*self._parameters(definition, symbol))
+            old: Attribute | None = self.legacy("attribute-body", dialect) if self.kind == STRING else None
+            if old is not None:
+                self.seek(symbol.end)
+                return old
+            if not dialect.partial:
+                raise self._unknown_attribute(dialect)
+        if not self._admits(symbol):
+            spelling = f'#{quote(symbol.dialect)}<"{self.text[symbol.body_start : symbol.body_end]}">'
+            raise self.error_at(symbol.anchor, f"{spelling} : '{type}' attribute {_UNREGISTERED}")
+        nested: list[Attribute] = []
+        return OpaqueAttr.get(symbol.dialect, self._opaque_body(symbol, nested), type, nested)
+
+    def _parameters(self, definition: Mnemonic, symbol: _DialectSymbol) -> Parameters:
+        custom_op, self.custom_op = self.custom_op, ""
+        self.enter()
+        self.advance()
+        try:
+            parameters = definition.parse_parameters(cast("AttributeParser", self))
+        finally:
+            self.custom_op = custom_op
+        self.leave()
+        self.seek(symbol.end)
+        return parameters
+
+    def _unknown_type(self, dialect: Dialect) -> DiagnosticError:
+        if not dialect.types:
+            return self.error_at(self.start, f"dialect '{dialect.name}' provides no type parsing hook")
+        if self.kind != KEYWORD:
+            return self.error_at(self.start, "expected valid keyword")
+        return self.error(f"unknown  type `{self.token}` in dialect `{dialect.name}`")
+
+    def _unknown_attribute(self, dialect: Dialect) -> DiagnosticError:
+        if not dialect.attributes:
+            return self.error_at(self.start, f"dialect '{dialect.name}' provides no attribute parsing hook")
+        if self.kind != KEYWORD:
+            return self.error_at(self.start, "expected valid keyword")
+        return self.error(f"unknown attribute `{self.token}` in dialect `{dialect.name}`")
+
+    def _admits(self, symbol: _DialectSymbol) -> bool:
+        if not symbol.dialect.replace("$", "_").isidentifier() or symbol.dialect.startswith("$"):
+            raise self.error_at(symbol.anchor, f"invalid dialect namespace '{quote(symbol.dialect)}'")
+        self.context_uses += 1
+        return self.allow_unregistered
+
+    def _dialect_symbol(self) -> _DialectSymbol:
+        start, name_end = self.start, self.end
+        dialect, dot, _ = self.token[1:].partition(".")
+        end = self._body_end(name_end) if self.text[name_end] == "<" else name_end
+        if not dot:
+            return _DialectSymbol(dialect, start, name_end + 1, end - 1, end)
+        body_start = start + len(dialect) + 2
+        return _DialectSymbol(dialect, body_start, body_start, end, end)
+
+    def _body_end(self, offset: int) -> int:
+        """The offset past the `>` that closes the `<` at `offset`. Between them only brackets and strings count."""
+        text = self.text
+        self.seek(offset)
+        open_brackets: list[str] = []
+        while True:
+            character = text[offset]
+            offset += 1
+            if character in "<[({":
+                open_brackets.append(character)
+            elif character in ">])}\0":
+                innermost = open_brackets.pop()
+                if innermost != _OPENERS.get(character):
+                    raise self.error(f"unbalanced '{innermost}' character in pretty dialect name")
+                if not open_brackets:
+                    return offset
+            elif character == "-" and text[offset] == ">":
+                offset += 1
+            elif character == '"':
+                self.seek(offset - 1)
+                offset = self.end
+
+    def _opaque_body(self, symbol: _DialectSymbol, nested: list[Attribute]) -> str:
+        """The body's text, with a mark in place of each thing that only this input can resolve.
+
+        Alias definitions are not printed and distinct attributes are renumbered, so the text alone would lose them.
+        """
+        text = self.text
+        pieces: list[str] = []
+        copied = offset = symbol.body_start
+        while offset < symbol.body_end:
+            character, end = text[offset], offset + 1
+            found: Attribute | None = None
+            if character == '"':
+                end = self._string_end(offset)
+            elif character == "#" or character == "!":
+                end = self._identifier_end(end, True)
+                alias = self.aliases.get(text[offset:end])
+                if alias is not None and text[end] != "<":
+                    found = self._use_alias(alias)
+            elif character == "d" and text.startswith("distinct[", offset) and text[offset - 1] in "<[(,=: ":
+                self.seek(offset)
+                found = self.attribute()
+                end = self.start
+            if found is not None:
+                pieces.append(text[copied:offset])
+                nested.append(found)
+                copied = end
+            offset = end
+        pieces.append(text[copied : symbol.body_end])
+        self.seek(symbol.end)
+        return NESTED_MARK.join(pieces)
