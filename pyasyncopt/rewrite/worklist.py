@@ -1,0 +1,84 @@
+"""The ops that the greedy driver has yet to look at. What is added, and when, decides the order of the output."""
+
+from __future__ import annotations
+
+from typing import final
+
+from pyasyncopt.ir.operation import Operation, Region, Value
+
+
+@final
+class Worklist:
+    """A stack that holds an op at most once, and only ops inside `scope`."""
+
+    def __init__(self, scope: Region) -> None:
+        self._scope = scope
+        self._ops: list[Operation | None] = []
+
+    def push(self, op: Operation) -> None:
+        """For an op that is known to be in scope. One that is already waiting keeps its place."""
+        if op.worklist_slot < 0:
+            op.worklist_slot = len(self._ops)
+            self._ops.append(op)
+
+    def pop(self) -> Operation | None:
+        while self._ops:
+            op = self._ops.pop()
+            if op is not None:
+                op.worklist_slot = -1
+                return op
+        return None
+
+    def reverse(self) -> None:
+        self._ops.reverse()
+        for slot, op in enumerate(self._ops):
+            if op is not None:
+                op.worklist_slot = slot
+
+    def clear(self) -> None:
+        while self.pop() is not None:
+            pass
+
+    def add(self, op: Operation) -> None:
+        """Adds `op`, then the ops around it, whose patterns may look inside."""
+        outermost = self._outermost(op)
+        if outermost is None:
+            return
+        ancestor: Operation | None = op
+        while ancestor is not None and ancestor is not outermost:
+            self.push(ancestor)
+            ancestor = ancestor.parent_op
+        self.push(outermost)
+
+    def _outermost(self, op: Operation) -> Operation | None:
+        ancestor: Operation | None = op
+        while ancestor is not None:
+            block = ancestor.parent
+            if block is None:
+                return None
+            if block.parent is self._scope:
+                return ancestor
+            ancestor = block.parent_op
+        return None
+
+    def retire(self, op: Operation) -> None:
+        """Drops `op`, which is about to be erased, and adds the producers that it leaves with at most one user."""
+        for operand in op.operands:
+            producer = operand.op
+            if producer is not None and not _has_two_other_users(operand, op):
+                self.add(producer)
+        if op.worklist_slot >= 0:
+            self._ops[op.worklist_slot] = None
+            op.worklist_slot = -1
+
+
+def _has_two_other_users(value: Value, op: Operation) -> bool:
+    other: Operation | None = None
+    use = value.first_use
+    while use is not None:
+        if use.owner is not op and use.owner is not other:
+            if other is not None:
+                return True
+            other = use.owner
+        use = use.next
+    return False
