@@ -173,12 +173,12 @@ class SparseElementsAttr(ElementsAttr):
 
 @final
 class Resource:
-    """A named blob in a file's metadata. `alignment` is 0 until the file defines it, which it need not."""
+    """A named blob in a file's metadata. `data` is None until the file defines it, which it need not."""
 
     def __init__(self, name: str) -> None:
         self.name = name
         self.alignment = 0
-        self.data = b""
+        self.data: bytes | None = None
         self.attributes: dict[ShapedType, DenseResourceAttr] = {}
 
 

@@ -117,9 +117,9 @@ class NumberParser(TypeParser):
             return 1 if self.take() == "true" else 0
         if self.kind != INTEGER:
             raise self.error("expected integer literal")
+        literal = self.literal(is_negative)
         if bit_width(element) == 1:
             raise self.error("expected 'true' or 'false' values for i1 type")
-        literal = self.literal(is_negative)
         value = integer_in_range(literal, element)
         if value is None:
             raise self.error("integer constant out of range")

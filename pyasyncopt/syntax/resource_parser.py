@@ -114,4 +114,4 @@ class ResourceParser(ElementsParser):
         alignment = int.from_bytes(data[:4], "little")
         if alignment & (alignment - 1):
             raise self.error_at(key_start, f"{expected}, but got non-power-of-2 value: {alignment}")
-        return alignment, data[4:]
+        return alignment if len(data) > 4 else 0, data[4:]

@@ -17,7 +17,7 @@ def spell_blob(alignment: int, data: bytes) -> str:
 def resource_trailer(used: list[Attribute], external: ResourceGroups) -> str:
     """The text that follows the IR's last line, given a spelling's `used_resources`. Empty if there is none."""
     resources = dict.fromkeys([attribute.resource for attribute in used if isinstance(attribute, DenseResourceAttr)])
-    blobs = [(each.name, spell_blob(each.alignment, each.data)) for each in resources if each.alignment]
+    blobs = [(each.name, spell_blob(each.alignment, each.data)) for each in resources if each.data is not None]
     sections = [_section("dialect_resources", {"builtin": blobs}), _section("external_resources", external)]
     body = ",\n".join([section for section in sections if section])
     return "\n{-#\n" + body + "\n#-}\n" if body else ""
