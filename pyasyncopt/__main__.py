@@ -1,0 +1,5 @@
+"""`python -m pyasyncopt`."""
+
+from pyasyncopt.cli.main import main
+
+raise SystemExit(main())

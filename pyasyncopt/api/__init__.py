@@ -1,0 +1,71 @@
+"""The functions of the public API, which `pyasyncopt` exports."""
+
+from __future__ import annotations
+
+from typing import final
+
+from pyasyncopt.api.plugins import load_plugin
+from pyasyncopt.api.reading import decode, read_module
+from pyasyncopt.ir.diagnostics import Diagnostic, DiagnosticError
+from pyasyncopt.ir.headroom import DEEP_STACK, PausedCollector
+from pyasyncopt.ir.operation import Operation
+from pyasyncopt.ir.verifier import verify
+from pyasyncopt.passes.manager import PassManager
+
+__all__ = ["Diagnostic", "DiagnosticError", "RunResult", "load_plugin", "optimize", "parse", "run"]
+
+
+def parse(text: str | bytes, name: str = "<input>", *, allow_unregistered: bool = False) -> Operation:
+    """Reads and verifies a module, which `str` prints again. `name` stands for the file in locations."""
+    source = decode(name, text)
+    return read_module(source, 0, len(source.text), allow_unregistered)
+
+
+def optimize(module: Operation, pipeline: str) -> list[Diagnostic]:
+    """Rewrites `module` in place by a pipeline such as `builtin.module(cse)`, and returns the warnings and remarks.
+
+    After a `DiagnosticError` the module may be partly rewritten.
+    """
+    from pyasyncopt.passes.pipeline_grammar import parse_pipeline
+
+    emitted: list[Diagnostic] = []
+    with DEEP_STACK, PausedCollector():
+        verify(module)  # passes count on valid IR, and the caller may have edited it
+        PassManager(emitted.append).run(parse_pipeline(pipeline).fused(), module)
+    return emitted
+
+
+@final
+class RunResult:
+    """`output` is what the program printed."""
+
+    def __init__(self, output: str) -> None:
+        self.output = output
+
+    def __repr__(self) -> str:
+        return f"RunResult(output={self.output!r})"
+
+
+def run(
+    module: Operation,
+    entry: str = "main",
+    *,
+    schedules: int = 0,
+    schedule_seed: int | None = None,
+    trace: str | None = None,
+    max_steps: int | None = None,
+) -> RunResult:
+    """Runs the function `entry`. A race, a deadlock or any other fault raises `DiagnosticError`.
+
+    The options are those of the command's `-run`.
+    """
+    from pyasyncopt.runtime import RunOptions, execute
+
+    options = RunOptions(
+        entry=entry, schedules=schedules, schedule_seed=schedule_seed, trace=trace, max_steps=max_steps
+    )
+    printed: list[str] = []
+    with DEEP_STACK:
+        verify(module)
+        execute(module, options, printed.append)
+    return RunResult("".join(printed))

@@ -1,0 +1,94 @@
+"""The command's input and output. An output file is replaced whole or not at all."""
+
+from __future__ import annotations
+
+import os
+import stat
+from contextlib import suppress
+from typing import Final, final
+
+from pyasyncopt.api.reading import decode
+from pyasyncopt.cli.console import Console, write_fully
+from pyasyncopt.ir.locations import Source
+from pyasyncopt.ir.quoting import to_bytes
+
+_STDIN: Final = 0
+_STDOUT: Final = 1
+_BUFFER_SIZE: Final = 4096  # mlir-opt's, so that `2>&1` puts short output after the diagnostics here too
+
+
+class FileError(Exception):
+    pass
+
+
+def read_input(path: str) -> Source:
+    name = "<stdin>" if path == "-" else path
+    try:
+        with open(_STDIN if path == "-" else path, "rb", closefd=path != "-") as file:
+            content = file.read()
+    except OSError as error:
+        raise FileError(f"cannot open input file '{name}': {error.strerror}") from None
+    return decode(name, content)
+
+
+@final
+class Output:
+    """Standard output is written as it comes; a file only by `commit`."""
+
+    def __init__(self, path: str, console: Console) -> None:
+        self._path = path
+        self._console = console
+        self._is_watched = path == "-" and os.isatty(_STDOUT)
+        self._pending = bytearray()
+
+    def write(self, text: str) -> None:
+        self._pending += to_bytes(text)
+        if self._is_watched or len(self._pending) >= _BUFFER_SIZE:
+            self.flush()
+
+    def flush(self) -> None:
+        if self._path != "-" or not self._pending:
+            return
+        if self._is_watched:
+            self._console.end_progress()
+        pending, self._pending = self._pending, bytearray()
+        try:
+            write_fully(_STDOUT, pending)
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise FileError(f"cannot write to standard output: {error.strerror}") from None
+
+    def commit(self) -> None:
+        if self._path == "-":
+            self.flush()
+            return
+        try:
+            _write_file(self._path, self._pending)
+        except OSError as error:
+            raise FileError(f"cannot open output file '{self._path}': {error.strerror}") from None
+
+
+def _write_file(path: str, content: bytearray) -> None:
+    target = os.path.realpath(path)
+    if not os.path.exists(path):
+        _replace(target if os.path.islink(path) else path, content, None)
+    elif os.path.isfile(target) and not os.path.abspath(path).startswith(("/dev/fd/", "/dev/stdout", "/proc/")):
+        os.close(os.open(target, os.O_WRONLY))  # a read-only file is refused, though its folder allows replacing it
+        _replace(target, content, stat.S_IMODE(os.stat(target).st_mode))
+    else:  # a device, a pipe, or a file that the caller holds open
+        with open(path, "ab") as file:
+            file.write(content)
+
+
+def _replace(path: str, content: bytearray, mode: int | None) -> None:
+    temporary = os.path.join(os.path.dirname(path), f".pyasyncopt-{os.urandom(6).hex()}")
+    try:
+        with open(temporary, "xb") as file:
+            if mode is not None:
+                os.chmod(temporary, mode)
+            file.write(content)
+        os.replace(temporary, path)
+    finally:
+        with suppress(FileNotFoundError):
+            os.remove(temporary)

@@ -1,0 +1,78 @@
+"""The table of the command's flags, apart from passes. It drives the reading of arguments, help and completion."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from pyasyncopt.passes.options import UNSIGNED, Option
+
+SPLIT_MARKER: Final = "// -----"
+
+# Besides strings, these kinds say what to complete.
+FILE: Final = "file"
+PASS_NAMES: Final = "passes"
+
+SECTIONS: Final = {
+    "Input and output": [
+        Option("o", "-", "Write here rather than to standard output", kind=FILE),
+        Option("split-input-file", "", f"Cut the input at each `{SPLIT_MARKER}`, or at the marker given"),
+        Option("output-split-marker", SPLIT_MARKER, "The line between the outputs of two chunks"),
+        Option("allow-unregistered-dialect", False, "Admit generic ops, types and attributes of unknown dialects"),
+        Option("no-implicit-module", False, "Take the input's one op as the root, rather than wrap it in a module"),
+        Option("load-plugin", "", "Load dialects, patterns and passes from a Python file; repeatable", kind=FILE),
+        Option("mlir-print-op-generic", False, "Print every op in generic form"),
+        Option("mlir-print-debuginfo", False, "Print locations"),
+        Option("mlir-print-local-scope", False, "Print maps, sets and locations in place, without aliases"),
+    ],
+    "Checks and diagnostics": [
+        Option(
+            "verify-diagnostics",
+            "",
+            "Check the diagnostics against the input's `expected-*` comments",
+            choices=("all", "only-expected"),
+        ),
+        Option("verify-each", True, "Verify the IR after each pass"),
+        Option("verify-roundtrip", False, "Check that the input survives printing and parsing"),
+        Option("mlir-print-op-on-diagnostic", True, "Show the op at fault in a note"),
+        Option("mlir-disable-diagnostic-notes", False, "Leave out all notes"),
+        Option(
+            "mlir-diagnostic-verbosity-level",
+            "remarks",
+            "The least severe diagnostics to show",
+            choices=("errors", "warnings", "remarks"),
+        ),
+    ],
+    "Pipelines": [
+        Option("pass-pipeline", "", "Passes to run, as in `builtin.module(func.func(cse),symbol-dce)`; short: -p"),
+        Option("dump-pass-pipeline", False, "Show the pipeline before running it"),
+        Option("mlir-print-ir-before", "", "Dump the IR before these passes", kind=PASS_NAMES),
+        Option("mlir-print-ir-after", "", "Dump the IR after these passes", kind=PASS_NAMES),
+        Option("mlir-print-ir-before-all", False, "Dump the IR before each pass"),
+        Option("mlir-print-ir-after-all", False, "Dump the IR after each pass"),
+        Option("mlir-print-ir-after-change", False, "Drop the dumps after passes that changed nothing"),
+        Option("mlir-print-ir-after-failure", False, "Dump the IR after a pass only if it failed"),
+        Option("mlir-print-ir-module-scope", False, "Dump the whole module; needs -mlir-disable-threading"),
+        Option("mlir-disable-threading", False, "Accepted for mlir-opt's sake; there is only one thread"),
+        Option("mlir-timing", False, "Report the time that each stage and pass took"),
+    ],
+    "Running": [
+        Option("run", False, "Run the program after the passes, and print its output rather than the IR"),
+        Option("entry", "main", "The function to run"),
+        Option("schedules", 0, "Try this many random schedules", kind=UNSIGNED),
+        Option("schedule-seed", "", "Replay the random schedule with this seed", kind=UNSIGNED),
+        Option("trace", "", "Write a timeline in Chrome's trace format", kind=FILE),
+        Option("max-steps", "", "Fail after this many steps", kind=UNSIGNED),
+    ],
+    "Information": [
+        Option("help", False, "Show the flags and passes; short: -h"),
+        Option("version", False, "Show the version, and whether the core is compiled"),
+        Option("show-dialects", False, "List the dialects"),
+        Option("list-passes", False, "List the passes and their options"),
+    ],
+}
+
+FLAGS: Final = {flag.name: flag for section in SECTIONS.values() for flag in section}
+SHORT_NAMES: Final = {"p": "pass-pipeline", "h": "help"}
+
+# What these mean without a value. Like booleans, they take one only after `=`.
+IMPLIED_VALUES: Final = {"split-input-file": SPLIT_MARKER, "verify-diagnostics": "all"}

@@ -1,0 +1,1 @@
+"""The passes, one module each; the table that lists them; and the manager that runs them."""

@@ -1,0 +1,42 @@
+"""What a pass is given besides the op that it runs on."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import final
+
+from pyasyncopt.ir.diagnostics import Diagnostic
+from pyasyncopt.ir.operation import Operation
+
+
+@final
+class PassContext:
+    """Options go by their names on the command line, and have been checked."""
+
+    def __init__(
+        self,
+        options: dict[str, str],
+        emit: Callable[[Diagnostic], None],
+        run_pipeline: Callable[[str, Operation], None],
+    ) -> None:
+        self._options = options
+        self._emit = emit
+        self._run_pipeline = run_pipeline
+        self.changed = True  # a pass that left the IR as it was may clear this, to spare it the verifier
+
+    def flag(self, name: str) -> bool:
+        return self._options[name] == "true"
+
+    def integer(self, name: str) -> int:
+        return int(self._options[name])
+
+    def text(self, name: str) -> str:
+        return self._options[name]
+
+    def emit(self, diagnostic: Diagnostic) -> None:
+        """Reports a warning or a remark. A pass fails by raising `DiagnosticError`."""
+        self._emit(diagnostic)
+
+    def run_pipeline(self, passes: str, op: Operation) -> None:
+        """Runs `passes`, as in `canonicalize,cse`, on an op inside the one that this pass runs on."""
+        self._run_pipeline(passes, op)

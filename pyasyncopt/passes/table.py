@@ -1,0 +1,173 @@
+"""Every pass, with its options. The code of each is imported when it first runs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from importlib import import_module
+from typing import Final, final
+
+from pyasyncopt.ir import entry_points
+from pyasyncopt.ir.operation import Operation
+from pyasyncopt.passes.context import PassContext
+from pyasyncopt.passes.options import LIST, UNSIGNED, Option
+
+PassFunction = Callable[[Operation, PassContext], None]
+
+ANY: Final = "any"
+MODULE: Final = "builtin.module"
+
+
+@final
+class PassDef:
+    """`title` names the pass in IR dumps and timing reports, and `anchor` is the op that it runs on.
+
+    Without a `function` it is `run` of the module named after the pass. The value of the `bare_option` can be given
+    without the option's name, as in `-async-graph=FILE`.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        title: str,
+        summary: str,
+        options: Sequence[Option] = (),
+        *,
+        anchor: str = ANY,
+        bare_option: str = "",
+        function: PassFunction | None = None,
+    ) -> None:
+        self.name = name
+        self.title = title
+        self.summary = summary
+        self.options = {option.name: option for option in sorted(options, key=lambda option: option.name)}
+        self.anchor = anchor
+        self.bare_option = bare_option
+        self._function = function
+
+    def load(self) -> PassFunction:
+        if self._function is None:
+            self._function = import_module(f"pyasyncopt.passes.{self.name.replace('-', '_')}").run
+        return self._function
+
+
+_BUILT_IN: Final = [
+    PassDef(
+        "canonicalize",
+        "Canonicalizer",
+        "Fold constants, simplify ops and regions, and remove dead code",
+        [
+            Option("top-down", True, "Visit ops first to last, outer before inner"),
+            Option(
+                "region-simplify",
+                "normal",
+                "Whether to drop dead blocks and arguments; aggressive also merges equal blocks",
+                choices=("disabled", "normal", "aggressive"),
+            ),
+            Option("max-iterations", 10, "Most sweeps over the IR; -1 for no limit"),
+            Option("max-num-rewrites", -1, "Most rewrites in one sweep; -1 for no limit"),
+            Option("test-convergence", False, "Fail if the last sweep still changed something"),
+            Option("disable-patterns", "", "Names of patterns to leave out", kind=LIST),
+            Option("enable-patterns", "", "Names of the only patterns to apply", kind=LIST),
+        ],
+    ),
+    PassDef("cse", "CSE", "Merge ops that compute the same value"),
+    PassDef(
+        "inline",
+        "Inliner",
+        "Replace calls by the bodies of their callees",
+        [
+            Option("default-pipeline", "canonicalize", "Passes that simplify each function between rounds"),
+            Option("op-pipelines", "", "Such passes for particular ops, as in func.func(cse)", kind=LIST),
+            Option("max-iterations", 4, "Most rounds for one cycle of the call graph", kind=UNSIGNED),
+            Option(
+                "inlining-threshold",
+                2**32 - 1,
+                "Largest callee to inline, in percent of its caller's size",
+                kind=UNSIGNED,
+            ),
+        ],
+    ),
+    PassDef("symbol-dce", "SymbolDCE", "Remove private symbols that nothing refers to"),
+    PassDef(
+        "convert-scf-to-cf",
+        "SCFToControlFlowPass",
+        "Turn structured loops and conditionals into branches",
+        [Option("allow-pattern-rollback", True, "Accepted for mlir-opt's sake; the result is the same")],
+    ),
+    PassDef(
+        "async-parallel-for",
+        "AsyncParallelForPass",
+        "Split each scf.parallel into blocks that run as async tasks",
+        [
+            Option("async-dispatch", True, "Start the tasks by recursive halving rather than from one loop"),
+            Option("num-workers", 8, "Threads to plan for; -1 asks the runtime"),
+            Option("min-task-size", 1000, "Fewest iterations worth a task"),
+        ],
+        anchor=MODULE,
+    ),
+    PassDef(
+        "async-func-to-async-runtime",
+        "AsyncFuncToAsyncRuntimePass",
+        "Turn each async.func into a coroutine",
+        anchor=MODULE,
+    ),
+    PassDef(
+        "async-to-async-runtime",
+        "AsyncToAsyncRuntimePass",
+        "Turn tasks, awaits and groups into coroutines and runtime ops",
+        anchor=MODULE,
+    ),
+    PassDef(
+        "async-runtime-ref-counting",
+        "AsyncRuntimeRefCountingPass",
+        "Count references to tokens, values and groups, by liveness",
+    ),
+    PassDef(
+        "async-runtime-ref-counting-opt",
+        "AsyncRuntimeRefCountingOptPass",
+        "Remove add_ref and drop_ref pairs that cancel out",
+    ),
+    PassDef(
+        "async-runtime-policy-based-ref-counting",
+        "AsyncRuntimePolicyBasedRefCountingPass",
+        "Count references by fixed rules, for values that are awaited once",
+    ),
+    PassDef("gpu-async-region", "GpuAsyncRegionPass", "Chain blocking GPU ops with tokens", anchor="func.func"),
+    PassDef(
+        "gpu-kernel-outlining",
+        "GpuKernelOutliningPass",
+        "Move the body of each gpu.launch into a kernel of its own module",
+        [Option("data-layout-str", "", "Data layout attribute for the kernel modules")],
+        anchor=MODULE,
+    ),
+    PassDef(
+        "gpu-launch-sink-index-computations",
+        "GpuLaunchSinkIndexComputationsPass",
+        "Copy cheap index computations into the gpu.launch that uses them",
+    ),
+    PassDef("async-check", "AsyncCheckPass", "Report races, deadlocks and uses after free without running"),
+    PassDef("async-simplify-deps", "AsyncSimplifyDepsPass", "Remove dependencies and waits that others imply"),
+    PassDef(
+        "async-graph",
+        "AsyncGraphPass",
+        "Draw what waits for what",
+        [Option("file", "", "Where to write: DOT, or a picture for a name that ends in .svg or .png")],
+        anchor=MODULE,
+        bare_option="file",
+    ),
+]
+
+PASSES: Final = {definition.name: definition for definition in _BUILT_IN}  # plugins add theirs
+
+
+def find_pass(name: str) -> PassDef | None:
+    if name not in PASSES:
+        entry_points.load_offered(entry_points.PASSES, name)
+    return PASSES.get(name)
+
+
+def all_passes() -> list[PassDef]:
+    """Sorted by name, with those of installed plugins."""
+    for name in entry_points.offered(entry_points.PASSES):
+        find_pass(name)
+    return [PASSES[name] for name in sorted(PASSES)]
