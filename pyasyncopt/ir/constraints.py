@@ -147,7 +147,7 @@ FLOAT_LIKE: Final = like(ANY_FLOAT, "floating-point-like")
 
 @final
 class AttrConstraint:
-    """A set of attributes: those of one `kind` that also meet `predicate`. A property of another kind is not read at all.
+    """A set of attributes: those of one `kind` that also meet `predicate`. One of another kind is not even read.
 
     The other arguments shorten the property in custom syntax:
 

@@ -61,6 +61,7 @@ class OpDef:
 
     def __init__(self, name: str, dialect: Dialect | None, traits: int) -> None:
         self.name = name
+        self.short_name = name.partition(".")[2] if name.count(".") == 1 else name  # within its default dialect
         self.dialect = dialect
         self.traits = traits
         self.operands: list[Group] = []

@@ -22,6 +22,7 @@ Parameters = tuple[Any, ...]
 
 _modules: Final[dict[str, str]] = {}
 _dialects: Final[dict[str, Dialect]] = {}
+_finders: Final[list[Callable[[str], None]]] = []
 _foreign_ops: Final[dict[str, OpDef]] = {}
 
 
@@ -180,6 +181,11 @@ def register_lazily(name: str, module: str) -> None:
     _modules[name] = module
 
 
+def register_finder(finder: Callable[[str], None]) -> None:
+    """`finder` is called with the name of a dialect that is not known, and may define it."""
+    _finders.append(finder)
+
+
 def dialect_names() -> list[str]:
     return sorted({*_modules, *_dialects})
 
@@ -187,6 +193,9 @@ def dialect_names() -> list[str]:
 def find_dialect(name: str) -> Dialect | None:
     if name not in _dialects and name in _modules:
         import_module(_modules[name])
+    if name not in _dialects:
+        for finder in _finders:
+            finder(name)
     return _dialects.get(name)
 
 

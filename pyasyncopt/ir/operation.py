@@ -44,6 +44,7 @@ class Value:
         self.block: Block | None = None
         self.first_use: Use | None = None
         self.name = ""  # as in the source, with its `%`
+        self.name_offset = 0  # where the parser met that name
         self.label = ""  # as last printed
         self.argument_location: Location = UNKNOWN
 

@@ -1,0 +1,356 @@
+"""Declared syntax: an op's parser and printer, from one string in the language of ODS's assembly formats.
+
+    `:` `keyword`            a literal; ` ` is a space, `` the lack of one, and `\\n` a new line
+    $name                    an operand group, property, region or successor
+    type($name)              the types of a group; qualified(type($name)) keeps a dialect type's mnemonic
+    functional-type($a, $b)  (inputs) -> results
+    attr-dict                the other attributes; also attr-dict-with-keyword
+    (... $name^ ...)?        an optional group, there if the op has its ^anchor; (...):(...)? has an else
+    oilist(`a` ... | `b` ...)  optional clauses in any order
+    custom<Name>(...)        a hand-written part; ref(...) passes it something that was read before
+
+Spaces are placed by ODS's rules. `operands` and `results` name the group of an op that has only one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Final, final
+
+from pyasyncopt.ir.constraints import UNIT_ATTR
+from pyasyncopt.ir.declarations import SINGLE, Group, TypeLink
+from pyasyncopt.ir.definition import OpDef
+from pyasyncopt.ir.interned import Type
+from pyasyncopt.ir.operation import Operation, Region, types_of
+from pyasyncopt.ir.traits import SEGMENTED
+from pyasyncopt.syntax.format_elements import (
+    AttributeDict,
+    Clauses,
+    Custom,
+    Element,
+    Flag,
+    Frame,
+    FunctionalType,
+    Literal,
+    Operands,
+    OptionalGroup,
+    Property,
+    Regions,
+    Space,
+    Successors,
+    Types,
+    Variable,
+    print_all,
+    type_slot,
+)
+from pyasyncopt.syntax.state import OpState
+
+if TYPE_CHECKING:
+    from pyasyncopt.syntax.parser import Parser
+    from pyasyncopt.syntax.printer import Printer
+
+_directives: Final[dict[str, tuple[Callable[..., tuple[Any, ...] | None], Callable[..., None]]]] = {}
+
+
+def define_directive(name: str, parse: Callable[..., tuple[Any, ...] | None], print: Callable[..., None]) -> None:
+    """Defines `custom<name>(arguments)`.
+
+    `parse(parser, state, *references)` returns a tuple with an entry for each argument that is no `ref`, or None if it
+    opens an optional group and is not there. `print(printer, op, *arguments)` gets all the arguments. A single
+    operand, type, property, region or successor is itself, an absent one is None, and a variadic group is a list.
+    """
+    _directives[name] = (parse, print)
+
+
+def format_of(definition: OpDef) -> Format:
+    format = definition.format
+    if format is None:
+        format = definition.format = _Compiler(definition).compile()
+    return format
+
+
+@final
+class _TypeSource:
+    """Where the types of `group` come from: the text, a link to a type in the text, or the constraint."""
+
+    def __init__(self, definition: OpDef, group: Group, is_written: bool, link: TypeLink | None) -> None:
+        self.group = group
+        self.slot = type_slot(definition, group)
+        self.is_written = is_written
+        self.link = link
+        self.origin = None if link is None else definition.groups.get(link.source)
+        self.origin_slot = -1 if self.origin is None else type_slot(definition, self.origin)
+
+    def implied(self, parser: Parser, frame: Frame) -> Type:
+        link, origin = self.link, self.origin
+        if link is None:
+            type = self.group.constraint.only
+        elif origin is None:
+            type = frame.state.attributes[link.source].value_type()
+        else:
+            types = frame.types[self.origin_slot]
+            type = types[0] if types else origin.constraint.only
+            if type is not None and link.derive is not None and not origin.constraint.accepts(type):
+                complaint = f"'{origin.name}' must be {origin.constraint.summary}, but got '{type}'"
+                raise parser.custom_error(complaint, frame.state.offset)
+        if type is None:
+            raise parser.custom_error(f"cannot tell the type of '{self.group.name}'", frame.state.offset)
+        return type if link is None or link.derive is None else link.derive(type)
+
+
+@final
+class Format:
+    def __init__(self, elements: list[Element], operands: list[_TypeSource], results: list[_TypeSource] | None) -> None:
+        self.elements = elements
+        self.operands = operands
+        self.results = results  # None where the definition infers them
+
+    def print(self, printer: Printer, op: Operation) -> None:
+        print_all(self.elements, printer, op)
+
+    def parse(self, parser: Parser, state: OpState) -> None:
+        definition = state.definition
+        frame = Frame(state)
+        if definition.regions:
+            state.regions = [Region() for region in definition.regions.values() if not region.is_variadic]
+        for element in self.elements:
+            element.parse(parser, frame)
+        if self.results is not None:
+            for source in self.results:
+                if source.is_written:
+                    for type in frame.types[source.slot]:
+                        state.result_types.append(type)
+                elif source.group.arity == SINGLE:
+                    state.result_types.append(source.implied(parser, frame))
+        for source in self.operands:
+            self._resolve(parser, frame, source)
+        if definition.traits & SEGMENTED:
+            state.set_segments([len(operands) for operands in frame.operands])
+        if self.results is None and definition.infer_results is not None:
+            state.result_types = definition.infer_results(types_of(state.operands), state.attributes)
+
+    def _resolve(self, parser: Parser, frame: Frame, source: _TypeSource) -> None:
+        operands, values = frame.operands[source.slot], frame.state.operands
+        if source.is_written:
+            for value in parser.resolve_each(operands, frame.types[source.slot], frame.offsets[source.slot]):
+                values.append(value)
+        elif operands:
+            type = source.implied(parser, frame)
+            for operand in operands:
+                values.append(parser.resolve(operand, type))
+
+
+def _words(syntax: str) -> list[str]:
+    words: list[str] = []
+    for index, part in enumerate(syntax.split("`")):
+        if index % 2:
+            words.append("`" + part)
+            continue
+        for mark in "()<>,^?:|":
+            part = part.replace(mark, f" {mark} ")
+        words += part.split()
+    return words
+
+
+@final
+class _Compiler:
+    """A mistake in a format is the programmer's, and raises ValueError."""
+
+    def __init__(self, definition: OpDef) -> None:
+        self.definition = definition
+        self.words = _words(definition.syntax)[::-1]
+        self.shown: set[str] = set()  # the properties, and the groups whose types the text holds
+        self.attribute_dict: AttributeDict | None = None
+        self.anchor: Element | None = None
+        self.optional_depth = 0
+        self.wants_space = True
+        self.after_punctuation = False
+
+    def compile(self) -> Format:
+        definition = self.definition
+        elements = self.sequence()
+        if self.words or self.attribute_dict is None:
+            raise self.mistake("it must be well bracketed and hold attr-dict")
+        self.shown.update([group.sizes_property for group in definition.operands])
+        for name, constraint in definition.properties.items():
+            if name in self.shown:
+                self.attribute_dict.elided.append(name)
+            elif constraint.default is not None:
+                self.attribute_dict.defaults[name] = constraint.default
+        operands = [self.type_source(group) for group in definition.operands]
+        if definition.infer_results is not None and not any(group.name in self.shown for group in definition.results):
+            return Format(elements, operands, None)
+        return Format(elements, operands, [self.type_source(group) for group in definition.results])
+
+    def type_source(self, group: Group) -> _TypeSource:
+        definition = self.definition
+        if group.name in self.shown:
+            return _TypeSource(definition, group, True, None)
+        for link in definition.links_to(group):
+            if link.source in self.shown:
+                return _TypeSource(definition, group, False, link)
+        if group.constraint.only is None:
+            raise self.mistake(f"nothing gives the type of '{group.name}'")
+        return _TypeSource(definition, group, False, None)
+
+    def mistake(self, why: str) -> ValueError:
+        return ValueError(f"the syntax of '{self.definition.name}' is wrong: {why}")
+
+    def accept(self, word: str) -> bool:
+        if self.words and self.words[-1] == word:
+            self.words.pop()
+            return True
+        return False
+
+    def expect(self, word: str) -> None:
+        if not self.accept(word):
+            raise self.mistake(f"expected '{word}'")
+
+    def sequence(self) -> list[Element]:
+        elements: list[Element] = []
+        while self.words and self.words[-1] not in (")", "|"):
+            elements.append(self.element())
+            if self.accept("^"):
+                self.anchor = elements[-1]
+        return elements
+
+    def element(self) -> Element:
+        word = self.words[-1]
+        if word.startswith("`"):
+            return self.literal(self.words.pop()[1:])
+        if self.accept("("):
+            return self.optional_group()
+        if self.accept("oilist"):
+            return self.clauses()
+        if word.startswith("attr-dict"):
+            self.attribute_dict = AttributeDict(self.words.pop() != "attr-dict")
+            self.after_punctuation = False
+            return self.attribute_dict
+        element: Element
+        if self.accept("custom"):
+            element = self.custom()
+        elif self.accept("functional-type"):
+            element = self.functional_type()
+        else:
+            element = self.variable()
+        if isinstance(element, Property) and element.constraint is UNIT_ATTR and self.optional_depth:
+            return Flag(element.name)
+        element.lead = " " if self.wants_space or not self.after_punctuation else ""
+        self.wants_space, self.after_punctuation = True, False
+        return element
+
+    def literal(self, token: str) -> Element:
+        if token in ("\\n", "\n"):
+            return Space(True)
+        if not token.strip():
+            space = Space(False)
+            space.lead = token
+            self.wants_space, self.after_punctuation = False, not token
+            return space
+        literal = Literal(token)
+        hugs_previous = len(token) == 1 and token in (">)}]," if self.after_punctuation else "<>(){}[],")
+        literal.lead = " " + token if self.wants_space and not hugs_previous else token
+        self.wants_space, self.after_punctuation = token not in ("<", "(", "{", "["), not literal.is_keyword
+        return literal
+
+    def optional_group(self) -> Element:
+        self.anchor = None
+        self.optional_depth += 1
+        present = self.sequence()
+        self.expect(")")
+        absent: list[Element] = []
+        if self.accept(":"):
+            self.expect("(")
+            absent = self.sequence()
+            self.expect(")")
+        self.expect("?")
+        self.optional_depth -= 1
+        anchor = self.anchor
+        if anchor is None:
+            raise self.mistake("an optional group needs an anchor")
+        return OptionalGroup(present, absent, anchor, anchor in absent)
+
+    def clauses(self) -> Element:
+        clauses: dict[str, list[Element]] = {}
+        self.expect("(")
+        self.optional_depth += 1
+        while not clauses or self.accept("|"):
+            keyword = self.words[-1][1:]
+            clauses[keyword] = self.sequence()
+        self.optional_depth -= 1
+        self.expect(")")
+        return Clauses(clauses)
+
+    def custom(self) -> Element:
+        self.expect("<")
+        name = self.words.pop()
+        if name not in _directives:
+            raise self.mistake(f"there is no directive '{name}'")
+        self.expect(">")
+        self.expect("(")
+        arguments: list[Variable] = []
+        references: list[Variable] = []
+        while not self.accept(")"):
+            if self.accept("ref"):
+                self.expect("(")
+                references.append(self.variable())
+                arguments.append(references[-1])
+                self.expect(")")
+            else:
+                arguments.append(self.variable())
+            self.accept(",")
+        parse, print = _directives[name]
+        return Custom(parse, print, arguments, references)
+
+    def functional_type(self) -> Element:
+        self.expect("(")
+        inputs = self.types()
+        self.expect(",")
+        results = self.types()
+        self.expect(")")
+        return FunctionalType(inputs, results)
+
+    def group(self, word: str) -> Group | None:
+        if word not in ("operands", "results"):
+            return self.definition.groups.get(word[1:])
+        groups = self.definition.operands if word == "operands" else self.definition.results
+        if len(groups) != 1:
+            raise self.mistake(f"'{word}' needs the op to have one such group")
+        return groups[0]
+
+    def types(self) -> Types:
+        word = self.words.pop()
+        group = self.group(word)
+        if group is None:
+            raise self.mistake(f"'{word}' is no operand or result")
+        self.shown.add(group.name)
+        return Types(group, type_slot(self.definition, group))
+
+    def variable(self) -> Variable:
+        word = self.words.pop()
+        if word != "type" and word != "qualified":
+            return self.named_variable(word)
+        self.expect("(")
+        variable: Variable = self.types() if word == "type" else self.variable()
+        self.expect(")")
+        if word == "qualified" and isinstance(variable, (Types, Property)):
+            variable.qualified = True
+        return variable
+
+    def named_variable(self, word: str) -> Variable:
+        definition, name = self.definition, word[1:]
+        group = self.group(word)
+        if group is not None and not group.is_result:
+            return Operands(group)
+        if name in definition.properties:
+            self.shown.add(name)
+            property = Property(name, definition.properties[name])
+            property.is_anchored = self.optional_depth > 0
+            return property
+        if name in definition.regions:
+            return Regions(list(definition.regions).index(name), definition.regions[name].is_variadic)
+        if name in definition.successors:
+            position = list(definition.successors).index(name)
+            is_last = position == len(definition.successors) - 1
+            return Successors(position, is_last and definition.has_variadic_successors)
+        raise self.mistake(f"'{word}' is nothing that the op has")

@@ -1,0 +1,118 @@
+"""Gives values and blocks the labels that they are printed with."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from pyasyncopt.ir.operation import Operation, Region, Value
+
+_numbers: Final[list[str]] = []
+_argument_numbers: Final[list[str]] = []
+
+
+def label_all(root: Operation, generic: bool) -> None:
+    namer = _Namer(generic)
+    if root.results:
+        namer.label_results(root)
+    namer.label_regions(root.regions)
+
+
+def _numbered(labels: list[str], prefix: str, number: int) -> str:
+    # Every function counts from zero again, so the same few strings serve them all.
+    while len(labels) <= number:
+        labels.append(f"{prefix}{len(labels)}")
+    return labels[number]
+
+
+@final
+class _Namer:
+    """A region's own values come first; each region inside it then goes on from there, so siblings reuse labels.
+
+    The generic form takes no hints and reuses nothing.
+    """
+
+    def __init__(self, generic: bool) -> None:
+        self.generic = generic
+        self.next_value = 0
+        self.next_argument = 0
+        self.next_conflict = 0
+        self.hints_in_use: set[str] = set()
+        self.hint_stack: list[str] = []
+
+    def label_regions(self, regions: list[Region]) -> None:
+        value, argument, conflict = self.next_value, self.next_argument, self.next_conflict
+        hints = len(self.hint_stack)
+        for region in reversed(regions):
+            self.label_region(region)
+            if not self.generic:
+                self.next_value, self.next_argument, self.next_conflict = value, argument, conflict
+                while len(self.hint_stack) > hints:
+                    self.hints_in_use.remove(self.hint_stack.pop())
+
+    def label_region(self, region: Region) -> None:
+        block = region.first
+        if block is None:
+            return
+        self.label_entry_arguments(region, block.arguments)
+        inner: list[Region] = []
+        number = 0
+        while block is not None:
+            block.number = number
+            if number:
+                for argument in block.arguments:
+                    argument.label = self.next_number()
+            op = block.first
+            while op is not None:
+                if op.results:
+                    self.label_results(op)
+                for nested in op.regions:
+                    inner.append(nested)
+                op = op.next
+            number += 1
+            block = block.next
+        if inner:
+            self.label_regions(inner)
+
+    def label_entry_arguments(self, region: Region, arguments: list[Value]) -> None:
+        owner = region.parent
+        hints: list[str] = []
+        if not self.generic and owner is not None and owner.definition.name_arguments is not None:
+            hints = owner.definition.name_arguments(owner)
+        for argument in arguments:
+            if argument.index < len(hints) and hints[argument.index]:
+                argument.label = self.unique(hints[argument.index])
+            else:
+                argument.label = _numbered(_argument_numbers, "%arg", self.next_argument)
+                self.next_argument += 1
+
+    def label_results(self, op: Operation) -> None:
+        results, name_results = op.results, op.definition.name_results
+        if name_results is None and len(results) == 1:
+            results[0].label = self.next_number()
+            return
+        hints = [] if self.generic or name_results is None else name_results(op)
+        start = 0
+        while start < len(results):
+            end = start + 1
+            while end < len(results) and not (end < len(hints) and hints[end]):
+                end += 1
+            label = self.unique(hints[start]) if start < len(hints) and hints[start] else self.next_number()
+            if end == start + 1:
+                results[start].label = label
+            else:
+                for index in range(start, end):
+                    results[index].label = f"{label}#{index - start}"
+            start = end
+
+    def next_number(self) -> str:
+        self.next_value += 1
+        return _numbered(_numbers, "%", self.next_value - 1)
+
+    def unique(self, hint: str) -> str:
+        label = "%" + hint
+        while label in self.hints_in_use:
+            label = f"%{hint}_{self.next_conflict}"
+            self.next_conflict += 1
+        self.hints_in_use.add(label)
+        self.hint_stack.append(label)
+        return label

@@ -1,0 +1,312 @@
+"""Reads operations, regions and blocks. This is the parser that dialects see."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from pyasyncopt.ir.builder import make_op
+from pyasyncopt.ir.constraints import FUNCTION_TYPE, AttrConstraint, TypeConstraint
+from pyasyncopt.ir.definition import OpDef
+from pyasyncopt.ir.diagnostics import DiagnosticError
+from pyasyncopt.ir.dialect import dialect_names, find_dialect, find_op, foreign_op
+from pyasyncopt.ir.interned import Attribute, Type
+from pyasyncopt.ir.locations import Source
+from pyasyncopt.ir.operation import Block, Operation, Region
+from pyasyncopt.ir.traits import FOREIGN, TERMINATOR
+from pyasyncopt.ir.types import FunctionType
+from pyasyncopt.syntax.format import format_of
+from pyasyncopt.syntax.lexer import BANG_NAME, BLOCK_NAME, INTEGER, KEYWORD, STRING, VALUE_NAME, unquote
+from pyasyncopt.syntax.properties import adopt_generic_properties, drop_misfits, read_property
+from pyasyncopt.syntax.scope_parser import ScopeParser
+from pyasyncopt.syntax.state import Argument, Operand, OpState
+
+_WAY_OUT: Final = "print the input with `mlir-opt -mlir-print-op-generic`, and pass -allow-unregistered-dialect"
+_foreign_dialects: Final[set[str]] = set()
+
+
+def register_foreign_dialects(names: list[str]) -> None:
+    """Names dialects that exist elsewhere, so that their custom syntax is not taken for a misspelling."""
+    _foreign_dialects.update(names)
+
+
+@final
+class Parser(ScopeParser):
+    def __init__(self, source: Source, start: int, end: int, allow_unregistered: bool) -> None:
+        super().__init__(source, start, end, allow_unregistered)
+        self.default_dialect = "builtin"
+        self._definitions: dict[str, OpDef] = {}
+
+    # operation ::= (result (`,` result)* `=`)? (generic-op | custom-op) trailing-location
+    # result    ::= ssa-id (`:` integer)?
+    def operation(self, block: Block) -> None:
+        start = self.start
+        names: list[Operand] = []  # each `number` is how many results share the name
+        named = 0
+        if self.kind == VALUE_NAME:
+            while True:
+                names.append(self._result_name())
+                named += names[-1].number
+                if not self.accept(","):
+                    break
+            self.expect("=", "expected '=' after SSA name")
+        if self.kind == KEYWORD:
+            state = self._custom_op(named)
+        elif self.kind == STRING:
+            state = self._generic_op(named)
+        else:
+            raise self.wrong_token("expected operation name in quotes")
+        op = self.create(state)
+        block.append(op)
+        if self.token == "loc":
+            op.location = self.optional_location() or op.location
+        if named:
+            self._define_results(op, names, named, start)
+
+    def create(self, state: OpState) -> Operation:
+        op = Operation(
+            state.definition,
+            state.location,
+            state.operands,
+            state.result_types,
+            state.attributes,
+            state.regions,
+            state.successors,
+        )
+        op.foreign_properties = state.properties
+        return op
+
+    def _result_name(self) -> Operand:
+        if self.kind != VALUE_NAME:
+            raise self.wrong_token("expected valid ssa identifier")
+        name = Operand(self.token, 1, self.start)
+        self.advance()
+        if self.accept(":"):
+            if self.kind != INTEGER:
+                raise self.wrong_token("expected integer number of results")
+            name.number = self.integer_value()
+            if name.number < 1 or name.number >> 64:
+                raise self.error("expected named operation to have at least 1 result")
+            self.advance()
+        return name
+
+    def _define_results(self, op: Operation, names: list[Operand], named: int, start: int) -> None:
+        if not op.results:
+            raise self.error_at(start, "cannot name an operation with no results")
+        if named != len(op.results):
+            raise self.error_at(start, f"operation defines {len(op.results)} results but was provided {named} to bind")
+        index = 0
+        for name in names:
+            for number in range(name.number):
+                self.define(name.name, number, name.offset, op.results[index])
+                index += 1
+
+    def _custom_op(self, named: int) -> OpState:
+        name, start = self.token, self.start
+        definition = self._definitions.get(name) or self._find_definition(name)
+        self.advance()
+        if definition is None:
+            raise self._unknown_op(name, start)
+        state = OpState(definition, self.location(start), start, named)
+        self.op_syntax(state)
+        return state
+
+    def op_syntax(self, state: OpState) -> None:
+        """Reads what follows the name in the custom form of `state.definition`."""
+        definition = state.definition
+        outer_op, outer_dialect = self.custom_op, self.default_dialect
+        self.custom_op, self.default_dialect = definition.name, definition.default_dialect
+        if definition.parse is not None:
+            definition.parse(self, state)
+        elif definition.syntax:
+            format_of(definition).parse(self, state)
+        else:
+            raise self.custom_error("has no custom assembly form", state.offset)
+        if self.repeated_attribute:
+            complaint = f"attribute '{self.repeated_attribute}' occurs more than once in the attribute list"
+            raise self.custom_error(complaint, state.offset)
+        self.custom_op, self.default_dialect = outer_op, outer_dialect
+
+    def _find_definition(self, name: str) -> OpDef | None:
+        if "." not in name:
+            return find_op(f"{self.default_dialect}.{name}")
+        definition = find_op(name)
+        if definition is not None:
+            self._definitions[name] = definition
+        return definition
+
+    def _unknown_op(self, written: str, start: int) -> DiagnosticError:
+        name = written if written.partition(".")[2] else f"{self.default_dialect}.{written}"
+        dialect_name = name.partition(".")[0]
+        dialect = find_dialect(dialect_name)
+        if dialect.partial if dialect is not None else dialect_name in _foreign_dialects:
+            return self.error_at(
+                start,
+                f"custom op '{name}' of the dialect '{dialect_name}' can be read only in generic form: {_WAY_OUT}",
+            )
+        tried = "" if name == written else f" (tried '{name}' as well)"
+        if dialect is not None:
+            return self.error_at(start, f"custom op '{written}' is unknown{tried}")
+        return self.error_at(start, f"Dialect `{dialect_name}' not found for custom op '{written}' {tried}").note(
+            self.location(start), f"Available dialects: {', '.join(dialect_names())} ; for any other, {_WAY_OUT}"
+        )
+
+    # generic-op ::= string `(` operands `)` (`[` successors `]`)? (`<` properties `>`)? (`(` regions `)`)?
+    #                attribute-dict? `:` function-type
+    def _generic_op(self, named: int) -> OpState:
+        start = self.start
+        state = OpState(self._generic_definition(), self.location(start), start, named)
+        self.expect("(", "expected '(' to start operand list")
+        operands = self.operands()
+        self.expect(")", "expected ')' to end operand list")
+        if self.token == "[":
+            self._generic_successors(state)
+        if self.accept("<"):
+            state.properties = self.attribute()
+            self.expect(">", "expected '>' to close properties")
+        if self.accept("("):
+            state.regions = self.separated(self.region)
+            self.expect(")", "expected ')' to end region list")
+        if self.token == "{":
+            self.attribute_dict(state.attributes)
+        self.expect(":", "expected ':' followed by operation type")
+        self._generic_signature(state, operands)
+        adopt_generic_properties(state)
+        return state
+
+    def _generic_definition(self) -> OpDef:
+        name = unquote(self.token)
+        if not name:
+            raise self.error("empty operation name is invalid")
+        if "\0" in name:
+            raise self.error("null character not allowed in operation name")
+        self.advance()
+        definition = find_op(name)
+        if definition is not None:
+            return definition
+        dialect = find_dialect(name.partition(".")[0])
+        if dialect is not None and not dialect.partial:
+            return OpDef(name, dialect, FOREIGN)  # for the verifier to refuse
+        if not self.allow_unregistered:
+            raise self.error(
+                "operation being parsed with an unregistered dialect. If this is intended, please use "
+                "-allow-unregistered-dialect with the MLIR tool used"
+            )
+        return foreign_op(name)
+
+    def _generic_successors(self, state: OpState) -> None:
+        if not state.definition.traits & (TERMINATOR | FOREIGN):
+            raise self.error("successors in non-terminator")
+        self.advance()
+        if self.token == "]":
+            raise self.wrong_token("expected list element")
+        state.successors = self.separated(self.successor)
+        self.expect("]", "expected ',' or ']'")
+
+    def _generic_signature(self, state: OpState, operands: list[Operand]) -> None:
+        start = self.start
+        signature = self.type()
+        if not isinstance(signature, FunctionType):
+            raise self.error_at(start, "expected function type")
+        if len(signature.inputs) != len(operands):
+            wanted = f"{len(operands)} operand type{'' if len(operands) == 1 else 's'}"
+            raise self.error_at(start, f"expected {wanted} but had {len(signature.inputs)}")
+        state.operands = self.resolve_each(operands, signature.inputs, start)
+        state.result_types = signature.results.copy()
+
+    # region ::= `{` operation* block* `}`
+    def region(self, arguments: list[Argument] | None = None) -> Region:
+        """`arguments` are those of the entry block, where the op's syntax has already named them."""
+        region = Region()
+        self.expect("{", "expected '{' to begin a region")
+        if arguments or self.token != "}":
+            self.enter()
+            self.open_scope()
+            self._entry_block(region, arguments or [])
+            while self.token != "}":
+                self._labelled_block(region)
+            self.close_scope()
+            self.leave()
+        self.advance()
+        return region
+
+    def optional_region(self, arguments: list[Argument] | None = None) -> Region:
+        """An empty region where the text has none."""
+        return self.region(arguments) if self.token == "{" else Region()
+
+    def _entry_block(self, region: Region, arguments: list[Argument]) -> None:
+        are_named = bool(arguments) and arguments[0].name != ""
+        if self.kind == BLOCK_NAME:
+            if are_named:
+                raise self.error("invalid block name in region with named arguments")
+            self._labelled_block(region)
+            if arguments and len(region.entry.arguments) > len(arguments):
+                raise self.error("entry block arguments were already defined")
+            return
+        block = region.add_block()
+        for argument in arguments if are_named else []:
+            earlier = self.values.get(argument.name)
+            if earlier is not None:
+                error = self.error_at(argument.offset, f"region entry argument '{argument.name}' is already in use")
+                raise error.note(self.location(earlier.name_offset), "previously referenced here")
+            value = block.add_argument(argument.type, argument.location or self.location(argument.offset))
+            self.define(argument.name, 0, argument.offset, value)
+        self._block_body(block)
+
+    # block ::= caret-id (`(` (ssa-id `:` type trailing-location),* `)`)? `:` operation*
+    def _labelled_block(self, region: Region) -> None:
+        block = self.define_block()
+        region.insert(block, None)
+        more = self.token == "(" and self.open_list("(")
+        while more:
+            name = self.operand()
+            self.expect(":", "expected ':' and type for SSA operand")
+            value = block.add_argument(self.type(), self.optional_location() or self.location(name.offset))
+            self.define(name.name, name.number, name.offset, value)
+            more = self.continue_list(")")
+        self.expect(":", "expected ':' after block name")
+        self._block_body(block)
+
+    def _block_body(self, block: Block) -> None:
+        while self.kind != BLOCK_NAME and self.token != "}":
+            self.operation(block)
+
+    def ensure_terminator(self, region: Region, state: OpState) -> None:
+        """Ends `region` with the op's implicit terminator, unless it has a terminator."""
+        block = region.last or region.add_block()
+        if block.last is None or not block.last.has(TERMINATOR):
+            terminator = find_op(state.definition.implicit_terminator)
+            assert terminator is not None
+            block.append(make_op(terminator, state.location, []))
+
+    def optional_attribute_dict(self, state: OpState) -> None:
+        if self.token == "{":
+            self.attribute_dict(state.attributes)
+            drop_misfits(state)
+
+    def optional_attribute_dict_with_keyword(self, state: OpState) -> None:
+        """(`attributes` attribute-dict)?"""
+        if self.accept("attributes"):
+            self.attribute_dict(state.attributes)
+            drop_misfits(state)
+
+    def constrained_type(self, constraint: TypeConstraint) -> Type:
+        """A type of the constraint's kind, which may be written without its mnemonic."""
+        start = self.start
+        family = constraint.family
+        if family is not None and self.kind != BANG_NAME:
+            return family.get(*family.parse_parameters(self))
+        type = self.type()
+        kind = constraint.kind
+        if kind is not None and not kind.accepts(type):
+            detail = f": expected {kind.summary}, but found '{type}'" if kind.summary else ""
+            raise self.custom_error(f"invalid kind of type specified{detail}", start)
+        return type
+
+    def signature(self) -> FunctionType:
+        type = self.constrained_type(FUNCTION_TYPE)
+        assert isinstance(type, FunctionType)
+        return type
+
+    def constrained_attribute(self, name: str, constraint: AttrConstraint) -> Attribute:
+        """The property `name`, in the short form that its constraint allows."""
+        return read_property(self, name, constraint)

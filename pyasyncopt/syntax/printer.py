@@ -1,0 +1,221 @@
+"""Writes operations, regions and blocks. This is the printer that dialects see."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from pyasyncopt.ir.attributes import DictionaryAttr, sorted_names, spell_entries
+from pyasyncopt.ir.constraints import AttrConstraint, TypeConstraint
+from pyasyncopt.ir.definition import SEGMENT_SIZES
+from pyasyncopt.ir.dialect import DialectType
+from pyasyncopt.ir.interned import WITH_TYPE, Attribute, Type
+from pyasyncopt.ir.operation import Block, Operation, Region, Value
+from pyasyncopt.ir.quoting import quote, symbol_name
+from pyasyncopt.ir.traits import SEGMENTED, TERMINATOR
+from pyasyncopt.ir.types import FunctionType, spell_results
+from pyasyncopt.syntax.aliases import PrinterSpelling
+from pyasyncopt.syntax.format import format_of
+from pyasyncopt.syntax.properties import spell_property
+
+_NOTHING: Final[list[str]] = []
+
+
+@final
+class Printer:
+    """Values and blocks must have their labels. Methods named `optional_*` write their own leading space."""
+
+    def __init__(self, spelling: PrinterSpelling, generic: bool, debug_info: bool) -> None:
+        self.spelling = spelling
+        self.generic = generic
+        self.debug_info = debug_info
+        self.default_dialect = "builtin"
+        self.line_start = "\n"
+        self._pieces: list[str] = []
+
+    def text(self) -> str:
+        return "".join(self._pieces)
+
+    def write(self, text: str) -> None:
+        self._pieces.append(text)
+
+    def newline(self) -> None:
+        self.write(self.line_start)
+
+    def indent(self) -> None:
+        self.line_start += "  "
+
+    def dedent(self) -> None:
+        self.line_start = self.line_start[:-2]
+
+    def value(self, value: Value) -> None:
+        self.write(value.label)
+
+    def values(self, values: list[Value]) -> None:
+        for index, value in enumerate(values):
+            if index:
+                self.write(", ")
+            self.write(value.label)
+
+    def type(self, type: Type) -> None:
+        self.write(self.spelling.of_type(type))
+
+    def types(self, types: list[Type]) -> None:
+        for index, type in enumerate(types):
+            if index:
+                self.write(", ")
+            self.type(type)
+
+    def constrained_type(self, type: Type, constraint: TypeConstraint) -> None:
+        """Without its mnemonic, where the constraint implies it."""
+        if constraint.family is not None and isinstance(type, DialectType) and type.parameters:
+            self.write(type.definition.spell_parameters(type.parameters, self.spelling))
+        else:
+            self.type(type)
+
+    def optional_arrow_types(self, types: list[Type]) -> None:
+        if types:
+            self.write(" -> ")
+            self.write(spell_results(self.spelling, types))
+
+    def functional_type(self, inputs: list[Type], results: list[Type]) -> None:
+        self.type(FunctionType.get(inputs, results))
+
+    def attribute(self, attribute: Attribute, elision: int = WITH_TYPE) -> None:
+        self.write(self.spelling.of_attribute(attribute, elision))
+
+    def constrained_attribute(self, attribute: Attribute, constraint: AttrConstraint) -> None:
+        """In the short form that the constraint allows."""
+        self.write(spell_property(self.spelling, attribute, constraint))
+
+    def symbol_name(self, name: str) -> None:
+        self.write(symbol_name(name))
+
+    def optional_attribute_dict(self, op: Operation, elided: list[str] = _NOTHING, keyword: bool = False) -> None:
+        """The attributes of `op` but for the `elided` ones and the segment sizes."""
+        names = _NOTHING
+        for name in op.attributes:
+            if name not in elided and not (name == SEGMENT_SIZES and op.has(SEGMENTED)):
+                if names is _NOTHING:
+                    names = []
+                names.append(name)
+        if names:
+            self.write(" attributes " if keyword else " ")
+            self.write(spell_entries(self.spelling, op.attributes, sorted_names(names)))
+
+    def optional_dictionary(self, dictionary: Attribute | None) -> None:
+        if isinstance(dictionary, DictionaryAttr) and dictionary.entries:
+            self.write(" ")
+            self.attribute(dictionary)
+
+    def argument(self, argument: Value, with_type: bool = True, attributes: Attribute | None = None) -> None:
+        self.write(argument.label)
+        if with_type:
+            self.write(": ")
+            self.type(argument.type)
+        self.optional_dictionary(attributes)
+        if self.debug_info:
+            self.write(" " + self.spelling.of_argument_location(argument.location.resolved()))
+
+    def successor(self, block: Block) -> None:
+        self.write(f"^bb{block.number}")
+
+    def operation(self, op: Operation) -> None:
+        location = " " + self.spelling.of_op_location(op.location.resolved()) if self.debug_info else ""
+        if op.results:
+            self._results(op.results)
+        definition = op.definition
+        if self.generic or (definition.print is None and not definition.syntax):
+            self._generic_op(op)
+        else:
+            is_default = definition.dialect is not None and definition.dialect.name == self.default_dialect
+            self.write(definition.short_name if is_default else definition.name)
+            if definition.print is not None:
+                definition.print(self, op)
+            else:
+                format_of(definition).print(self, op)
+        if location:
+            self.write(location)
+
+    def _results(self, results: list[Value]) -> None:
+        if len(results) == 1:
+            self.write(results[0].label)
+        else:
+            sizes: dict[str, int] = {}
+            for result in results:
+                name = result.label.partition("#")[0] if "#" in result.label else result.label
+                sizes[name] = sizes.get(name, 0) + 1
+            self.write(", ".join([name if size == 1 else f"{name}:{size}" for name, size in sizes.items()]))
+        self.write(" = ")
+
+    def _generic_op(self, op: Operation) -> None:
+        self.write(f"{quote(op.name)}(")
+        self.values(op.operands)
+        self.write(")")
+        if op.successors:
+            self.write("[" + ", ".join([f"^bb{block.number}" for block in op.successors]) + "]")
+        # Aliases are numbered as if regions came first, then types, then attributes.
+        properties_at = len(self._pieces)
+        self.write("")
+        for index, region in enumerate(op.regions):
+            self.write(", " if index else " (")
+            self.region(region, empty_block=True)
+        if op.regions:
+            self.write(")")
+        spelling = self.spelling
+        signature = f" : ({spelling.of_types(op.operand_types)}) -> {spell_results(spelling, op.result_types)}"
+        names = sorted_names(list(op.attributes))
+        for name in names:
+            spelling.of_attribute(op.attributes[name])
+        properties = [name for name in names if op.definition.is_property(name)]
+        if properties:
+            self._pieces[properties_at] = f" <{spell_entries(spelling, op.attributes, properties)}>"
+        elif op.foreign_properties is not None:
+            self._pieces[properties_at] = f" <{spelling.of_attribute(op.foreign_properties)}>"
+        self.optional_attribute_dict(op, properties)
+        self.write(signature)
+
+    def region(
+        self, region: Region, entry_arguments: bool = True, terminator: bool = True, empty_block: bool = False
+    ) -> None:
+        """The flags say whether to show the entry block's arguments, its terminator, and its label if it is empty."""
+        self.write("{")
+        block = region.first
+        if block is not None:
+            outer_dialect = self.default_dialect
+            self.default_dialect = "" if region.parent is None else region.parent.definition.default_dialect
+            if (entry_arguments and block.arguments) or (empty_block and block.first is None):
+                self._block_header(block)
+            self._block_body(block, terminator)
+            block = block.next
+            while block is not None:
+                self._block_header(block)
+                self._block_body(block, True)
+                block = block.next
+            self.default_dialect = outer_dialect
+        self.newline()
+        self.write("}")
+
+    def _block_header(self, block: Block) -> None:
+        self.newline()
+        self.successor(block)
+        for argument in block.arguments:
+            self.write(", " if argument.index else "(")
+            self.argument(argument)
+        self.write("):" if block.arguments else ":")
+        numbers = sorted([predecessor.number for predecessor in block.predecessors])
+        if len(numbers) == 1:
+            self.write(f"  // pred: ^bb{numbers[0]}")
+        elif numbers:
+            self.write(f"  // {len(numbers)} preds: " + ", ".join([f"^bb{number}" for number in numbers]))
+        elif not block.is_entry:
+            self.write("  // no predecessors")
+
+    def _block_body(self, block: Block, terminator: bool) -> None:
+        outer = self.line_start
+        self.indent()
+        op = block.first
+        while op is not None and (terminator or op.next is not None or not op.has(TERMINATOR)):
+            self.newline()
+            self.operation(op)
+            op = op.next
+        self.line_start = outer

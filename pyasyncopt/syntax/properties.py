@@ -1,0 +1,156 @@
+"""Properties in text: the short forms of custom syntax, and the `<{...}>` of the generic form."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from pyasyncopt.ir.attributes import DenseArrayAttr, DictionaryAttr, StringAttr, i32_array
+from pyasyncopt.ir.constraints import I32_ARRAY_ATTR, AttrConstraint
+from pyasyncopt.ir.definition import SEGMENT_SIZES, OpDef
+from pyasyncopt.ir.diagnostics import DiagnosticError, error_at
+from pyasyncopt.ir.dialect import DialectAttr
+from pyasyncopt.ir.enums import Enumeration
+from pyasyncopt.ir.interned import WITH_TYPE, WITHOUT_TYPE, Attribute, Spelling
+from pyasyncopt.ir.invariants import unmet_constraint
+from pyasyncopt.ir.quoting import symbol_name
+from pyasyncopt.ir.traits import FOREIGN, SEGMENTED
+from pyasyncopt.syntax.lexer import HASH_NAME, KEYWORD, STRING, SYMBOL_NAME
+from pyasyncopt.syntax.state import OpState
+
+if TYPE_CHECKING:
+    from pyasyncopt.syntax.attribute_parser import AttributeParser
+
+
+def read_property(parser: AttributeParser, name: str, constraint: AttrConstraint) -> Attribute:
+    start = parser.start
+    if constraint.enumeration is not None:
+        return _read_keyword(parser, name, constraint.enumeration)
+    if constraint.is_symbol_name:
+        return StringAttr.get(parser.symbol_name())
+    if parser.kind != HASH_NAME:
+        if constraint.family is not None:
+            return constraint.family.get(*constraint.family.parse_parameters(parser))
+        if constraint.array_of is not None:
+            return parser.dense_array_body(constraint.array_of)
+    return _of_kind(parser, parser.attribute(constraint.value_type), constraint, start)
+
+
+def read_optional_property(parser: AttributeParser, name: str, constraint: AttrConstraint) -> Attribute | None:
+    start = parser.start
+    if constraint.enumeration is not None:
+        is_present = parser.kind == STRING or parser.token in constraint.enumeration.attributes
+        return _read_keyword(parser, name, constraint.enumeration) if is_present else None
+    if constraint.is_symbol_name:
+        return StringAttr.get(parser.symbol_name()) if parser.kind == SYMBOL_NAME else None
+    if constraint.kind_name == "builtin.string" and parser.kind != STRING:
+        return None
+    if constraint.kind_name == "builtin.array" and parser.token != "[":
+        return None
+    attribute = parser.optional_attribute(constraint.value_type)
+    return None if attribute is None else _of_kind(parser, attribute, constraint, start)
+
+
+def _of_kind(parser: AttributeParser, attribute: Attribute, constraint: AttrConstraint, start: int) -> Attribute:
+    if not constraint.accepts(attribute) and not constraint.kind(attribute):
+        raise parser.custom_error("invalid kind of attribute specified", start)
+    return attribute
+
+
+def _read_keyword(parser: AttributeParser, name: str, enumeration: Enumeration) -> Attribute:
+    start, cases = parser.start, enumeration.attributes
+    if parser.kind == KEYWORD and parser.token in cases:
+        return cases[parser.take()]
+    if parser.kind != STRING:
+        wanted = f"one of the following enum values for attribute '{name}' [{', '.join(cases)}]"
+        raise parser.custom_error(f"expected string or keyword containing {wanted}")
+    keyword = parser.string()
+    if keyword not in cases:
+        raise parser.custom_error(f'invalid {name} attribute specification: "{keyword}"', start)
+    return cases[keyword]
+
+
+def spell_property(spelling: Spelling, attribute: Attribute, constraint: AttrConstraint) -> str:
+    if constraint.enumeration is not None:
+        return constraint.enumeration.keyword(attribute)
+    if constraint.is_symbol_name and isinstance(attribute, StringAttr):
+        return symbol_name(attribute.value)
+    if constraint.family is not None and isinstance(attribute, DialectAttr):
+        return constraint.family.spell_parameters(attribute.parameters, spelling)
+    if constraint.array_of is not None and isinstance(attribute, DenseArrayAttr):
+        return f"[{attribute.spell_values()}]"
+    return spelling.of_attribute(attribute, WITH_TYPE if constraint.value_type is None else WITHOUT_TYPE)
+
+
+def first_misfit(definition: OpDef, attributes: dict[str, Attribute]) -> str:
+    """The complaint about the first property among `attributes` that breaks its constraint, or nothing."""
+    misfits = [
+        name
+        for name, constraint in definition.properties.items()
+        if name in attributes and not constraint.accepts(attributes[name])
+    ]
+    if not misfits:
+        return ""
+    name = min(misfits)
+    return f"'{definition.name}' op {unmet_constraint(name, definition.properties[name])}"
+
+
+def drop_misfits(state: OpState) -> None:
+    """A property of the wrong kind in an attribute dictionary counts as absent."""
+    for name, constraint in state.definition.properties.items():
+        if name in state.attributes and not constraint.kind(state.attributes[name]):
+            del state.attributes[name]
+
+
+def adopt_generic_properties(state: OpState) -> None:
+    """Moves the `<{...}>` of a known op in with its other attributes."""
+    definition = state.definition
+    if definition.traits & FOREIGN:
+        return
+    if state.properties is None:
+        complaint = first_misfit(definition, state.attributes)
+        if complaint:
+            raise error_at(state.location, complaint)
+    else:
+        drop_misfits(state)
+    if definition.traits & SEGMENTED:
+        given = state.attributes.pop("operand_segment_sizes", None)
+        given = state.attributes.get(SEGMENT_SIZES, given)
+        fits = given is not None and not _segments_complaint(definition, given)
+        state.attributes[SEGMENT_SIZES] = given if given and fits else i32_array([0] * len(definition.operands))
+    if state.properties is not None:
+        state.attributes.update(_checked_properties(state, state.properties))
+        state.properties = None
+
+
+def _checked_properties(state: OpState, properties: Attribute) -> dict[str, Attribute]:
+    definition = state.definition
+    if not definition.properties and not definition.traits & SEGMENTED:
+        raise _invalid_properties(state, "this operation does not support properties")
+    if not isinstance(properties, DictionaryAttr):
+        raise _invalid_properties(state, "expected DictionaryAttr to set properties")
+    checked: dict[str, Attribute] = {}
+    for name, attribute in properties.entries.items():
+        constraint = definition.properties.get(name)
+        if constraint is not None:
+            if not constraint.accepts(attribute) and not constraint.kind(attribute):
+                raise _invalid_properties(state, f"Invalid attribute `{name}` in property conversion: {attribute}")
+            checked[name] = attribute
+    sizes = properties.entries.get(SEGMENT_SIZES) or properties.entries.get("operand_segment_sizes")
+    if sizes is not None and definition.traits & SEGMENTED:
+        complaint = _segments_complaint(definition, sizes)
+        if complaint:
+            raise _invalid_properties(state, complaint)
+        checked[SEGMENT_SIZES] = sizes
+    return checked
+
+
+def _segments_complaint(definition: OpDef, sizes: Attribute) -> str:
+    if not isinstance(sizes, DenseArrayAttr) or not I32_ARRAY_ATTR.accepts(sizes):
+        return "expected DenseI32ArrayAttr for key `value`"
+    if len(sizes.values) != len(definition.operands):
+        return f"size mismatch in attribute conversion: {len(sizes.values)} vs {len(definition.operands)}"
+    return ""
+
+
+def _invalid_properties(state: OpState, why: str) -> DiagnosticError:
+    return error_at(state.location, f"invalid properties {state.properties} for op {state.definition.name}: {why}")
