@@ -87,8 +87,7 @@ class PassManager:
             verify(parent)
 
     def _run_for_pass(self, passes: str, op: Operation) -> None:
-        pipeline = _pipeline_for(op.name, passes)
-        self._observe(pipeline, op)
+        self._observe(_pipeline_for(op.name, passes), op)
 
 
 @cache

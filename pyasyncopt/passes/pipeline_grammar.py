@@ -32,7 +32,7 @@ def _refuse(message: str) -> pp.ParserElement:
 
 def _element(text: str, offset: int, found: pp.ParseResults) -> _Element:
     inner = list(found["inner"]) if "inner" in found else None
-    return _Element(offset, found[0].strip(), found.get("options", "")[1:-1], inner)
+    return _Element(offset, found[0].strip(), found["options"][1:-1] if "options" in found else "", inner)
 
 
 def _steps_grammar() -> pp.ParserElement:

@@ -1,0 +1,79 @@
+"""The public means to walk, build and rewrite IR."""
+
+from __future__ import annotations
+
+import pyasyncopt.api.plugins  # noqa: F401 - registers the dialects
+from pyasyncopt.ir import verifier
+from pyasyncopt.ir.attributes import (
+    UNIT,
+    ArrayAttr,
+    DictionaryAttr,
+    FloatAttr,
+    IntegerAttr,
+    StringAttr,
+    SymbolRefAttr,
+    TypeAttr,
+)
+from pyasyncopt.ir.builder import Builder
+from pyasyncopt.ir.definition import OpDef
+from pyasyncopt.ir.dialect import find_op
+from pyasyncopt.ir.headroom import DEEP_STACK
+from pyasyncopt.ir.interned import Attribute, Type
+from pyasyncopt.ir.locations import FileLocation, Location
+from pyasyncopt.ir.operation import Block, Operation, Region, Use, Value
+from pyasyncopt.ir.places import file_location_in
+from pyasyncopt.ir.shaped import MemRefType, TensorType, VectorType
+from pyasyncopt.ir.types import F32, F64, I1, I32, I64, INDEX, FloatType, FunctionType, IntegerType
+from pyasyncopt.rewrite.rewriter import Rewriter
+
+__all__ = [
+    "F32",
+    "F64",
+    "I1",
+    "I32",
+    "I64",
+    "INDEX",
+    "UNIT",
+    "ArrayAttr",
+    "Attribute",
+    "Block",
+    "Builder",
+    "DictionaryAttr",
+    "FileLocation",
+    "FloatAttr",
+    "FloatType",
+    "FunctionType",
+    "IntegerAttr",
+    "IntegerType",
+    "Location",
+    "MemRefType",
+    "OpDef",
+    "Operation",
+    "Region",
+    "Rewriter",
+    "StringAttr",
+    "SymbolRefAttr",
+    "TensorType",
+    "Type",
+    "TypeAttr",
+    "Use",
+    "Value",
+    "VectorType",
+    "file_location_in",
+    "op_named",
+    "verify",
+]
+
+
+def op_named(name: str) -> OpDef:
+    """The definition of an op such as `arith.addi`. Raises `KeyError` if there is none."""
+    definition = find_op(name)
+    if definition is None:
+        raise KeyError(name)
+    return definition
+
+
+def verify(op: Operation) -> None:
+    """Raises `DiagnosticError` if `op`, or anything inside it, is invalid."""
+    with DEEP_STACK:
+        verifier.verify(op)

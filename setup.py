@@ -1,0 +1,76 @@
+"""Compiles the hot modules with mypyc when a wheel is built. All else about the package is in pyproject.toml.
+
+The same source runs uncompiled: in an editable install, without a C compiler, or with PYASYNCOPT_COMPILE=0.
+"""
+
+import os
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from setuptools import Distribution, Extension, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import BaseError, CCompilerError
+
+# Patterns under pyasyncopt/. A thousand lines take 10 to 30 s to compile, so list only what profiles name.
+COMPILED = [
+    "ir/quoting.py",
+]
+
+
+class ParallelBuild(build_ext):
+    """setuptools would compile the files of one extension, which here is nearly all the work, one by one."""
+
+    def build_extensions(self):
+        compile_files = self.compiler.compile
+
+        def compile_in_parallel(sources, **options):
+            largest_first = sorted(sources, key=os.path.getsize, reverse=True)
+            with ThreadPoolExecutor(os.cpu_count()) as pool:
+                return list(pool.map(lambda source: compile_files([source], **options)[0], largest_first))
+
+        self.compiler.compile = compile_in_parallel
+        super().build_extensions()
+
+
+def can_compile(scratch):
+    source = Path(scratch, "probe.c")
+    source.write_text("#include <Python.h>\nPyMODINIT_FUNC PyInit_probe(void) { return NULL; }\n")
+    probe = Distribution({"ext_modules": [Extension("probe", [str(source)])]})
+    command = probe.get_command_obj("build_ext")
+    command.build_lib = command.build_temp = os.path.join(scratch, "probe")
+    try:
+        probe.run_command("build_ext")
+    except (BaseError, CCompilerError) as error:
+        print(f"pyasyncopt: building uncompiled, for want of a C compiler or Python's headers: {error}")
+        return False
+    return True
+
+
+def extensions(scratch):
+    # pip runs this file for metadata too, which should not cost a run of mypyc.
+    if "bdist_wheel" not in sys.argv or os.environ.get("PYASYNCOPT_COMPILE") == "0" or not can_compile(scratch):
+        return []
+    from mypyc.build import mypycify
+
+    paths = sorted({str(path) for pattern in COMPILED for path in Path("pyasyncopt").glob(pattern)})
+    # The run-time dependencies are not installed here, and only uncompiled modules use them.
+    flags = ["--follow-imports=silent", "--ignore-missing-imports", f"--cache-dir={scratch}/mypy"]
+    return mypycify(
+        flags + paths,
+        opt_level="2",
+        debug_level="0",
+        multi_file=True,
+        group_name="pyasyncopt._core",
+        target_dir=os.path.join(scratch, "c"),
+    )
+
+
+# Built out of the tree: a compiled module left from an earlier build would hide its source.
+with TemporaryDirectory() as scratch:
+    setup(
+        ext_modules=extensions(scratch),
+        cmdclass={"build_ext": ParallelBuild},
+        options={"build": {"build_base": scratch}},
+    )
