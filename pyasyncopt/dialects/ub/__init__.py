@@ -1,0 +1,39 @@
+"""The `ub` dialect: poison values and unreachable code."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from pyasyncopt.ir.attributes import OpaqueAttr
+from pyasyncopt.ir.constraints import ANY_TYPE, AttrConstraint
+from pyasyncopt.ir.dialect import Dialect
+from pyasyncopt.ir.interned import Attribute, Type
+from pyasyncopt.ir.locations import Location
+from pyasyncopt.ir.operation import Operation
+from pyasyncopt.ir.traits import CONSTANT, PURE, TERMINATOR
+
+DIALECT: Final = Dialect("ub")
+
+POISON_VALUE: Final = DIALECT.attribute("poison").get()
+
+# Another dialect may define a kind of poison of its own.
+_ANY_POISON: Final = AttrConstraint(
+    "PoisonAttrInterface instance", lambda value: value is POISON_VALUE or isinstance(value, OpaqueAttr)
+)
+
+POISON: Final = DIALECT.op(
+    "poison",
+    results={"result": ANY_TYPE},
+    properties={"value": _ANY_POISON.defaulting_to(POISON_VALUE)},
+    traits=CONSTANT | PURE,
+    syntax="attr-dict (`<` $value^ `>`)? `:` type($result)",
+)
+
+UNREACHABLE: Final = DIALECT.op("unreachable", traits=TERMINATOR, syntax="attr-dict")
+
+
+def _materialize(value: Attribute, type: Type, location: Location) -> Operation | None:
+    return Operation(POISON, location, [], [type], {"value": value}) if value is POISON_VALUE else None
+
+
+DIALECT.materialize_constant = _materialize
