@@ -6,6 +6,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Final, final
 
+from pyasyncopt.ir import entry_points
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.interned import Attribute, Spelling, Type
 from pyasyncopt.ir.quoting import dialect_symbol
@@ -22,7 +23,6 @@ Parameters = tuple[Any, ...]
 
 _modules: Final[dict[str, str]] = {}
 _dialects: Final[dict[str, Dialect]] = {}
-_finders: Final[list[Callable[[str], None]]] = []
 _foreign_ops: Final[dict[str, OpDef]] = {}
 
 
@@ -121,6 +121,7 @@ class Dialect:
         self.verify_attribute: Callable[[Operation, str, Attribute], None] | None = None
         # Makes the detached op that stands for a folded constant, if the dialect can.
         self.materialize_constant: Callable[[Attribute, Type, Location], Operation | None] | None = None
+        self.unknown_type = f"unknown  type `{{}}` in dialect `{name}`"  # the error, with a gap for the mnemonic
         self._rewrites = rewrites
         _dialects[name] = self
 
@@ -181,21 +182,16 @@ def register_lazily(name: str, module: str) -> None:
     _modules[name] = module
 
 
-def register_finder(finder: Callable[[str], None]) -> None:
-    """`finder` is called with the name of a dialect that is not known, and may define it."""
-    _finders.append(finder)
-
-
 def dialect_names() -> list[str]:
     return sorted({*_modules, *_dialects})
 
 
 def find_dialect(name: str) -> Dialect | None:
-    if name not in _dialects and name in _modules:
-        import_module(_modules[name])
     if name not in _dialects:
-        for finder in _finders:
-            finder(name)
+        if name in _modules:
+            import_module(_modules[name])
+        else:
+            entry_points.load_offered(entry_points.DIALECTS, name)
     return _dialects.get(name)
 
 

@@ -40,7 +40,7 @@ class Enumeration:
 class DialectEnum:
     """Keywords that are stored as an attribute of their dialect: `#gpu<dim x>`, or `#gpu.address_space<global>`.
 
-    `enum_name` and `attribute_name` are what mlir-opt's errors call the enumeration and the attribute. With `flags`, a
+    `enum_name`, `attribute_name` and `parameter` are the names in mlir-opt's errors. With `flags`, a
     value is a union of bits; the keywords that stand for several bits come first in `cases`.
     """
 
@@ -56,12 +56,14 @@ class DialectEnum:
         in_brackets: bool = False,
         flags: bool = False,
         separator: str = ",",
+        parameter: str = "value",
     ) -> None:
         self.cases = cases
         self._enum_name = enum_name
         self._attribute_name = attribute_name
         self._in_brackets = in_brackets
         self._flags = flags
+        self._parameter = parameter
         self._separator = separator
         self.family = dialect.attribute(mnemonic, self._parse, self._spell)
         self.constraint = attr_of_family(self.family, summary)
@@ -103,13 +105,17 @@ class DialectEnum:
     def _parse_case(self, parser: AttributeParser) -> int:
         start = parser.start
         keyword = parser.optional_keyword()
+        if keyword is None and not self._flags:
+            keyword = parser.optional_string()
         if keyword in self.cases:
             return self.cases[keyword]
         keywords = ", ".join(sorted(self.cases, key=self.cases.__getitem__))
         complaint = f"expected {self._enum_name} to be one of: {keywords}"
-        error = parser.custom_error("expected valid keyword" if keyword is None else complaint, start)
+        if keyword is None:
+            complaint = "expected valid keyword" if self._flags else "expected valid keyword or string"
+        error = parser.custom_error(complaint, start)
         error.diagnostics += parser.custom_error(
-            f"failed to parse {self._attribute_name} parameter 'value' which is to be a `{self._enum_name}`"
+            f"failed to parse {self._attribute_name} parameter '{self._parameter}' which is to be a `{self._enum_name}`"
         ).diagnostics
         raise error
 

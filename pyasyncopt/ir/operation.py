@@ -13,6 +13,7 @@ from pyasyncopt.ir.attributes import DenseArrayAttr, IntegerAttr, StringAttr, i3
 from pyasyncopt.ir.declarations import SINGLE, Group
 from pyasyncopt.ir.definition import SEGMENT_SIZES, OpDef
 from pyasyncopt.ir.diagnostics import DiagnosticError, error_at
+from pyasyncopt.ir.headroom import DEEP_STACK
 from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.locations import UNKNOWN, Location
 from pyasyncopt.ir.traits import CONSTANT, SEGMENTED
@@ -181,7 +182,8 @@ class Operation:
 
     def _printed(self, function: str) -> str:
         # Looked up by name: printing is the layer above this one.
-        return str(getattr(import_module("pyasyncopt.syntax.printing"), function)(self))
+        with DEEP_STACK:
+            return str(getattr(import_module("pyasyncopt.syntax.printing"), function)(self))
 
     def __repr__(self) -> str:
         return f"Operation({self.name})"

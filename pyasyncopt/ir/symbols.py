@@ -15,6 +15,8 @@ VISIBILITY: Final = "sym_visibility"
 
 def symbol_name(op: Operation) -> str | None:
     name = op.attributes.get(SYMBOL_NAME)
+    if name is None and isinstance(op.foreign_properties, DictionaryAttr):
+        name = op.foreign_properties.entries.get(SYMBOL_NAME)
     return name.value if isinstance(name, StringAttr) else None
 
 
@@ -78,7 +80,7 @@ class SymbolTables:
 
     def __init__(self) -> None:
         self._tables: dict[Operation, dict[str, Operation]] = {}
-        self._next_suffix: dict[tuple[Operation, str], int] = {}
+        self._next_suffix: dict[Operation, int] = {}
 
     def symbols(self, table: Operation) -> dict[str, Operation]:
         symbols = self._tables.get(table)
@@ -118,8 +120,8 @@ class SymbolTables:
         symbols = self.symbols(table)
         name = wanted = symbol.string(SYMBOL_NAME)
         while name in symbols:
-            suffix = self._next_suffix.get((table, wanted), 0)
-            self._next_suffix[table, wanted] = suffix + 1
+            suffix = self._next_suffix.get(table, 0)
+            self._next_suffix[table] = suffix + 1
             name = f"{wanted}_{suffix}"
         symbol.attributes[SYMBOL_NAME] = StringAttr.get(name)
         symbols[name] = symbol

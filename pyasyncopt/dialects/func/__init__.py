@@ -18,11 +18,10 @@ from pyasyncopt.ir.attributes import SymbolRefAttr
 from pyasyncopt.ir.constraints import ANY_REGION, ANY_TYPE, FLAT_SYMBOL_REF_ATTR, FUNCTION_TYPE, UNIT_ATTR
 from pyasyncopt.ir.declarations import Variadic
 from pyasyncopt.ir.dialect import Dialect
-from pyasyncopt.ir.operation import Operation, types_of
+from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.rules import holds
 from pyasyncopt.ir.symbols import SYMBOL_NAME, SymbolTables
 from pyasyncopt.ir.types import FunctionType
-from pyasyncopt.syntax.format_elements import Frame
 from pyasyncopt.syntax.parser import Parser
 from pyasyncopt.syntax.printer import Printer
 from pyasyncopt.syntax.state import OpState
