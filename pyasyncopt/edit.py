@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import pyasyncopt.api.plugins  # noqa: F401 - registers the dialects
+import pyasyncopt.dialects  # noqa: F401 - registers them
 from pyasyncopt.ir import verifier
 from pyasyncopt.ir.attributes import (
     UNIT,

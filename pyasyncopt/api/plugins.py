@@ -1,17 +1,12 @@
-"""Loads plugins. Importing this makes the built-in dialects and those of installed plugins known."""
+"""Loads a plugin from its file."""
 
 from __future__ import annotations
 
 import os
 import sys
 
-import pyasyncopt.dialects  # noqa: F401 - registers them
-from pyasyncopt.ir import entry_points
 from pyasyncopt.ir.diagnostics import error_at
-from pyasyncopt.ir.dialect import register_finder
 from pyasyncopt.ir.locations import UNKNOWN, FileLocation, Location
-
-register_finder(lambda name: entry_points.load_offered(entry_points.DIALECTS, name))
 
 
 def load_plugin(path: str | os.PathLike[str]) -> None:

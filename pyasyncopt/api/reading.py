@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
+import pyasyncopt.dialects  # noqa: F401 - registers them
 from pyasyncopt.ir.diagnostics import error_at
 from pyasyncopt.ir.headroom import DEEP_STACK, PausedCollector
 from pyasyncopt.ir.locations import FileLocation, Source
