@@ -1,0 +1,89 @@
+"""Lists such as `[%a, 4, %b]`, whose entries are numbers or values.
+
+An op holds one as an operand group with the values, and a dense array property that has `DYNAMIC` in their places.
+Importing this module defines `custom<DynamicIndexList>($group, $static)`.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from pyasyncopt.ir.attributes import DYNAMIC, DenseArrayAttr, i64_array
+from pyasyncopt.ir.operation import Operation, Value
+from pyasyncopt.syntax.format import define_directive
+from pyasyncopt.syntax.state import Operand, OpState
+
+if TYPE_CHECKING:
+    from pyasyncopt.syntax.parser import Parser
+    from pyasyncopt.syntax.printer import Printer
+
+Mixed = int | Value
+
+
+def _merge(values: list[Value], static: tuple[int, ...]) -> list[Mixed]:
+    dynamic = iter(values)
+    return [next(dynamic) if number == DYNAMIC else number for number in static]
+
+
+def mixed_values(op: Operation, group: str, static: str) -> list[Mixed]:
+    return _merge(op.group(group), op.attribute(static, DenseArrayAttr).values)
+
+
+def split_mixed(entries: list[Mixed]) -> tuple[list[Value], DenseArrayAttr]:
+    """The operands and the property."""
+    values = [entry for entry in entries if isinstance(entry, Value)]
+    return values, i64_array([DYNAMIC if isinstance(entry, Value) else entry for entry in entries])
+
+
+def set_mixed_values(op: Operation, group: str, static: str, entries: list[Mixed]) -> None:
+    values, op.attributes[static] = split_mixed(entries)
+    op.set_group(group, values)
+
+
+def constant_folded(entry: Mixed) -> Mixed:
+    """The number, for a value that is a constant."""
+    number = entry.constant_int if isinstance(entry, Value) else None
+    return entry if number is None or number == DYNAMIC else number
+
+
+def verify_mixed_values(op: Operation, noun: str, count: int, group: str, static: str) -> None:
+    """The list has `count` entries, and an operand for each dynamic one."""
+    numbers = op.integers(static)
+    if len(numbers) != count:
+        raise op.plain_error(f"expected {count} {noun} values, got {len(numbers)}")
+    if len(op.group(group)) != numbers.count(DYNAMIC):
+        raise op.plain_error(f"expected {numbers.count(DYNAMIC)} dynamic {noun} values")
+
+
+# mixed-list ::= opener ((ssa-use | integer) (`,` (ssa-use | integer))*)? closer
+def parse_mixed(parser: Parser, opener: str = "[") -> tuple[list[Operand], DenseArrayAttr]:
+    operands: list[Operand] = []
+    numbers: list[int] = []
+
+    def entry() -> None:
+        operand = parser.optional_operand()
+        is_scalable = parser.accept("[")  # only vector ops give it a meaning
+        if operand is not None:
+            operands.append(operand)
+        numbers.append(parser.integer() if operand is None else DYNAMIC)
+        if is_scalable:
+            parser.expect("]")
+
+    parser.delimited(opener, entry, " in dynamic index list")
+    return operands, i64_array(numbers)
+
+
+def spell_mixed(entries: list[Mixed]) -> str:
+    """Without the brackets."""
+    return ", ".join([entry.label if isinstance(entry, Value) else str(entry) for entry in entries])
+
+
+def _parse_directive(parser: Parser, state: OpState) -> tuple[list[Operand], DenseArrayAttr]:
+    return parse_mixed(parser)
+
+
+def _print_directive(printer: Printer, op: Operation, values: list[Value], static: DenseArrayAttr) -> None:
+    printer.write(f"[{spell_mixed(_merge(values, static.values))}]")
+
+
+define_directive("DynamicIndexList", _parse_directive, _print_directive)

@@ -1,0 +1,27 @@
+"""Makes `scf` ops with their blocks and terminators in place."""
+
+from __future__ import annotations
+
+from pyasyncopt.dialects.scf.ops import FOR, IF, YIELD
+from pyasyncopt.ir.builder import Builder
+from pyasyncopt.ir.interned import Type
+from pyasyncopt.ir.operation import Operation, Value, types_of
+
+
+def for_loop(builder: Builder, lower: Value, upper: Value, step: Value, inits: list[Value] | None = None) -> Operation:
+    """Its body yields the carried values unchanged: build ahead of `body.terminator`, then set its operands."""
+    types = types_of(inits or [])
+    loop = builder.create(FOR, [lower, upper, step, inits], types)
+    body = loop.regions[0].add_block([lower.type, *types], builder.location)
+    Builder.at_end(body, builder.location).create(YIELD, [body.arguments[1:]])
+    return loop
+
+
+def if_then(
+    builder: Builder, condition: Value, result_types: list[Type] | None = None, with_else: bool = False
+) -> Operation:
+    """Each branch yields nothing until its terminator is given operands. With results there is always an else."""
+    op = builder.create(IF, [condition], result_types or [])
+    for region in op.regions if with_else or result_types else op.regions[:1]:
+        Builder.at_end(region.add_block(), builder.location).create(YIELD, [])
+    return op
