@@ -59,7 +59,7 @@ def _move_constants_last(op: Operation, constants: list[Attribute | None]) -> bo
 
 
 def materialize(op: Operation, folded: list[Value | Attribute]) -> list[Value] | None:
-    """A value for each result, with a detached constant op behind each attribute. None if the dialect has no such op."""
+    """A value for each result, with a detached constant op for each attribute. None if the dialect has no such op."""
     dialect = op.definition.dialect
     make_constant = None if dialect is None else dialect.materialize_constant
     values: list[Value] = []

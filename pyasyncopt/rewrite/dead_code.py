@@ -1,0 +1,139 @@
+"""Removes what cannot run and what nothing needs: unreachable blocks, and dead ops and block arguments."""
+
+from __future__ import annotations
+
+from typing import final
+
+from pyasyncopt.ir.branches import is_branch, set_successor_operands, successor_bounds, successor_operands
+from pyasyncopt.ir.dominance import post_order
+from pyasyncopt.ir.effects import would_be_dead
+from pyasyncopt.ir.operation import Block, Operation, Region, Value
+from pyasyncopt.ir.traits import TERMINATOR
+from pyasyncopt.rewrite.rewriter import Rewriter
+
+
+def branching_regions(root: Region) -> list[Region]:
+    """`root` and the regions inside it, as far as they have several blocks. Inner ones come first."""
+    found: list[Region] = []
+    _collect_branching(root, found)
+    return found
+
+
+def _collect_branching(region: Region, found: list[Region]) -> None:
+    block = region.first
+    while block is not None:
+        op = block.first
+        while op is not None:
+            for inner in op.regions:
+                _collect_branching(inner, found)
+            op = op.next
+        block = block.next
+    if region.first is not region.last:
+        found.append(region)
+
+
+def erase_unreachable_blocks(root: Region, rewriter: Rewriter) -> bool:
+    erased = False
+    for region in branching_regions(root):
+        reachable = set(post_order(region.entry))
+        for block in region.blocks:
+            if block not in reachable:
+                rewriter.erase_block(block)
+                erased = True
+    return erased
+
+
+def erase_dead_code(root: Region) -> bool:
+    """Everything is dead until proved live, so values that only feed each other go too. Says whether an op went."""
+    liveness = _Liveness(root)
+    for op in liveness.removable:
+        if op in liveness.dead_ops:
+            op.erase()
+    for block in liveness.joins:
+        indices = {argument.index for argument in block.arguments if argument in liveness.dead_arguments}
+        if indices:
+            erase_block_arguments(block, indices)
+    return len(liveness.dead_ops) > 0
+
+
+def branch_edges(block: Block) -> list[tuple[Operation, int]]:
+    """Each branch to `block` whose operands are understood, with the index of `block` among its successors."""
+    edges: list[tuple[Operation, int]] = []
+    for branch in dict.fromkeys(block.incoming):
+        if is_branch(branch):
+            edges += [(branch, index) for index, successor in enumerate(branch.successors) if successor is block]
+    return edges
+
+
+def erase_block_arguments(block: Block, indices: set[int]) -> None:
+    """Along with the operands that branches pass for them."""
+    for branch, index in branch_edges(block):
+        operands = successor_operands(branch, index)
+        kept = [operand for position, operand in enumerate(operands) if position not in indices]
+        set_successor_operands(branch, index, kept)
+    block.erase_arguments(indices)
+
+
+@final
+class _Liveness:
+    """An operand that a branch passes on is needed only if the argument that receives it is."""
+
+    def __init__(self, root: Region) -> None:
+        self.removable: list[Operation] = []
+        self.joins: list[Block] = []  # the blocks with arguments that could go
+        self.dead_ops: set[Operation] = set()
+        self.dead_arguments: set[Value] = set()
+        self._passed: dict[Value, list[Value]] = {}  # the operands that each block argument receives
+        self._needed: list[Value] = []
+        self._scan(root)
+        while self._needed:
+            self._revive(self._needed.pop())
+
+    def _scan(self, region: Region) -> None:
+        block = region.first
+        while block is not None:
+            if block.arguments and not block.is_entry:
+                self.joins.append(block)
+                self.dead_arguments.update(block.arguments)
+            op = block.first
+            while op is not None:
+                self._scan_op(op)
+                op = op.next
+            block = block.next
+
+    def _scan_op(self, op: Operation) -> None:
+        for region in op.regions:
+            self._scan(region)
+        if op.successors and op.has(TERMINATOR):
+            self._scan_branch(op)
+        elif would_be_dead(op):
+            self.removable.append(op)
+            self.dead_ops.add(op)
+        else:
+            self._need_operands(op)
+
+    def _scan_branch(self, op: Operation) -> None:
+        forwarded: set[int] = set()
+        for index, successor in enumerate(op.successors):
+            if not is_branch(op):
+                self._needed += successor.arguments
+                continue
+            start, end = successor_bounds(op, index)
+            forwarded.update(range(start, end))
+            for argument in successor.arguments:
+                self._passed.setdefault(argument, []).append(op.operands[start + argument.index])
+        self._needed += [operand for index, operand in enumerate(op.operands) if index not in forwarded]
+
+    def _need_operands(self, op: Operation) -> None:
+        for operand in op.operands:
+            self._needed.append(operand)
+
+    def _revive(self, value: Value) -> None:
+        op = value.op
+        if op is None:
+            if value in self.dead_arguments:
+                self.dead_arguments.remove(value)
+                self._needed += self._passed.get(value, [])
+        elif op in self.dead_ops:
+            self.dead_ops.remove(op)
+            self._need_operands(op)

@@ -1,0 +1,153 @@
+"""The greedy driver: erases, folds and rewrites ops until nothing changes.
+
+Where two rewrites compete, or constants are hoisted, the output shows the order of work. So it is MLIR's, step by step.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Final, final
+
+from pyasyncopt.ir.effects import is_dead
+from pyasyncopt.ir.operation import Operation, Region
+from pyasyncopt.ir.traits import CONSTANT
+from pyasyncopt.rewrite.block_merging import drop_redundant_arguments, merge_identical_blocks
+from pyasyncopt.rewrite.constants import ConstantPool
+from pyasyncopt.rewrite.dead_code import branching_regions, erase_dead_code, erase_unreachable_blocks
+from pyasyncopt.rewrite.folding import fold
+from pyasyncopt.rewrite.rewriter import Rewriter
+from pyasyncopt.rewrite.worklist import Worklist
+
+NO_LIMIT: Final = -1
+
+
+@final
+class GreedyConfig:
+    """`max_rewrites` counts the patterns applied in one iteration. `region_simplify` is one of "disabled", "normal" and
+    "aggressive". `allows` picks the patterns to use, if not all.
+    """
+
+    def __init__(
+        self,
+        top_down: bool = True,
+        max_iterations: int = 10,
+        max_rewrites: int = NO_LIMIT,
+        region_simplify: str = "normal",
+        allows: Callable[[Callable[[Operation, Rewriter], bool]], bool] | None = None,
+    ) -> None:
+        self.top_down = top_down
+        self.max_iterations = max_iterations
+        self.max_rewrites = max_rewrites
+        self.region_simplify = region_simplify
+        self.allows = allows
+
+
+def rewrite_greedily(op: Operation, config: GreedyConfig) -> bool:
+    """Canonicalizes all that is inside `op`. Says whether it reached a fixed point."""
+    converged = True
+    for region in op.regions:
+        converged &= _Driver(region, config).run()
+    return converged
+
+
+@final
+class _Driver:
+    def __init__(self, region: Region, config: GreedyConfig) -> None:
+        self._region = region
+        self._config = config
+        self._worklist = Worklist(region)
+        self._rewriter = Rewriter(worklist=self._worklist)
+        self._rewrites = 0
+
+    def run(self) -> bool:
+        iteration = 0
+        changed = False
+        while iteration < self._config.max_iterations or self._config.max_iterations == NO_LIMIT:
+            iteration += 1
+            self._seed(self._region, ConstantPool(self._rewriter))
+            if self._config.top_down:
+                self._worklist.reverse()
+            # In unreachable code an op may use its own result, which would send patterns round in circles.
+            changed = erase_unreachable_blocks(self._region, self._rewriter)
+            changed |= self._drain()
+            changed |= self._simplify_regions()
+            self._worklist.clear()
+            if not changed:
+                break
+        return not changed
+
+    def _seed(self, region: Region, constants: ConstantPool) -> None:
+        block = region.first
+        while block is not None:
+            op = block.first
+            while op is not None:
+                following = op.next
+                self._seed_op(op, constants)
+                op = following
+            block = block.next
+
+    def _seed_op(self, op: Operation, constants: ConstantPool) -> None:
+        definition = op.definition
+        if definition.dialect is not None:
+            definition.dialect.load_rewrites()  # now, because it may add patterns to the ops of other dialects
+        if definition.traits & CONSTANT and not constants.adopt(op):
+            return
+        top_down = self._config.top_down
+        if top_down:
+            self._worklist.push(op)
+        for region in op.regions:
+            self._seed(region, constants)
+        if not top_down:
+            self._worklist.add(op)
+
+    def _drain(self) -> bool:
+        changed = False
+        limit = self._config.max_rewrites
+        self._rewrites = 0
+        while limit == NO_LIMIT or self._rewrites < limit:
+            op = self._worklist.pop()
+            if op is None:
+                break
+            if is_dead(op):
+                self._rewriter.erase(op)
+                changed = True
+            elif self._fold(op) or self._apply_pattern(op):
+                changed = True
+        return changed
+
+    def _fold(self, op: Operation) -> bool:
+        folded = fold(op)
+        if folded is None:
+            return False
+        rewriter = self._rewriter
+        if not folded:
+            rewriter.modified(op)
+            return True
+        rewriter.stand_at(op)
+        values = rewriter.insert_folded(op, folded)
+        if values is not None:
+            rewriter.replace(op, values)
+        return values is not None
+
+    def _apply_pattern(self, op: Operation) -> bool:
+        allows = self._config.allows
+        for pattern in op.definition.patterns:
+            self._rewriter.stand_at(op)
+            if (allows is None or allows(pattern)) and pattern(op, self._rewriter):
+                self._rewrites += 1
+                return True
+        return False
+
+    def _simplify_regions(self) -> bool:
+        level = self._config.region_simplify
+        if level == "disabled":
+            return False
+        rewriter = Rewriter()  # nobody listens: the next iteration starts from all the ops
+        changed = erase_unreachable_blocks(self._region, rewriter)
+        changed |= erase_dead_code(self._region)
+        if level == "aggressive":
+            for region in branching_regions(self._region):
+                while merge_identical_blocks(region):
+                    changed = True
+                changed |= drop_redundant_arguments(region)
+        return changed
