@@ -1,0 +1,50 @@
+"""Lets an op use the source of a `memref.cast` in place of its result."""
+
+from __future__ import annotations
+
+from pyasyncopt.dialects.memref.casts import CAST
+from pyasyncopt.dialects.memref.layout import ranked_type, strides_and_offset
+from pyasyncopt.ir.attributes import DYNAMIC
+from pyasyncopt.ir.interned import Attribute
+from pyasyncopt.ir.operation import Operation, Value
+from pyasyncopt.ir.shaped import MemRefType
+
+
+def fold_cast_operands(op: Operation, constants: list[Attribute | None]) -> Operation | None:
+    """A folder for an op that works the same on any ranked memref."""
+    return bypass_casts(op, None)
+
+
+def bypass_casts(op: Operation, kept: Value | None) -> Operation | None:
+    """Gives `op` if any operand other than `kept` was a cast of a ranked memref."""
+    changed: Operation | None = None
+    for index, operand in enumerate(op.operands):
+        source = ranked_cast_source(operand)
+        if source is not None and operand is not kept:
+            op.set_operand(index, source)
+            changed = op
+    return changed
+
+
+def ranked_cast_source(value: Value) -> Value | None:
+    cast = value.defined_by(CAST)
+    if cast is None or cast.operands[0] is value or not isinstance(cast.operands[0].type, MemRefType):
+        return None
+    return cast.operands[0]
+
+
+def more_static_source(value: Value) -> Value | None:
+    """The source of a cast that only forgets sizes, strides or the offset."""
+    source = ranked_cast_source(value)
+    if source is None or not isinstance(value.type, MemRefType):
+        return None
+    before, after = _extents(ranked_type(source)), _extents(value.type)
+    if before is None or after is None:
+        return None
+    learns = any(old == DYNAMIC and new != DYNAMIC for old, new in zip(before, after, strict=True))
+    return None if learns else source
+
+
+def _extents(type: MemRefType) -> list[int] | None:
+    layout = strides_and_offset(type)
+    return None if layout is None else [*type.shape, *layout[0], layout[1]]

@@ -1,0 +1,72 @@
+"""The dialect, and the constraints and checks that its ops share."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final
+
+from pyasyncopt.dialects.memref.layout import is_strided, ranked_type
+from pyasyncopt.ir.constraints import ANY_MEMREF, ANY_TYPE, I64_ATTR, MEMREF_KIND, TypeConstraint, integer_where
+from pyasyncopt.ir.definition import OpDef
+from pyasyncopt.ir.dialect import Dialect
+from pyasyncopt.ir.interned import Type
+from pyasyncopt.ir.operation import Operation, Value
+from pyasyncopt.ir.shaped import MemRefType
+from pyasyncopt.ir.types import INDEX
+
+if TYPE_CHECKING:
+    from pyasyncopt.syntax.parser import Parser
+    from pyasyncopt.syntax.printer import Printer
+    from pyasyncopt.syntax.state import Operand
+
+DIALECT: Final = Dialect("memref", rewrites="pyasyncopt.dialects.memref.rewrites")
+
+STRIDED_MEMREF: Final = TypeConstraint(f"strided {ANY_MEMREF.summary}", is_strided, kind=MEMREF_KIND)
+ALIGNMENT: Final = integer_where(
+    I64_ATTR, "whose value is positive and whose value is a power of two > 0", lambda value: is_power_of_two(value)
+).optional()
+
+
+def is_power_of_two(value: int) -> bool:
+    return value > 0 and value & (value - 1) == 0
+
+
+def memref_1d_of(element: TypeConstraint = ANY_TYPE) -> TypeConstraint:
+    return TypeConstraint(
+        f"1D memref of {element.summary} values",
+        lambda type: isinstance(type, MemRefType) and type.rank == 1 and element.accepts(type.element),
+        kind=MEMREF_KIND,
+    )
+
+
+def of_any_kind(constraint: TypeConstraint) -> TypeConstraint:
+    """Leaves it to the verifier, not the parser, to refuse a type that is no memref."""
+    return TypeConstraint(constraint.summary, constraint.accepts)
+
+
+def named(definition: OpDef) -> OpDef:
+    """Has the result printed as the op's mnemonic: `%subview`."""
+    names = [definition.name.removeprefix("memref.")]
+    definition.result_names(lambda op: names)
+    return definition
+
+
+def verify_dynamic_sizes(op: Operation, count: int) -> None:
+    wanted = ranked_type(op.result).dynamic_count
+    if count != wanted:
+        raise op.error(f"incorrect number of dynamic sizes, has {count}, expected {wanted}")
+
+
+# element ::= ssa-use `[` (ssa-use (`,` ssa-use)*)? `]`
+def parse_element(parser: Parser) -> list[Operand]:
+    """A memref and then its indices."""
+    return [parser.operand(), *parser.delimited_operands("[")]
+
+
+def resolve_element(parser: Parser, element: list[Operand], type: Type) -> list[Value]:
+    return [parser.resolve(element[0], type), *parser.resolve_all(element[1:], INDEX)]
+
+
+def print_element(printer: Printer, element: list[Value]) -> None:
+    printer.write(f" {element[0].label}[")
+    printer.values(element[1:])
+    printer.write("]")
