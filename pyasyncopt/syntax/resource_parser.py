@@ -82,36 +82,36 @@ class ResourceParser(ElementsParser):
             raise self.error(f"unexpected 'resource' section for dialect '{owner}'")
         more = not self.accept("}")
         while more:
-            key_start = self.start
             key = self._resource_key("external_resources" if is_external else "resource")
             self.expect(":")
             if is_external:
-                self.external_resources.setdefault(owner, []).append((key, self._external_value(key, key_start)))
+                self.external_resources.setdefault(owner, []).append((key, self._external_value(key)))
             else:
                 resource = self._resource(key)
-                resource.alignment, resource.data = self._blob(key, key_start)
+                resource.alignment, resource.data = self._blob(key)
             more = self.continue_until("}")
 
-    def _external_value(self, key: str, key_start: int) -> str:
+    def _external_value(self, key: str) -> str:
         if self.token == "true" or self.token == "false":
             return self.take()
         if self.token.startswith('"0x'):
-            alignment, data = self._blob(key, key_start)
+            alignment, data = self._blob(key)
             return spell_blob(alignment, data)
         if self.kind != STRING:
-            raise self.error_at(key_start, f"expected string value for key '{key}'")
+            raise self.error(f"expected string value for key '{key}'")
         return quote(self.string())
 
-    def _blob(self, key: str, key_start: int) -> tuple[int, bytes]:
+    def _blob(self, key: str) -> tuple[int, bytes]:
         """The alignment, which the first four bytes give, and the data."""
+        start = self.start
         data = hex_bytes(self.take())
         expected = f"expected hex string blob for key '{key}'"
         if data is None:
-            raise self.error_at(key_start, expected)
+            raise self.error_at(start, expected)
         expected += " to encode alignment in first 4 bytes"
         if len(data) < 4:
-            raise self.error_at(key_start, expected)
+            raise self.error_at(start, expected)
         alignment = int.from_bytes(data[:4], "little")
         if alignment & (alignment - 1):
-            raise self.error_at(key_start, f"{expected}, but got non-power-of-2 value: {alignment}")
+            raise self.error_at(start, f"{expected}, but got non-power-of-2 value: {alignment}")
         return alignment if len(data) > 4 else 0, data[4:]

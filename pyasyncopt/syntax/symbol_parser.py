@@ -171,7 +171,7 @@ class SymbolParser(AffineParser):
             return self.error_at(self.start, f"dialect '{dialect.name}' provides no type parsing hook")
         if self.kind != KEYWORD:
             return self.error_at(self.start, "expected valid keyword")
-        return self.error(f"unknown  type `{self.token}` in dialect `{dialect.name}`")
+        return self.error(dialect.unknown_type.format(self.token))
 
     def _unknown_attribute(self, dialect: Dialect) -> DiagnosticError:
         if not dialect.attributes:
