@@ -417,10 +417,22 @@ class Operation:
             for block in region.blocks:
                 block.drop_references()
 
+    def replace_with(self, values: list[Value]) -> None:
+        """Erases the op. The `values` take over the uses of its results, and their names if they have none."""
+        for result in self.results:
+            replacement = values[result.index]
+            replacement.name = replacement.name or result.name
+            result.replace_uses(replacement)
+        self.erase()
+
     def erase(self) -> None:
         """The results must have no uses left, or only in ops that are erased too."""
         self.detach()
         self.drop_references()
+
+
+def _order_of(op: Operation) -> int:
+    return op.order
 
 
 @final
@@ -525,6 +537,14 @@ class Block:
         for index, op in enumerate(self.ops):
             op.order = index * _ORDER_STRIDE
         self.is_numbered = True
+
+    def in_order(self, ops: list[Operation]) -> list[Operation]:
+        """Some of this block's ops, sorted by position."""
+        if len(ops) < 2:
+            return ops
+        if not self.is_numbered:
+            self.renumber()
+        return sorted(ops, key=_order_of)
 
     def take_ops(self, source: Block, before: Operation | None = None) -> None:
         """Moves all the ops of `source` ahead of `before`, or to the end."""

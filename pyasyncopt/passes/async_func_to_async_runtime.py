@@ -1,0 +1,32 @@
+"""`-async-func-to-async-runtime`: each `async.func` becomes a `func.func` that is a coroutine.
+
+It runs on its caller's thread up to its first await. The tasks inside it are left to `-async-to-async-runtime`.
+"""
+
+from __future__ import annotations
+
+from pyasyncopt.dialects import async_, func
+from pyasyncopt.ir.builder import Builder
+from pyasyncopt.ir.operation import Operation
+from pyasyncopt.passes.context import PassContext
+from pyasyncopt.passes.coroutines.body import leaves_its_block, lower_body
+from pyasyncopt.passes.coroutines.coroutine import Coroutine
+
+
+def run(module: Operation, context: PassContext) -> None:
+    for op in module.walk(post_order=True):
+        if op.definition is async_.CALL:
+            callee = {"callee": op.attributes["callee"]}
+            op.replace_with(Builder.ahead_of(op).create(func.CALL, op.operands, op.result_types, callee).results)
+        elif op.definition is async_.FUNC:
+            _lower_function(op)
+
+
+def _lower_function(op: Operation) -> None:
+    function = Builder.ahead_of(op).create(func.FUNC, [], [], op.attributes)
+    function.regions[0].take_blocks(op.regions[0])
+    op.erase()
+    if not function.regions[0].is_empty:
+        coroutine = Coroutine(function)
+        coroutine.start_at_once()
+        lower_body(coroutine, leaves_its_block)

@@ -1,0 +1,55 @@
+"""`-async-to-async-runtime`: tasks become coroutines, and awaits and groups become calls of the runtime.
+
+Inside a task an await suspends, and an error or a failed assertion sets the task's error state. Anywhere else an await
+blocks its thread and asserts that there was no error.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+from pyasyncopt.dialects import arith, async_, cf
+from pyasyncopt.ir.attributes import TRUE, StringAttr
+from pyasyncopt.ir.builder import Builder
+from pyasyncopt.ir.operation import Operation
+from pyasyncopt.ir.symbols import SymbolTables
+from pyasyncopt.ir.types import I1
+from pyasyncopt.passes.context import PassContext
+from pyasyncopt.passes.coroutines.body import lower_body
+from pyasyncopt.passes.coroutines.coroutine import Coroutine, replace_with_load
+from pyasyncopt.passes.coroutines.outlining import outline_task
+
+_RUNTIME_COUNTERPARTS: Final = {
+    async_.CREATE_GROUP: async_.RUNTIME_CREATE_GROUP,
+    async_.ADD_TO_GROUP: async_.RUNTIME_ADD_TO_GROUP,
+}
+_IN_ERROR: Final = StringAttr.get("Awaited async operand is in error state")
+
+
+def run(module: Operation, context: PassContext) -> None:
+    tables = SymbolTables()
+    for op in module.walk(post_order=True):
+        if op.definition is async_.EXECUTE:
+            coroutine = Coroutine(outline_task(op, tables))
+            coroutine.start_on_a_worker()
+            lower_body(coroutine, _is_async_or_assert)
+    for op in module.walk():
+        if op.definition is async_.AWAIT or op.definition is async_.AWAIT_ALL:
+            _block_on(op)
+        elif op.definition in _RUNTIME_COUNTERPARTS:
+            counterpart = _RUNTIME_COUNTERPARTS[op.definition]
+            op.replace_with(Builder.ahead_of(op).create(counterpart, op.operands, op.result_types).results)
+
+
+def _is_async_or_assert(op: Operation) -> bool:
+    """More than has to leave its `scf` op, as in mlir-opt."""
+    return op.definition.dialect is async_.DIALECT or op.definition is cf.ASSERT
+
+
+def _block_on(op: Operation) -> None:
+    builder = Builder.ahead_of(op)
+    builder.create(async_.RUNTIME_AWAIT, op.operands, [])
+    failed = builder.create(async_.RUNTIME_IS_ERROR, op.operands, [I1]).result
+    succeeded = builder.create(arith.XORI, [failed, arith.constant(builder, TRUE)], [I1]).result
+    builder.create(cf.ASSERT, [succeeded], [], {"msg": _IN_ERROR})
+    replace_with_load(op)

@@ -1,0 +1,86 @@
+"""Lowers the body of a coroutine.
+
+A coroutine suspends, and fails, by branching out of the current block to another of the function. So the structured
+control flow around each await and each assertion becomes branches first.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from pyasyncopt.dialects import async_, cf
+from pyasyncopt.ir.operation import Operation, Region
+from pyasyncopt.ir.traits import ISOLATED
+from pyasyncopt.passes.coroutines.coroutine import Coroutine
+
+
+def leaves_its_block(op: Operation) -> bool:
+    return op.definition is async_.AWAIT or op.definition is async_.AWAIT_ALL or op.definition is cf.ASSERT
+
+
+def lower_body(coroutine: Coroutine, is_flattened_around: Callable[[Operation], bool]) -> None:
+    """Also flattens the `scf` ops around each op that `is_flattened_around` picks, where it can."""
+    region = coroutine.function.regions[0]
+    while _flatten(region, is_flattened_around):
+        pass  # a parallel loop may first become sequential ones
+    for block in region.blocks:
+        for op in reversed(block.ops):
+            if op.definition is cf.ASSERT:
+                coroutine.replace_assert(op)
+            elif leaves_its_block(op):
+                coroutine.replace_await(op)
+            elif op.definition is async_.YIELD or op.definition is async_.RETURN:
+                coroutine.replace_return(op)
+
+
+def _flatten(region: Region, is_flattened_around: Callable[[Operation], bool]) -> bool:
+    doomed: list[Operation] = []
+    _collect(region, is_flattened_around, None, doomed)
+    if doomed:
+        # Imported here, as most programs that are lowered hold no scf.
+        from pyasyncopt.passes.convert_scf_to_cf import lower
+
+        for op in reversed(doomed):
+            lower(op)
+    return len(doomed) > 0
+
+
+def _collect(
+    region: Region,
+    is_flattened_around: Callable[[Operation], bool],
+    obstacle: Operation | None,
+    doomed: list[Operation],
+) -> bool:
+    """Adds the ops to flatten to `doomed` in post-order, and says whether the op around `region` is one too.
+
+    `obstacle` is the innermost op around `region` that cannot become branches.
+    """
+    is_needed = False
+    for block in region.blocks:
+        for op in block.ops:
+            if obstacle is not None and leaves_its_block(op):
+                raise op.error(
+                    f"cannot be lowered inside '{obstacle.name}': a task can suspend or fail only in its own blocks "
+                    "and in `scf` ops"
+                ).note(obstacle.location, "lower this op to `scf` or `cf` first")
+            is_needed = is_needed or (obstacle is None and is_flattened_around(op))
+            if not op.regions or _runs_elsewhere(op):
+                continue
+            inner_obstacle = obstacle if _can_flatten(op) else op
+            needs = [_collect(inner, is_flattened_around, inner_obstacle, doomed) for inner in op.regions]
+            if any(needs):
+                is_needed = True
+                doomed.append(op)
+    return is_needed
+
+
+def _runs_elsewhere(op: Operation) -> bool:
+    return op.definition is async_.EXECUTE or op.has(ISOLATED) or op.name == "gpu.launch"
+
+
+def _can_flatten(op: Operation) -> bool:
+    if not op.name.startswith("scf."):
+        return False
+    from pyasyncopt.passes.convert_scf_to_cf import can_lower
+
+    return can_lower(op)
