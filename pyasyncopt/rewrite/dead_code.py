@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import final
 
 from pyasyncopt.ir.branches import is_branch, set_successor_operands, successor_bounds, successor_operands
+from pyasyncopt.ir.declarations import WRITE
 from pyasyncopt.ir.dominance import post_order
-from pyasyncopt.ir.effects import would_be_dead
+from pyasyncopt.ir.effects import effect_kinds, would_be_dead
 from pyasyncopt.ir.operation import Block, Operation, Region, Value
-from pyasyncopt.ir.traits import TERMINATOR
+from pyasyncopt.ir.traits import RECURSIVE_EFFECTS, TERMINATOR
 from pyasyncopt.rewrite.rewriter import Rewriter
 
 
@@ -75,6 +76,44 @@ def erase_block_arguments(block: Block, indices: set[int]) -> None:
 
 
 @final
+class DeadOpTest:
+    """`is_dead` for a caller that asks about an op again after each change inside it.
+
+    It remembers the write that kept an op alive, and so spares a long body from being searched each time.
+    """
+
+    def __init__(self) -> None:
+        self._witnesses: dict[Operation, Operation] = {}
+
+    def is_dead(self, op: Operation) -> bool:
+        if op.is_used:
+            return False
+        if op.regions and op.has(RECURSIVE_EFFECTS):
+            witness = self._witnesses.get(op)
+            if witness is None or not op.contains(witness):
+                witness = _writer_in(op)
+            if witness is not None:
+                self._witnesses[op] = witness
+                return False
+        return would_be_dead(op)
+
+
+def _writer_in(op: Operation) -> Operation | None:
+    for region in op.regions:
+        for block in region.blocks:
+            inner = block.last
+            while inner is not None:
+                if inner.has(RECURSIVE_EFFECTS):
+                    found = _writer_in(inner)
+                    if found is not None:
+                        return found
+                elif effect_kinds(inner) & WRITE and not would_be_dead(inner):
+                    return inner
+                inner = inner.previous
+    return None
+
+
+@final
 class _Liveness:
     """An operand that a branch passes on is needed only if the argument that receives it is."""
 
@@ -115,7 +154,7 @@ class _Liveness:
     def _scan_branch(self, op: Operation) -> None:
         forwarded: set[int] = set()
         for index, successor in enumerate(op.successors):
-            if not is_branch(op):
+            if not successor.arguments or not is_branch(op):
                 self._needed += successor.arguments
                 continue
             start, end = successor_bounds(op, index)

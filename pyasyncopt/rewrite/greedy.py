@@ -8,12 +8,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final, final
 
-from pyasyncopt.ir.effects import is_dead
 from pyasyncopt.ir.operation import Operation, Region
 from pyasyncopt.ir.traits import CONSTANT
 from pyasyncopt.rewrite.block_merging import drop_redundant_arguments, merge_identical_blocks
 from pyasyncopt.rewrite.constants import ConstantPool
-from pyasyncopt.rewrite.dead_code import branching_regions, erase_dead_code, erase_unreachable_blocks
+from pyasyncopt.rewrite.dead_code import DeadOpTest, branching_regions, erase_dead_code, erase_unreachable_blocks
 from pyasyncopt.rewrite.folding import fold
 from pyasyncopt.rewrite.rewriter import Rewriter
 from pyasyncopt.rewrite.worklist import Worklist
@@ -57,6 +56,7 @@ class _Driver:
         self._config = config
         self._worklist = Worklist(region)
         self._rewriter = Rewriter(worklist=self._worklist)
+        self._dead_ops = DeadOpTest()
         self._rewrites = 0
 
     def run(self) -> bool:
@@ -108,7 +108,7 @@ class _Driver:
             op = self._worklist.pop()
             if op is None:
                 break
-            if is_dead(op):
+            if self._dead_ops.is_dead(op):
                 self._rewriter.erase(op)
                 changed = True
             elif self._fold(op) or self._apply_pattern(op):

@@ -7,7 +7,7 @@ from typing import Final, final
 from pyasyncopt.dialects import builtin, func
 from pyasyncopt.ir.attributes import AffineMapAttr
 from pyasyncopt.ir.operation import Operation, Region
-from pyasyncopt.ir.traits import AFFINE_SCOPE, CONSTANT, FOREIGN, NO_EFFECTS, SINGLE_BLOCK
+from pyasyncopt.ir.traits import AFFINE_SCOPE, CONSTANT, NO_EFFECTS, SINGLE_BLOCK
 from pyasyncopt.syntax.token_parser import MAX_NESTING
 
 _DIALECTS_THAT_MOVE: Final = frozenset(
@@ -58,7 +58,7 @@ def is_legal(call: Operation, callee: Operation, body: BodySummary) -> bool:
         return False
     if "no_inline" in call.attributes or "no_inline" in callee.attributes:
         return False
-    if host.has(SINGLE_BLOCK | FOREIGN) and not is_straight_line(callee):
+    if (host.has(SINGLE_BLOCK) or host.definition.implicit_terminator) and not is_straight_line(callee.regions[0]):
         return False
     if _depth(call) + body.depth > _MAX_REGION_DEPTH:
         return False
@@ -67,8 +67,8 @@ def is_legal(call: Operation, callee: Operation, body: BodySummary) -> bool:
     return _dialect_name(host) in _DIALECTS_THAT_HOST and (host.has(AFFINE_SCOPE) or not body.has_affine_ops)
 
 
-def is_straight_line(function: Operation) -> bool:
-    return function.regions[0].has_one_block and function.body.terminator.definition is func.RETURN
+def is_straight_line(body: Region) -> bool:
+    return body.has_one_block and body.entry.terminator.definition is func.RETURN
 
 
 def _depth(op: Operation) -> int:

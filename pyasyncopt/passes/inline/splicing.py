@@ -9,6 +9,7 @@ from pyasyncopt.ir.builder import Builder
 from pyasyncopt.ir.cloning import clone_region
 from pyasyncopt.ir.locations import UNKNOWN, CallSiteLocation, Location
 from pyasyncopt.ir.operation import Block, Operation, Region
+from pyasyncopt.passes.inline.legality import is_straight_line
 from pyasyncopt.syntax.token_parser import MAX_NESTING
 
 _MAX_FRAMES: Final = MAX_NESTING // 2  # in one location; callers beyond that are left out
@@ -31,8 +32,8 @@ def detached_body(call: Operation, callee: Operation, is_last_use: bool) -> Regi
 
 def splice(body: Region, call: Operation) -> None:
     """Leaves `call` unused, for the caller to erase."""
-    last = body.entry.terminator
-    if body.has_one_block and last.definition is func.RETURN:
+    if is_straight_line(body):
+        last = body.entry.terminator
         for result in call.results:
             result.replace_uses(last.operands[result.index])
         last.erase()
