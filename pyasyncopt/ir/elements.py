@@ -9,10 +9,10 @@ from pyasyncopt.ir.attributes import ArrayAttr, FloatAttr, IntegerAttr, spell_sc
 from pyasyncopt.ir.interned import Attribute, Spelling, Type
 from pyasyncopt.ir.quoting import keyword_or_string, quote
 from pyasyncopt.ir.shaped import ShapedType
-from pyasyncopt.ir.types import ComplexType, FloatType, IndexType, IntegerType, bit_width
+from pyasyncopt.ir.types import ComplexType, FloatType, IndexType, IntegerType, bit_width, is_unsigned
 
 _MOST_ELEMENTS_LISTED: Final = 100  # more are printed as one hexadecimal string
-_STRUCT_CODES: Final = {1: "B", 2: "H", 4: "I", 8: "Q"}
+_STRUCT_CODES: Final = {8: "b", 16: "h", 32: "i", 64: "q"}
 
 _dense: Final[dict[tuple[ShapedType, tuple[int, ...]], DenseElementsAttr]] = {}
 _strings: Final[dict[tuple[ShapedType, tuple[str, ...]], DenseStringsAttr]] = {}
@@ -65,6 +65,10 @@ class DenseElementsAttr(DenseAttr):
         scalar = scalar_type(type)
         if not isinstance(scalar, FloatType):
             values = [wrap_integer(scalar, value) for value in values]
+        return DenseElementsAttr._interned(type, values)
+
+    @staticmethod
+    def _interned(type: ShapedType, values: list[int]) -> DenseElementsAttr:
         first = values[: _parts_per_element(type)]
         is_splat = len(values) > 0 and values == first * (len(values) // len(first))
         key = (type, tuple(first if is_splat else values))
@@ -95,7 +99,7 @@ class DenseElementsAttr(DenseAttr):
         element_size = _scalar_size(type) * _parts_per_element(type)
         if len(data) != element_size and len(data) != element_size * count:
             return None
-        return DenseElementsAttr.get(type, unpack_scalars(scalar_type(type), data))
+        return DenseElementsAttr._interned(type, unpack_scalars(scalar_type(type), data))
 
     def to_bytes(self) -> bytes:
         """The little-endian form of `values`."""
@@ -104,12 +108,11 @@ class DenseElementsAttr(DenseAttr):
             for index, value in enumerate(self.values):
                 packed[index >> 3] |= (value & 1) << (index & 7)
             return bytes(packed)
-        size = _scalar_size(self.type)
-        mask = (1 << bit_width(scalar_type(self.type))) - 1
-        unsigned = [value & mask for value in self.values]
-        if size in _STRUCT_CODES:
-            return struct.pack(f"<{len(unsigned)}{_STRUCT_CODES[size]}", *unsigned)
-        return b"".join([value.to_bytes(size, "little") for value in unsigned])
+        scalar = scalar_type(self.type)
+        if bit_width(scalar) in _STRUCT_CODES:
+            return struct.pack(_struct_format(scalar, len(self.values)), *self.values)
+        size, mask = _scalar_size(self.type), (1 << bit_width(scalar)) - 1
+        return b"".join([(value & mask).to_bytes(size, "little") for value in self.values])
 
     def element(self, index: int) -> Attribute:
         """The element at a row-major `index`. A complex one is an array of its two parts."""
@@ -208,15 +211,23 @@ def has_numeric_elements(type: ShapedType) -> bool:
 
 
 def unpack_scalars(scalar: Type, data: bytes) -> list[int]:
-    """The unsigned values in little-endian `data`, where each takes a whole number of bytes."""
+    """The values in little-endian `data`, where each takes whole bytes, as `DenseElementsAttr` holds them."""
     width = bit_width(scalar)
     size = (width + 7) // 8
     if size == 0:
         return [0, 0]  # A type without bits has one value, so this is a splat, complex or not.
-    if width == 8 * size and size in _STRUCT_CODES:
-        return list(struct.unpack_from(f"<{len(data) // size}{_STRUCT_CODES[size]}", data))
-    mask = (1 << width) - 1
-    return [int.from_bytes(data[start : start + size], "little") & mask for start in range(0, len(data), size)]
+    if width in _STRUCT_CODES:
+        return list(struct.unpack_from(_struct_format(scalar, len(data) // size), data))
+    values = [int.from_bytes(data[start : start + size], "little") for start in range(0, len(data), size)]
+    if isinstance(scalar, FloatType):
+        return [value & ((1 << width) - 1) for value in values]
+    return [wrap_integer(scalar, value) for value in values]
+
+
+def _struct_format(scalar: Type, count: int) -> str:
+    """Weights run to millions of elements, which `struct` converts without a loop of ours."""
+    code = _STRUCT_CODES[bit_width(scalar)]
+    return f"<{count}{code.upper() if isinstance(scalar, FloatType) or is_unsigned(scalar) else code}"
 
 
 def _parts_per_element(type: ShapedType) -> int:

@@ -30,10 +30,10 @@ class ShapedType(Type):
 
     @property
     def element_count(self) -> int:
-        """Only for a static shape."""
+        """Only for a static shape. It stops growing at 2**64, which nothing can hold."""
         count = 1
         for size in self.shape:
-            count *= size
+            count = min(count * size, 1 << 64)
         return count
 
     def with_element(self, element: Type) -> ShapedType:

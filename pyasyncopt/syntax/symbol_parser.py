@@ -57,6 +57,7 @@ class SymbolParser(AffineParser):
         self.context_uses = 0  # counts what was read that could mean something else in another input
         self._used_size = 0
         self._used_depth = 0
+        self._bracket_ends: dict[int, int] = {}  # so that nested bodies are scanned once, not once a level
 
     # alias-definition ::= `#` name `=` attribute | `!` name `=` type
     def alias_definition(self) -> None:
@@ -197,20 +198,23 @@ class SymbolParser(AffineParser):
 
     def _body_end(self, offset: int) -> int:
         """The offset past the `>` that closes the `<` at `offset`. Between them only brackets and strings count."""
+        if offset in self._bracket_ends:
+            return self._bracket_ends[offset]
         text = self.text
         self.seek(offset)
-        open_brackets: list[str] = []
+        open_brackets: list[int] = []
         while True:
             character = text[offset]
             offset += 1
             if character in "<[({":
-                open_brackets.append(character)
+                open_brackets.append(offset - 1)
             elif character in ">])}\0":
                 innermost = open_brackets.pop()
-                if innermost != _OPENERS.get(character):
-                    raise self.error(f"unbalanced '{innermost}' character in pretty dialect name")
+                if text[innermost] != _OPENERS.get(character):
+                    raise self.error(f"unbalanced '{text[innermost]}' character in pretty dialect name")
                 if not open_brackets:
                     return offset
+                self._bracket_ends[innermost] = offset
             elif character == "-" and text[offset] == ">":
                 offset += 1
             elif character == '"':
