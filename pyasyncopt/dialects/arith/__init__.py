@@ -30,6 +30,7 @@ from pyasyncopt.dialects.arith.constraints import (
     NARROWS,
     SAME_TENSOR_DIMENSIONS,
     TO_OR_FROM_INDEX,
+    UNIFORM,
     WIDENS,
     gives_bools_like,
 )
@@ -43,7 +44,6 @@ from pyasyncopt.ir.rules import (
     ELEMENTWISE,
     SAME_OPERAND_TYPES,
     SAME_OPERANDS_AND_RESULT_SHAPE,
-    SAME_OPERANDS_AND_RESULT_TYPE,
     all_types_match,
 )
 from pyasyncopt.ir.traits import COMMUTATIVE, IDEMPOTENT, NO_EFFECTS, PURE
@@ -75,7 +75,7 @@ def _binary(mnemonic: str, traits: int, flags: _Flags = _NO_FLAGS, values: TypeC
         results={"result": values},
         properties=flags.properties,
         traits=traits,
-        rules=[SAME_OPERANDS_AND_RESULT_TYPE, ELEMENTWISE],
+        rules=[UNIFORM],
         syntax=f"$lhs `,` $rhs {flags.syntax} attr-dict `:` type($result)",
     )
 
@@ -121,7 +121,7 @@ NEGF: Final = DIALECT.op(
     results={"result": FLOAT_LIKE},
     properties=_FASTMATH.properties,
     traits=PURE,
-    rules=[SAME_OPERANDS_AND_RESULT_TYPE, ELEMENTWISE],
+    rules=[UNIFORM],
     syntax=f"$operand {FASTMATH_SYNTAX} attr-dict `:` type($result)",
 )
 

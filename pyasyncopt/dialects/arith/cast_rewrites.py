@@ -6,11 +6,12 @@ from pyasyncopt.dialects import arith
 from pyasyncopt.dialects.arith.attributes import EQ, FASTMATH, NE
 from pyasyncopt.dialects.arith.constraints import element_width
 from pyasyncopt.dialects.arith.evaluation import Constants, evaluate, uniform_integer
-from pyasyncopt.dialects.arith.matching import locate_at
+from pyasyncopt.dialects.arith.matching import locate_at, may_feed_itself
 from pyasyncopt.dialects.arith.semantics import integers_of, reals_of
 from pyasyncopt.ir.definition import OpDef
-from pyasyncopt.ir.elements import SparseElementsAttr
+from pyasyncopt.ir.elements import DenseElementsAttr
 from pyasyncopt.ir.operation import Operation, Value
+from pyasyncopt.ir.shaped import ShapedType
 from pyasyncopt.numerics.floats import NEAREST_EVEN, FloatFormat
 from pyasyncopt.numerics.reals import Real
 from pyasyncopt.rewrite.rewriter import Rewriter
@@ -107,15 +108,16 @@ def fold_float_to_integer(op: Operation, constants: Constants) -> object:
 
 @arith.BITCAST.folder
 def fold_bitcast(op: Operation, constants: Constants) -> object:
-    folded = None if isinstance(constants[0], SparseElementsAttr) else evaluate(op, constants)
+    is_evaluated = isinstance(constants[0], DenseElementsAttr) or not isinstance(op.result.type, ShapedType)
+    folded = evaluate(op, constants) if is_evaluated else None
     return folded or (op.operands[0] if op.operands[0].type is op.result.type else None)
 
 
 def _recast(rewriter: Rewriter, op: Operation, inner: Operation | None, definition: OpDef | None = None) -> bool:
     """Replaces `op` and the cast `inner` before it with one cast, by default of the kind of `inner`."""
-    if inner is None:
+    if inner is None or may_feed_itself(inner):
         return False
-    locate_at(rewriter, [op, inner])
+    locate_at(rewriter, [op.result, inner.result])
     rewriter.replace(op, rewriter.create(definition or inner.definition, inner.operands, op.result_types).results)
     return True
 
@@ -167,7 +169,7 @@ def shift_in_zeros(op: Operation, rewriter: Rewriter) -> bool:
     amount = shift.operands[1].constant
     if amount is None or uniform_integer(amount) != element_width(shift.result.type) - element_width(op.result.type):
         return False
-    locate_at(rewriter, [op, shift])
+    locate_at(rewriter, [op.result, shift.operands[1]])
     exact = {name: value for name, value in shift.attributes.items() if name == "isExact"}
     shifted = rewriter.create(arith.SHRUI, [shift.operands[0], arith.constant(rewriter, amount)], None, exact)
     flags = {"overflowFlags": op.attributes["overflowFlags"]}
@@ -190,7 +192,7 @@ def extend_after_bitwise_op(op: Operation, rewriter: Rewriter) -> bool:
     extensions = _like_extensions(op)
     if extensions is None:
         return False
-    locate_at(rewriter, [op, *extensions])
+    locate_at(rewriter, [op.result, *op.operands])
     narrow = rewriter.create(op.definition, [extension.operands[0] for extension in extensions])
     rewriter.replace(op, rewriter.create(extensions[0].definition, narrow.results, op.result_types).results)
     return True
@@ -202,7 +204,7 @@ def compare_before_extension(op: Operation, rewriter: Rewriter) -> bool:
     extensions = _like_extensions(op) if predicate is EQ or predicate is NE else None
     if extensions is None:
         return False
-    locate_at(rewriter, [op, *extensions])
+    locate_at(rewriter, [op.result, *op.operands])
     operands = [extension.operands[0] for extension in extensions]
     rewriter.replace(op, rewriter.create(arith.CMPI, operands, None, {"predicate": predicate}).results)
     return True

@@ -40,7 +40,7 @@ def fold_compare_integers(op: Operation, constants: Constants) -> object:
         op.set_operand(0, rhs)
         op.set_operand(1, lhs)
         return op
-    return None if constants[0] is POISON_VALUE else evaluate(op, constants)
+    return None if POISON_VALUE in constants else evaluate(op, constants)
 
 
 @arith.XORI.canonicalization
@@ -48,7 +48,7 @@ def negate_predicate(op: Operation, rewriter: Rewriter) -> bool:
     comparison = op.operands[0].defined_by(arith.CMPI)
     if comparison is None or op.operands[1].constant is not TRUE:
         return False
-    locate_at(rewriter, [op, comparison])
+    locate_at(rewriter, [op.result, comparison.result])
     predicate = inverse_predicate(comparison.attributes["predicate"])
     rewriter.replace(op, rewriter.create(arith.CMPI, comparison.operands, None, {"predicate": predicate}).results)
     return True

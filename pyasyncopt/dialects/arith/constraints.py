@@ -15,12 +15,19 @@ from pyasyncopt.ir.constraints import (
     like,
     shaped_of,
 )
-from pyasyncopt.ir.declarations import Rule
+from pyasyncopt.ir.declarations import AFTER_CONSTRAINTS, Rule
 from pyasyncopt.ir.diagnostics import quoted_types
 from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Operation
-from pyasyncopt.ir.rules import are_compatible_shapes, holds, type_follows
-from pyasyncopt.ir.shaped import ShapedType, TensorType, element_type, is_tensor, with_element_type
+from pyasyncopt.ir.rules import (
+    ELEMENTWISE,
+    SAME_OPERANDS_AND_RESULT_TYPE,
+    are_compatible_shapes,
+    holds,
+    type_follows,
+    verify_result_types,
+)
+from pyasyncopt.ir.shaped import ShapedType, TensorType, UnrankedTensorType, element_type, with_element_type
 from pyasyncopt.ir.types import I1, INDEX, bit_width
 
 
@@ -50,8 +57,23 @@ def gives_bools_like(operand: str) -> Rule:
     return type_follows("result type has i1 element type and same shape as operands", operand, "result", bools_like)
 
 
-def _tensor_shape(type: Type) -> tuple[int, ...]:
-    return type.shape if isinstance(type, ShapedType) and is_tensor(type) else ()
+def _verify_uniform(op: Operation) -> None:
+    type = op.results[0].type
+    for operand in op.operands:
+        if operand.type is not type:
+            SAME_OPERANDS_AND_RESULT_TYPE.verify(op)
+            ELEMENTWISE.verify(op)
+            verify_result_types(op, [op.operands[0].type])
+
+
+# An elementwise op of one type throughout. Nearly every op has just that, and then needs no further look.
+UNIFORM: Final = Rule(_verify_uniform, AFTER_CONSTRAINTS, SAME_OPERANDS_AND_RESULT_TYPE.links)
+
+
+def _tensor_shape(type: Type) -> object:
+    if isinstance(type, UnrankedTensorType):
+        return type  # mlir-opt refuses casts of these, unless they change nothing
+    return type.shape if isinstance(type, TensorType) else ()
 
 
 SAME_TENSOR_DIMENSIONS: Final = holds(

@@ -8,7 +8,7 @@ from typing import Final
 from pyasyncopt.dialects import arith
 from pyasyncopt.dialects.arith.attributes import FASTMATH
 from pyasyncopt.dialects.arith.evaluation import Constants, evaluate, uniform_float
-from pyasyncopt.dialects.arith.matching import locate_at
+from pyasyncopt.dialects.arith.matching import locate_at, may_feed_itself
 from pyasyncopt.dialects.arith.semantics import reals_of
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.rewrite.rewriter import Rewriter
@@ -75,9 +75,9 @@ def fold_extreme_number(op: Operation, constants: Constants) -> object:
 def cancel_negations(op: Operation, rewriter: Rewriter) -> bool:
     """`-x * -y` is `x * y`."""
     lhs, rhs = op.operands[0].defined_by(arith.NEGF), op.operands[1].defined_by(arith.NEGF)
-    if lhs is None or rhs is None:
+    if lhs is None or rhs is None or may_feed_itself(lhs):
         return False
-    locate_at(rewriter, [op, lhs, rhs])
+    locate_at(rewriter, [op.result, *op.operands])
     flags = {"fastmath": op.attributes["fastmath"]}
     rewriter.replace(op, rewriter.create(op.definition, lhs.operands + rhs.operands, None, flags).results)
     return True

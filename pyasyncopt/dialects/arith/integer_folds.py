@@ -9,9 +9,8 @@ from pyasyncopt.dialects.arith.attributes import OVERFLOW
 from pyasyncopt.dialects.arith.evaluation import Constants, elements_of, evaluate, is_one, uniform_integer
 from pyasyncopt.dialects.arith.matching import filled
 from pyasyncopt.dialects.arith.semantics import integers_of
-from pyasyncopt.ir.attributes import IntegerAttr
+from pyasyncopt.dialects.ub import POISON_VALUE
 from pyasyncopt.ir.definition import OpDef
-from pyasyncopt.ir.elements import ElementsAttr
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation, Value
 
@@ -165,11 +164,11 @@ def fold_xor(op: Operation, constants: Constants) -> object:
 def fold_shift(op: Operation, constants: Constants) -> object:
     if uniform_integer(constants[1]) == 0:
         return op.operands[0]
-    if isinstance(constants[0], (IntegerAttr, ElementsAttr)):
-        integers = integers_of(op.result.type)
-        if not all(map(integers.can_shift_by, elements_of(constants[1], op.result.type) or [])):
-            return None
-    return evaluate(op, constants)
+    if constants[0] is None or POISON_VALUE in constants:
+        return None
+    # Like mlir-opt, looks only at the last amount. A shift too far elsewhere is poison, for which any value will do.
+    amounts = elements_of(constants[1], op.result.type)
+    return evaluate(op, constants) if amounts and integers_of(op.result.type).can_shift_by(amounts[-1]) else None
 
 
 @arith.MAXSI.folder

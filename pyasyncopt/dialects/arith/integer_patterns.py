@@ -5,7 +5,7 @@ from __future__ import annotations
 from pyasyncopt.dialects import arith
 from pyasyncopt.dialects.arith.attributes import OVERFLOW
 from pyasyncopt.dialects.arith.evaluation import uniform_integer
-from pyasyncopt.dialects.arith.matching import filled, locate_at
+from pyasyncopt.dialects.arith.matching import filled, locate_at, may_feed_itself
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation, Value
@@ -19,6 +19,14 @@ def _shared_flags(outer: Operation, inner: Operation) -> dict[str, Attribute]:
     return {"overflowFlags": OVERFLOW.from_bits(bits)}
 
 
+def _first_constant(op: Operation, inner: Operation) -> Value | None:
+    """mlir-opt locates a merged op there, rather than at `inner`."""
+    for value in [op.operands[0], inner.operands[1], inner.operands[0]]:
+        if value.constant is not None:
+            return value
+    return None
+
+
 def _merge(
     rewriter: Rewriter,
     op: Operation,
@@ -29,7 +37,9 @@ def _merge(
     keeps_flags: bool = True,
 ) -> bool:
     """Replaces `op`, which uses `inner`, with one op. An `int` operand becomes a constant."""
-    locate_at(rewriter, [op, inner])
+    if may_feed_itself(inner):
+        return False
+    locate_at(rewriter, [op.result, _first_constant(op, inner) or inner.result])
     type = op.result.type
     operands = [each if isinstance(each, Value) else arith.constant_int(rewriter, type, each) for each in [lhs, rhs]]
     flags = _shared_flags(op, inner) if keeps_flags else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pyasyncopt.dialects import arith
 from pyasyncopt.dialects.arith.attributes import EQ, NE
 from pyasyncopt.dialects.arith.evaluation import Constants, uniform_integer
-from pyasyncopt.dialects.arith.matching import locate_at
+from pyasyncopt.dialects.arith.matching import locate_at, may_feed_itself
 from pyasyncopt.dialects.ub import POISON_VALUE
 from pyasyncopt.ir.attributes import FALSE, TRUE
 from pyasyncopt.ir.elements import DenseElementsAttr
@@ -51,8 +51,8 @@ def _select_elements(constants: Constants) -> DenseElementsAttr | None:
     return DenseElementsAttr.get(if_true.type, values)
 
 
-def _reselect(rewriter: Rewriter, op: Operation, inner: Operation, operands: list[Value]) -> bool:
-    locate_at(rewriter, [op, inner])
+def _reselect(rewriter: Rewriter, op: Operation, matched: Value, operands: list[Value]) -> bool:
+    locate_at(rewriter, [op.result, matched])
     rewriter.replace(op, rewriter.create(arith.SELECT, operands, op.result_types).results)
     return True
 
@@ -64,9 +64,9 @@ def _negation(rewriter: Rewriter, condition: Value) -> Value:
 @arith.SELECT.canonicalization
 def swap_instead_of_negating(op: Operation, rewriter: Rewriter) -> bool:
     negation = op.operands[0].defined_by(arith.XORI)
-    if negation is None or negation.operands[1].constant is not TRUE:
+    if negation is None or negation.operands[1].constant is not TRUE or may_feed_itself(negation):
         return False
-    return _reselect(rewriter, op, negation, [negation.operands[0], op.operands[2], op.operands[1]])
+    return _reselect(rewriter, op, negation.operands[1], [negation.operands[0], op.operands[2], op.operands[1]])
 
 
 @arith.SELECT.canonicalization
@@ -83,10 +83,10 @@ def skip_repeated_condition(op: Operation, rewriter: Rewriter) -> bool:
     """A nested select on the same condition takes the same side."""
     for side in range(2, 0, -1):
         inner = op.operands[side].defined_by(arith.SELECT)
-        if inner is not None and inner is not op and inner.operands[0] is op.operands[0]:
+        if inner is not None and inner.operands[0] is op.operands[0] and not may_feed_itself(inner):
             operands = op.operands.copy()
             operands[side] = inner.operands[side]
-            return _reselect(rewriter, op, inner, operands)
+            return _reselect(rewriter, op, inner.result, operands)
     return False
 
 

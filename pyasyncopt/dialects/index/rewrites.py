@@ -6,6 +6,7 @@ from typing import Final
 
 from pyasyncopt.dialects import index
 from pyasyncopt.dialects.arith.evaluation import Constants
+from pyasyncopt.dialects.arith.matching import may_feed_itself
 from pyasyncopt.dialects.index.semantics import METHODS, binary_function, scalar_function
 from pyasyncopt.ir.attributes import IntegerAttr, bool_attr
 from pyasyncopt.ir.operation import Operation
@@ -46,7 +47,7 @@ def _fold_binary(op: Operation, constants: Constants) -> object:
     if folded is not None:
         return folded
     if definition is index.MUL and rhs in (0, 1):
-        return op.operands[0 if rhs else 1]
+        return op.operands[0] if rhs else constants[1]
     return op.operands[0] if rhs == 0 and (definition is index.ADD or definition is index.SUB) else None
 
 
@@ -106,7 +107,7 @@ def compare_instead_of_subtracting(op: Operation, rewriter: Rewriter) -> bool:
     """`x - y` against 0 is `x` against `y`. Like mlir-opt, takes the difference not to wrap."""
     zero_is_right = op.operands[1].constant_int == 0
     difference = op.operands[0 if zero_is_right else 1].defined_by(index.SUB)
-    if difference is None or (not zero_is_right and op.operands[0].constant_int != 0):
+    if difference is None or may_feed_itself(difference) or (not zero_is_right and op.operands[0].constant_int != 0):
         return False
     operands = difference.operands if zero_is_right else difference.operands[::-1]
     rewriter.replace_with_new(op, index.CMP, operands, None, {"pred": op.attributes["pred"]})
@@ -116,7 +117,7 @@ def compare_instead_of_subtracting(op: Operation, rewriter: Rewriter) -> bool:
 def _merge_constants(op: Operation, rewriter: Rewriter) -> bool:
     """`(x + a) + c` is `x + (c + a)`, and so for the other associative ops."""
     inner = op.operands[0].defined_by(op.definition)
-    if inner is None or inner is op:
+    if inner is None or may_feed_itself(inner):
         return False
     merged = _evaluate(op, [op.operands[1].constant, inner.operands[1].constant])
     if merged is None:

@@ -6,16 +6,11 @@ from typing import Final
 
 from pyasyncopt.dialects.arith.attributes import FASTMATH_PROPERTY, FASTMATH_SYNTAX
 from pyasyncopt.dialects.arith.constants import materialize
-from pyasyncopt.dialects.arith.constraints import INTEGER_LIKE, gives_bools_like
+from pyasyncopt.dialects.arith.constraints import INTEGER_LIKE, UNIFORM, gives_bools_like
 from pyasyncopt.ir.constraints import BOOL_LIKE, FLOAT_LIKE
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.dialect import Dialect
-from pyasyncopt.ir.rules import (
-    ELEMENTWISE,
-    SAME_OPERANDS_AND_RESULT_SHAPE,
-    SAME_OPERANDS_AND_RESULT_TYPE,
-    all_types_match,
-)
+from pyasyncopt.ir.rules import ELEMENTWISE, SAME_OPERANDS_AND_RESULT_SHAPE, all_types_match
 from pyasyncopt.ir.traits import PURE
 
 DIALECT: Final = Dialect("math", rewrites="pyasyncopt.dialects.math.folds")
@@ -33,7 +28,7 @@ def _on_integers(mnemonic: str, operands: list[str] | None = None) -> OpDef:
         operands=dict.fromkeys(names, INTEGER_LIKE),
         results={"result": INTEGER_LIKE},
         traits=PURE,
-        rules=[SAME_OPERANDS_AND_RESULT_TYPE, ELEMENTWISE],
+        rules=[UNIFORM],
         syntax=f"{_listed(names)} attr-dict `:` type($result)",
     )
 
@@ -46,7 +41,7 @@ def _on_floats(mnemonic: str, operands: list[str] | None = None, operand_syntax:
         results={"result": FLOAT_LIKE},
         properties={"fastmath": FASTMATH_PROPERTY},
         traits=PURE,
-        rules=[SAME_OPERANDS_AND_RESULT_TYPE, ELEMENTWISE],
+        rules=[UNIFORM],
         syntax=f"{operand_syntax or _listed(names)} {FASTMATH_SYNTAX} attr-dict `:` type($result)",
     )
 

@@ -6,7 +6,7 @@ from typing import Final
 
 from pyasyncopt.dialects import math
 from pyasyncopt.dialects.arith.constraints import element_width
-from pyasyncopt.dialects.arith.evaluation import Constants, elements_of, evaluate
+from pyasyncopt.dialects.arith.evaluation import Constants, elements_of, evaluate, uniform_float
 from pyasyncopt.dialects.arith.semantics import reals_of
 from pyasyncopt.dialects.math.semantics import scalar_function
 from pyasyncopt.dialects.ub import POISON_VALUE
@@ -24,7 +24,7 @@ def _fold(op: Operation, constants: Constants) -> object:
 
 
 def _fold_classification(op: Operation, constants: Constants) -> object:
-    return None if constants[0] is POISON_VALUE else _fold(op, constants)
+    return None if uniform_float(constants[0]) is None else _fold(op, constants)
 
 
 def _fold_library_call(op: Operation, constants: Constants) -> object:

@@ -1,20 +1,19 @@
 """What each op computes from scalars, for folding and for running alike.
 
-The elementary functions are those of the C library in f64, rounded to the op's type. All other ops are exact.
+An op that is in neither table here is the C library's function of the same name.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from math import atan2
 from typing import Final
 
 from pyasyncopt.dialects import math
 from pyasyncopt.dialects.arith.semantics import ScalarFunction, method_of, reals_of
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.operation import Operation
-from pyasyncopt.numerics.elementary import FUNCTIONS, power
+from pyasyncopt.numerics.elementary import library_function
 from pyasyncopt.numerics.floats import DOWNWARD, NEAREST_AWAY, NEAREST_EVEN, TOWARD_ZERO, UPWARD, FloatFormat
 from pyasyncopt.numerics.reals import Real, Reals
 from pyasyncopt.numerics.soft_float import is_normal
@@ -33,16 +32,6 @@ _METHODS: Final[dict[OpDef, str]] = {
 }
 
 
-def _unary(function: Callable[[float], float], reals: Reals) -> ScalarFunction:
-    rounded = reals.format.round
-    return lambda x: rounded(function(float(x)))
-
-
-def _binary(function: Callable[[float, float], float], reals: Reals) -> ScalarFunction:
-    rounded = reals.format.round
-    return lambda x, y: rounded(function(float(x), float(y)))
-
-
 def _integral(rounding: int, reals: Reals) -> ScalarFunction:
     return partial(reals.round_to_integral, rounding)
 
@@ -52,7 +41,7 @@ def _classification(belongs: Callable[[FloatFormat, int], bool], reals: Reals) -
 
 
 def _sine_and_cosine(reals: Reals) -> ScalarFunction:
-    sine, cosine = _unary(FUNCTIONS["sin"], reals), _unary(FUNCTIONS["cos"], reals)
+    sine, cosine = library_function("sin", 1, reals.format), library_function("cos", 1, reals.format)
     return lambda x: (sine(x), cosine(x))
 
 
@@ -67,9 +56,7 @@ def _integer_power(reals: Reals, base: Real, exponent: int) -> Real:
 
 
 _PREPARERS: Final[dict[OpDef, Callable[[Reals], ScalarFunction]]] = {
-    **{math.DIALECT.ops[f"math.{name}"]: partial(_unary, function) for name, function in FUNCTIONS.items()},
-    math.ATAN2: partial(_binary, atan2),
-    math.POWF: partial(_binary, power),
+    math.POWF: lambda reals: library_function("pow", 2, reals.format),
     math.CEIL: partial(_integral, UPWARD),
     math.FLOOR: partial(_integral, DOWNWARD),
     math.ROUND: partial(_integral, NEAREST_AWAY),
@@ -91,5 +78,7 @@ def scalar_function(op: Operation) -> ScalarFunction | None:
     method = _METHODS.get(op.definition)
     if method is not None:
         return method_of(op.operands[0].type, method)
-    prepare = _PREPARERS.get(op.definition)
-    return None if prepare is None else prepare(reals_of(op.operands[0].type))
+    reals, prepare = reals_of(op.operands[0].type), _PREPARERS.get(op.definition)
+    if prepare is not None:
+        return prepare(reals)
+    return library_function(op.name.removeprefix("math."), len(op.operands), reals.format)
