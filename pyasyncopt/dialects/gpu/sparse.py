@@ -1,0 +1,201 @@
+"""Calls to the device's library for sparse matrices."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from pyasyncopt.dialects.gpu.dialect import DIALECT, keyword_attribute
+from pyasyncopt.dialects.gpu.tokens import (
+    ANY_TOKEN,
+    DEPENDENCIES,
+    RESULT_SEGMENT_SIZES,
+    TOKEN,
+    async_op,
+    parse_dependencies,
+    print_dependencies,
+    token_of,
+)
+from pyasyncopt.ir.attributes import DenseArrayAttr, i32_array
+from pyasyncopt.ir.constraints import ANY_MEMREF, I32_ARRAY_ATTR, INDEX_TYPE, TYPE_ATTR, any_of, exactly
+from pyasyncopt.ir.declarations import Variadic
+from pyasyncopt.ir.definition import OpDef
+from pyasyncopt.ir.interned import Attribute, Type
+from pyasyncopt.ir.operation import Operation, Value
+from pyasyncopt.ir.types import INDEX
+from pyasyncopt.syntax.format import define_directive
+from pyasyncopt.syntax.parser import Parser
+from pyasyncopt.syntax.printer import Printer
+from pyasyncopt.syntax.state import Operand, OpState
+
+_DENSE: Final = exactly(DIALECT.type("sparse.dntensor_handle").get(), "dense tensor handle type")
+_SPARSE: Final = exactly(DIALECT.type("sparse.spmat_handle").get(), "sparse matrix handle type")
+_SPGEMM: Final = exactly(DIALECT.type("sparse.spgemmop_handle").get(), "SpGEMM operation handle type")
+
+_PRUNING: Final = keyword_attribute(
+    "prune_2to4_spmat_flag",
+    ["NONE", "PRUNE_ONLY", "PRUNE_AND_CHECK"],
+    "Prune2To4SpMatFlag",
+    "pruning strategy for 2:4 sparse matrix",
+)
+_TRANSPOSITION: Final = keyword_attribute(
+    "mat_transpose_mode",
+    ["NON_TRANSPOSE", "TRANSPOSE", "CONJUGATE_TRANSPOSE"],
+    "TransposeMode",
+    "transpose mode of sparse matrix supported by sparse tensor ops",
+)
+_SPGEMM_STEP: Final = keyword_attribute(
+    "spgemm_work_estimation_or_compute_kind",
+    ["WORK_ESTIMATION", "COMPUTE"],
+    "SpGEMMWorkEstimationOrComputeKind",
+    "choose whether spgemm_work_estimation_or_compute does work estimation or compute",
+)
+_MODE: Final = _TRANSPOSITION.constraint.defaulting_to(_TRANSPOSITION.get("NON_TRANSPOSE"))
+_ONE_MODE: Final = {"computeType": TYPE_ATTR, "modeA": _MODE}
+_TWO_MODES: Final = {**_ONE_MODE, "modeB": _MODE}
+
+
+def _create_matrix(format: str, sizes: list[str], buffers: list[str]) -> OpDef:
+    operands = " `,` ".join([f"${name}" for name in sizes + buffers])
+    types = " `,` ".join([f"type(${name})" for name in buffers])
+    return async_op(
+        f"create_{format}",
+        f"{operands} attr-dict `:` {types}",
+        operands={**dict.fromkeys(sizes, INDEX_TYPE), **dict.fromkeys(buffers, ANY_MEMREF)},
+        results={"spmat": _SPARSE},
+    )
+
+
+_SIZES: Final = ["rows", "cols", "nnz"]
+CREATE_COO: Final = _create_matrix("coo", _SIZES, ["rowIdxs", "colIdxs", "values"])
+CREATE_COO_AOS: Final = _create_matrix("coo_aos", _SIZES, ["idxs", "values"])
+CREATE_CSR: Final = _create_matrix("csr", _SIZES, ["rowPos", "colIdxs", "values"])
+CREATE_CSC: Final = _create_matrix("csc", _SIZES, ["colPos", "rowIdxs", "values"])
+CREATE_BSR: Final = _create_matrix(
+    "bsr", ["brows", "bcols", "bnnz", "rBlockSize", "cBlockSize"], ["bRowPos", "bColIdxs", "values"]
+)
+CREATE_2TO4_SPMAT: Final = async_op(
+    "create_2to4_spmat",
+    "`{` $pruneFlag `}` $rows `,` $cols `,` $memref attr-dict `:` type($memref)",
+    operands={"rows": INDEX_TYPE, "cols": INDEX_TYPE, "memref": ANY_MEMREF},
+    results={"spMat": _SPARSE},
+    properties={"pruneFlag": _PRUNING.constraint.defaulting_to(_PRUNING.get("PRUNE_AND_CHECK"))},
+)
+DESTROY_SP_MAT: Final = async_op("destroy_sp_mat", "$spmat attr-dict", operands={"spmat": _SPARSE})
+SPMAT_GET_SIZE: Final = async_op(
+    "spmat_get_size", "$spmat attr-dict", operands={"spmat": _SPARSE}, results=dict.fromkeys(_SIZES, INDEX_TYPE)
+)
+SET_CSR_POINTERS: Final = async_op(
+    "set_csr_pointers",
+    "$spmat `,` $positions `,` $coordinates `,` $values attr-dict "
+    "`:` type($positions) `,` type($coordinates) `,` type($values)",
+    operands={"spmat": _SPARSE, "positions": ANY_MEMREF, "coordinates": ANY_MEMREF, "values": ANY_MEMREF},
+)
+
+CREATE_DN_TENSOR: Final = async_op(
+    "create_dn_tensor",
+    "$memref `,` $dims attr-dict `:` type($dims) `into` type($memref)",
+    operands={"memref": ANY_MEMREF, "dims": Variadic(INDEX_TYPE)},
+    results={"dnTensor": _DENSE},
+)
+DESTROY_DN_TENSOR: Final = async_op("destroy_dn_tensor", "$dnTensor attr-dict", operands={"dnTensor": _DENSE})
+
+_SPMV_OPERANDS: Final = {"spmatA": _SPARSE, "dnX": _DENSE, "dnY": _DENSE}
+_SPMV_SYNTAX: Final = "$spmatA (`{` $modeA^ `}`)? `,` $dnX `,` $dnY"
+_SIZE_SUFFIX: Final = " attr-dict `into` $computeType"
+_BUFFER_SUFFIX: Final = " `,` $buffer attr-dict `:` type($buffer) `into` $computeType"
+SPMV_BUFFER_SIZE: Final = async_op(
+    "spmv_buffer_size", _SPMV_SYNTAX + _SIZE_SUFFIX, {**_SPMV_OPERANDS}, {"bufferSz": INDEX_TYPE}, _ONE_MODE
+)
+SPMV: Final = async_op(
+    "spmv", _SPMV_SYNTAX + _BUFFER_SUFFIX, {**_SPMV_OPERANDS, "buffer": ANY_MEMREF}, properties=_ONE_MODE
+)
+
+
+def _product_syntax(a: str, b: str, c: str) -> str:
+    return f"${a} (`{{` $modeA^ `}}`)? `,` ${b} (`{{` $modeB^ `}}`)? `,` ${c}"
+
+
+_SDDMM_OPERANDS: Final = {"dnmatA": _DENSE, "dnmatB": _DENSE, "spmatC": _SPARSE}
+_SDDMM_SYNTAX: Final = _product_syntax(*_SDDMM_OPERANDS)
+SDDMM_BUFFER_SIZE: Final = async_op(
+    "sddmm_buffer_size", _SDDMM_SYNTAX + _SIZE_SUFFIX, {**_SDDMM_OPERANDS}, {"bufferSz": INDEX_TYPE}, _TWO_MODES
+)
+SDDMM: Final = async_op(
+    "sddmm", _SDDMM_SYNTAX + _BUFFER_SUFFIX, {**_SDDMM_OPERANDS, "buffer": ANY_MEMREF}, properties=_TWO_MODES
+)
+
+_SPGEMM_OPERANDS: Final = {"desc": _SPGEMM, "spmatA": _SPARSE, "spmatB": _SPARSE, "spmatC": _SPARSE}
+_SPGEMM_SYNTAX: Final = _product_syntax("spmatA", "spmatB", "spmatC") + " `,` $desc"
+SPGEMM_CREATE_DESCR: Final = async_op("spgemm_create_descr", "attr-dict", results={"desc": _SPGEMM})
+SPGEMM_DESTROY_DESCR: Final = async_op("spgemm_destroy_descr", "$desc attr-dict", operands={"desc": _SPGEMM})
+SPGEMM_WORK_ESTIMATION_OR_COMPUTE: Final = async_op(
+    "spgemm_work_estimation_or_compute",
+    "`{` $kind `}` " + _SPGEMM_SYNTAX + " `,` $bufferSz `,` $buffer attr-dict `:` $computeType `into` type($buffer)",
+    operands={**_SPGEMM_OPERANDS, "bufferSz": INDEX_TYPE, "buffer": ANY_MEMREF},
+    results={"bufferSzNew": INDEX_TYPE},
+    properties={**_TWO_MODES, "kind": _SPGEMM_STEP.constraint},
+)
+SPGEMM_COPY: Final = async_op(
+    "spgemm_copy", _SPGEMM_SYNTAX + " attr-dict `:` $computeType", {**_SPGEMM_OPERANDS}, properties=_TWO_MODES
+)
+
+_SPMM_OPERANDS: Final = {"spmatA": _SPARSE, "dnmatB": _DENSE, "dnmatC": _DENSE}
+_SPMM_SYNTAX: Final = _product_syntax(*_SPMM_OPERANDS)
+SPMM: Final = async_op(
+    "spmm",
+    _SPMM_SYNTAX + " `,` $buffers attr-dict `:` type($buffers) `into` $computeType",
+    operands={**_SPMM_OPERANDS, "buffers": Variadic(ANY_MEMREF)},
+    properties=_TWO_MODES,
+)
+
+
+# `gpu.spmm_buffer_size` gives any number of sizes and perhaps a token. No other op has two variadic groups of results,
+# so the core has no such thing: they are one group here, and these directives keep the property that splits it.
+def _parse_spmm_dependencies(parser: Parser, state: OpState) -> tuple[Attribute, list[Operand]]:
+    token, awaited = parse_dependencies(parser, state)
+    return i32_array([0, int(token is not None)]), awaited
+
+
+def _print_spmm_dependencies(printer: Printer, op: Operation, segments: Attribute, awaited: list[Value]) -> None:
+    print_dependencies(printer, op, TOKEN if token_of(op) else None, awaited)
+
+
+def _parse_spmm_sizes(parser: Parser, state: OpState, segments: DenseArrayAttr) -> tuple[list[Type]]:
+    sizes, tokens = parser.types(), segments.values[1]
+    state.attributes[RESULT_SEGMENT_SIZES] = i32_array([len(sizes), tokens])
+    return (sizes + [TOKEN] * tokens,)
+
+
+def _print_spmm_sizes(printer: Printer, op: Operation, segments: DenseArrayAttr, types: list[Type]) -> None:
+    printer.types(types[: segments.values[0]])
+
+
+define_directive("SpmmDependencies", _parse_spmm_dependencies, _print_spmm_dependencies)
+define_directive("SpmmSizes", _parse_spmm_sizes, _print_spmm_sizes)
+
+SPMM_BUFFER_SIZE: Final = DIALECT.op(
+    "spmm_buffer_size",
+    operands={DEPENDENCIES: Variadic(ANY_TOKEN), **_SPMM_OPERANDS},
+    results={"results": Variadic(any_of([INDEX_TYPE, ANY_TOKEN], "index"))},
+    properties={**_TWO_MODES, RESULT_SEGMENT_SIZES: I32_ARRAY_ATTR.defaulting_to(i32_array([0, 0]))},
+    syntax=f"custom<SpmmDependencies>($resultSegmentSizes, $asyncDependencies) {_SPMM_SYNTAX} attr-dict "
+    "`:` custom<SpmmSizes>(ref($resultSegmentSizes), type($results)) `into` $computeType",
+)
+
+
+@SPMM_BUFFER_SIZE.verifier
+def verify_spmm_buffer_size(op: Operation) -> None:
+    segments, count = op.integers(RESULT_SEGMENT_SIZES), len(op.results)
+    if sum(segments) != count:
+        raise op.error(
+            f"result count ({count}) does not match with the total size ({sum(segments)}) "
+            f"specified in attribute '{RESULT_SEGMENT_SIZES}'"
+        )
+    if segments not in ([count, 0], [count - 1, 1]) or op.result_types != [INDEX] * segments[0] + [TOKEN] * segments[1]:
+        raise op.error(f"must give indices and then at most one token, as counted by '{RESULT_SEGMENT_SIZES}'")
+
+
+@SPMM_BUFFER_SIZE.result_names
+def name_spmm_buffer_size(op: Operation) -> list[str]:
+    sizes, tokens = op.integers(RESULT_SEGMENT_SIZES)
+    return ["" if index else "bufferSzs" for index in range(sizes)] + ["asyncToken"] * tokens
