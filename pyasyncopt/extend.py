@@ -18,6 +18,7 @@ from pyasyncopt.ir.constraints import (
     UNIT_ATTR,
     AttrConstraint,
     TypeConstraint,
+    exactly,
     of_family,
 )
 from pyasyncopt.ir.declarations import ALLOCATE, FREE, READ, WRITE, Effect, Optional, Variadic
@@ -61,6 +62,7 @@ __all__ = [
     "Variadic",
     "all_types_match",
     "define_pass",
+    "exactly",
     "of_family",
 ]
 

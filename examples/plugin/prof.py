@@ -4,15 +4,15 @@ pyasyncopt -load-plugin=prof.py -prof-time-tasks='prefix=stage' -canonicalize in
 """
 
 from pyasyncopt.edit import Builder, Operation, Rewriter, StringAttr, op_named
-from pyasyncopt.extend import STRING_ATTR, Dialect, Option, PassContext, define_pass, of_family
+from pyasyncopt.extend import STRING_ATTR, Dialect, Option, PassContext, define_pass, exactly
 
 prof = Dialect("prof")
 
-TIMER = prof.type("timer")
-ANY_TIMER = of_family(TIMER, "timer")
+TIMER = prof.type("timer").get()
+A_TIMER = exactly(TIMER, "timer")
 
-START = prof.op("start", properties={"label": STRING_ATTR}, results={"timer": ANY_TIMER}, syntax="$label attr-dict")
-STOP = prof.op("stop", operands={"timer": ANY_TIMER}, syntax="$timer attr-dict")
+START = prof.op("start", properties={"label": STRING_ATTR}, results={"timer": A_TIMER}, syntax="$label attr-dict")
+STOP = prof.op("stop", operands={"timer": A_TIMER}, syntax="$timer attr-dict")
 
 
 @START.verifier
@@ -42,5 +42,5 @@ def time_tasks(function: Operation, context: PassContext) -> None:
     tasks = [op for op in function.walk() if op.definition is op_named("async.execute")]
     for number, task in enumerate(tasks):
         label = StringAttr.get(f"{context.text('prefix')}{number}")
-        start = Builder.at_start(task.body, task.location).create(START, [], [TIMER.get()], {"label": label})
+        start = Builder.at_start(task.body, task.location).create(START, [], [TIMER], {"label": label})
         Builder.ahead_of(task.body.ops[-1]).create(STOP, [start.result])

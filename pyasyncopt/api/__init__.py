@@ -24,14 +24,15 @@ def parse(text: str | bytes, name: str = "<input>", *, allow_unregistered: bool 
 def optimize(module: Operation, pipeline: str) -> list[Diagnostic]:
     """Rewrites `module` in place by a pipeline such as `builtin.module(cse)`, and returns the warnings and remarks.
 
-    After a `DiagnosticError` the module may be partly rewritten.
+    A `DiagnosticError` holds those along with the errors; the module may then be partly rewritten.
     """
     from pyasyncopt.passes.pipeline_grammar import parse_pipeline
 
     emitted: list[Diagnostic] = []
     with DEEP_STACK, PausedCollector():
         verify(module)  # passes count on valid IR, and the caller may have edited it
-        PassManager(emitted.append).run(parse_pipeline(pipeline).fused(), module)
+        if not PassManager(emitted.append).run(parse_pipeline(pipeline).fused(), module):
+            raise DiagnosticError(emitted)
     return emitted
 
 

@@ -106,14 +106,10 @@ def _take_flags(words: list[str], values: dict[str, list[str]]) -> tuple[list[st
         elif flag is None:
             others.append(word)
         else:
-            value: str | None = text
-            if flag.name in IMPLIED_VALUES:
-                value = text or IMPLIED_VALUES[flag.name]
-            elif not equals and flag.kind != BOOLEAN:
-                value = next(remaining, None)
+            value = text if equals or flag.kind == BOOLEAN or flag.name in IMPLIED_VALUES else next(remaining, None)
             if value is None:
                 raise flag.refusal("requires a value!")
-            values.setdefault(flag.name, []).append(flag.read(value))
+            values.setdefault(flag.name, []).append(flag.read(value or IMPLIED_VALUES.get(flag.name, "")))
     return inputs, others
 
 

@@ -66,7 +66,8 @@ class Output:
         try:
             _write_file(self._path, self._pending)
         except OSError as error:
-            raise FileError(f"cannot open output file '{self._path}': {error.strerror}") from None
+            action = "write" if error.filename is None else "open"
+            raise FileError(f"cannot {action} output file '{self._path}': {error.strerror}") from None
 
 
 def _write_file(path: str, content: bytearray) -> None:

@@ -34,7 +34,6 @@ SECTIONS: Final = {
         Option("verify-each", True, "Verify the IR after each pass"),
         Option("verify-roundtrip", False, "Check that the input survives printing and parsing"),
         Option("mlir-print-op-on-diagnostic", True, "Show the op at fault in a note"),
-        Option("mlir-disable-diagnostic-notes", False, "Leave out all notes"),
         Option(
             "mlir-diagnostic-verbosity-level",
             "remarks",

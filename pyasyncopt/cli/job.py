@@ -10,6 +10,7 @@ from typing import Final, final
 from pyasyncopt.api.reading import read_module
 from pyasyncopt.cli.arguments import Arguments
 from pyasyncopt.cli.console import Console
+from pyasyncopt.cli.dumps import Dumps, print_as_asked
 from pyasyncopt.cli.files import Output
 from pyasyncopt.cli.reporter import Reporter
 from pyasyncopt.cli.splitting import split
@@ -38,8 +39,6 @@ class Job:
         self._progress = _Progress(console)
         self._observers: list[Observer] = [self._progress, self._timing]
         if any(flag.startswith("mlir-print-ir-") for flag in arguments.values):
-            from pyasyncopt.cli.dumps import Dumps
-
             self._observers.insert(0, Dumps(arguments, console))
 
     def process(self, source: Source) -> bool:
@@ -74,18 +73,14 @@ class Job:
             module = self._read(source, start, end)
         if arguments.is_on("verify-roundtrip"):
             self._verify_round_trip(module)
-        manager.run(self._pipeline_for(module), module)
+        if not manager.run(self._pipeline_for(module), module):
+            return
         if arguments.is_on("run"):
             with self._stage("Run"):
                 self._run(module)
             return
         with self._stage("Output"):
-            options = PrintOptions(
-                generic=arguments.is_on("mlir-print-op-generic"),
-                debug_info=arguments.is_on("mlir-print-debuginfo"),
-                local_scope=arguments.is_on("mlir-print-local-scope"),
-            )
-            self._output.write(print_op(module, options))
+            self._output.write(print_as_asked(module, arguments, is_verified=manager.verify_each))
             self._output.write("\n")
 
     @contextmanager

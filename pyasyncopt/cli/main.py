@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import os
 import sys
+from typing import Final
 
 from pyasyncopt.cli.arguments import PROGRAM, Arguments, UsageError, read_arguments
 from pyasyncopt.cli.console import Console, open_console
@@ -15,7 +16,7 @@ from pyasyncopt.cli.messages import Formatter
 from pyasyncopt.ir.diagnostics import DiagnosticError
 from pyasyncopt.ir.headroom import DEEP_STACK, PausedCollector
 
-_INTERRUPTED = 130  # as shells report Ctrl-C
+_INTERRUPTED: Final = 130  # as shells report Ctrl-C
 
 
 def main() -> int:

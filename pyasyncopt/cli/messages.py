@@ -15,7 +15,9 @@ _MAX_CALLERS: Final = 10
 
 @final
 class Message:
-    def __init__(self, place: str, severity: str, text: str, source_line: str | None = None, caret: str = "") -> None:
+    def __init__(
+        self, place: str, severity: str, text: str, source_line: str | None = None, caret: str | None = None
+    ) -> None:
         self.place = place
         self.severity = severity
         self.text = text
@@ -23,18 +25,17 @@ class Message:
         self.caret = caret
 
     def __str__(self) -> str:
-        excerpt = "" if self.source_line is None else self.source_line + "\n"
-        return f"{self.place}: {self.severity}: {self.text}\n{excerpt}{self.caret and self.caret + chr(10)}"
+        lines = [f"{self.place}: {self.severity}: {self.text}", self.source_line, self.caret]
+        return "".join([f"{line}\n" for line in lines if line is not None])
 
 
 @final
 class Formatter:
     """`source` is the input. The lines of other files that locations name are read from disk."""
 
-    def __init__(self, source: Source | None = None, shows_op: bool = True, shows_notes: bool = True) -> None:
+    def __init__(self, source: Source | None = None, shows_op: bool = True) -> None:
         self._sources: dict[str, Source | None] = {} if source is None else {source.name: source}
         self._shows_op = shows_op
-        self._shows_notes = shows_notes
 
     def messages(self, diagnostic: Diagnostic) -> list[Message]:
         location = diagnostic.location
@@ -51,8 +52,6 @@ class Formatter:
         return messages
 
     def _notes(self, diagnostic: Diagnostic) -> list[Diagnostic]:
-        if not self._shows_notes:
-            return []
         if diagnostic.op is None or not self._shows_op:
             return diagnostic.notes
         text = diagnostic.op.as_generic_text()
@@ -69,8 +68,8 @@ class Formatter:
         if line is None:
             return Message(place, severity, text)
         # Columns count bytes, so only under ASCII is the caret sure to be in its place.
-        caret = _caret(line, where.column - 1, width) if line.isascii() else ""
-        return Message(place, severity, text, line.expandtabs(), caret)
+        caret = _caret(line, where.column - 1, width) if line.isascii() else None
+        return Message(place, severity, text, from_bytes(to_bytes(line).expandtabs()), caret)
 
     def _line_at(self, where: FileLocation) -> str | None:
         if where.file not in self._sources:

@@ -16,12 +16,13 @@ def split(text: str, marker: str) -> tuple[list[tuple[int, int]], list[int]]:
     found = text.find(stem)
     while found >= 0:
         end = found + len(marker)
-        if text.startswith(marker, found) and not text.startswith("0", end):
+        if text.startswith(marker, found) and end < len(text) and not text.startswith(("0", stem), end):
             chunks.append((start, found))
             start = end
         else:
             end = found + len(stem)
             near_misses.append(end)
         found = text.find(stem, end)
-    chunks.append((start, len(text)))
+    if text:
+        chunks.append((start, len(text)))
     return chunks, near_misses

@@ -47,7 +47,7 @@ class Terminal(Console):
             self._rich.print(line + _text(message.text, "" if message.severity == NOTE else "bold"))
             if message.source_line is not None:
                 self._rich.print(_text(message.source_line))
-            if message.caret:
+            if message.caret is not None:
                 self._rich.print(_text(message.caret, "bold green"))
 
     def progress(self, activity: str) -> None:

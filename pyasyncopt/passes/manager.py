@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import final
 
-from pyasyncopt.ir.diagnostics import Diagnostic, DiagnosticError, error_at
+from pyasyncopt.ir.diagnostics import ERROR, Diagnostic, DiagnosticError
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.traits import FOREIGN, ISOLATED
 from pyasyncopt.ir.verifier import verify
@@ -27,7 +27,7 @@ class Observer:
 
 @final
 class PassManager:
-    """Errors are raised; warnings and remarks go to `emit`."""
+    """Every diagnostic goes to `emit` as it arises, while the IR is still as it describes it."""
 
     def __init__(
         self, emit: Callable[[Diagnostic], None], verify_each: bool = True, observers: Sequence[Observer] = ()
@@ -36,58 +36,56 @@ class PassManager:
         self.verify_each = verify_each
         self.observers = observers
 
-    def run(self, pipeline: Pipeline, op: Operation) -> None:
+    def run(self, pipeline: Pipeline, op: Operation) -> bool:
+        """Whether it succeeded."""
         if pipeline.anchor not in (ANY, op.name):
-            raise error_at(op.location, f"can't run '{pipeline.anchor}' pass manager on '{op.name}' op")
-        self._run_steps(pipeline, op)
-
-    def _run_steps(self, pipeline: Pipeline, op: Operation) -> None:
+            self.emit(Diagnostic(ERROR, op.location, f"can't run '{pipeline.anchor}' pass manager on '{op.name}' op"))
+            return False
         for step in pipeline.steps:
-            _check_schedulable(step, op)
-            if isinstance(step, Pass):
-                self._observe(step, op)
-            else:
-                self._run_on_children(step, op)
+            try:
+                _check_schedulable(step, op)
+                if not (self._run_observed(step, op) if isinstance(step, Pass) else self._run_on_children(step, op)):
+                    return False
+            except DiagnosticError as error:
+                return self._fail(error)
+        return True
 
-    def _observe(self, step: Pass | Pipeline, op: Operation) -> None:
+    def _run_observed(self, step: Pass | Pipeline, op: Operation) -> bool:
         for observer in self.observers:
             observer.before(step, op)
-        try:
-            if isinstance(step, Pass):
-                self._run_pass(step, op)
-            else:
-                self._run_steps(step, op)
-        except DiagnosticError:
-            for observer in reversed(self.observers):
-                observer.after(step, op, True)
-            raise
+        succeeded = self._run_pass(step, op) if isinstance(step, Pass) else self.run(step, op)
         for observer in reversed(self.observers):
-            observer.after(step, op, False)
+            observer.after(step, op, not succeeded)
+        return succeeded
 
-    def _run_pass(self, step: Pass, op: Operation) -> None:
+    def _run_pass(self, step: Pass, op: Operation) -> bool:
         context = PassContext(step.options, self.emit, self._run_for_pass)
-        step.definition.load()(op, context)
-        if self.verify_each and context.changed:
-            verify(op)
+        try:
+            step.definition.load()(op, context)
+            if self.verify_each and context.changed:
+                verify(op)
+        except DiagnosticError as error:
+            return self._fail(error)
+        return True
 
-    def _run_on_children(self, pipeline: Pipeline, parent: Operation) -> None:
+    def _run_on_children(self, pipeline: Pipeline, parent: Operation) -> bool:
         """A failure in one child does not keep the others from reporting theirs."""
-        faults: list[Diagnostic] = []
+        succeeded = True
         for child in [op for region in parent.regions for block in region.blocks for op in block.ops]:
-            if child.name == pipeline.anchor or (
-                pipeline.anchor == ANY and child.has(ISOLATED) and pipeline.admits(child.name)
-            ):
-                try:
-                    self._observe(pipeline, child)
-                except DiagnosticError as error:
-                    faults += error.diagnostics
-        if faults:
-            raise DiagnosticError(faults)
-        if self.verify_each:
+            if pipeline.applies_to(child):
+                succeeded &= self._run_observed(pipeline, child)
+        if succeeded and self.verify_each:
             verify(parent)
+        return succeeded
 
     def _run_for_pass(self, passes: str, op: Operation) -> None:
-        self._observe(_pipeline_for(op.name, passes), op)
+        if not self._run_observed(_pipeline_for(op.name, passes), op):
+            raise DiagnosticError([])  # they have been emitted
+
+    def _fail(self, error: DiagnosticError) -> bool:
+        for diagnostic in error.diagnostics:
+            self.emit(diagnostic)
+        return False
 
 
 @cache

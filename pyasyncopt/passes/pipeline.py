@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import final
 
+from pyasyncopt.ir.operation import Operation
+from pyasyncopt.ir.traits import ISOLATED
 from pyasyncopt.passes.options import LIST
 from pyasyncopt.passes.table import ANY, PassDef
 
@@ -44,9 +46,12 @@ class Pipeline:
         steps = ",\n".join([step.spell(indent + "  ") for step in self.steps])
         return f"{indent}{self.anchor}(\n{steps}\n{indent})"
 
-    def admits(self, name: str) -> bool:
-        """Whether all of the passes can run on an op of that name."""
-        return all(step.definition.anchor in (ANY, name) for step in self.steps if isinstance(step, Pass))
+    def applies_to(self, op: Operation) -> bool:
+        """`any` takes each op that all of the passes can run on."""
+        if self.anchor != ANY:
+            return op.name == self.anchor
+        anchors = [step.definition.anchor for step in self.steps if isinstance(step, Pass)]
+        return op.has(ISOLATED) and all(anchor in (ANY, op.name) for anchor in anchors)
 
     def fused(self) -> Pipeline:
         """With neighbours of one anchor made one, so that each op goes through all of their passes in a row."""

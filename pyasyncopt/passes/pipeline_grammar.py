@@ -54,9 +54,8 @@ def _steps_grammar() -> pp.ParserElement:
 def _options_grammar() -> pp.ParserElement:
     """options ::= (name (`=` value)?)*, where a value has spaces only inside quotes or braces"""
     braces = pp.original_text_for(pp.nested_expr("{", "}"))
-    piece = pp.Regex(r"\"[^\"]*\"|'[^']*'|[^\s{\"']+") | pp.FollowedBy("{") + braces.copy()
-    value = pp.original_text_for(pp.OneOrMore(~pp.White() + piece))
-    setting = pp.Group(pp.Regex(r"[^\s=]+") + pp.Opt(pp.Suppress("=") + pp.Opt(value)))
+    piece = pp.Regex(r"\"[^\"]*\"|'[^']*'|[^\s{\"']+") | braces
+    setting = pp.Group(pp.Regex(r"[^\s=]+") + pp.Opt(pp.Suppress("=") + pp.ZeroOrMore(~pp.White() + piece)))
     return pp.ZeroOrMore(setting).parse_with_tabs()
 
 
