@@ -62,7 +62,7 @@ def extensions(scratch):
         opt_level="2",
         debug_level="0",
         multi_file=True,
-        group_name="pyasyncopt._core",
+        group_name="_pyasyncopt",
         target_dir=os.path.join(scratch, "c"),
     )
 

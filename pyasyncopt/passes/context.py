@@ -33,18 +33,6 @@ class PassContext:
     def text(self, name: str) -> str:
         return self._options[name]
 
-    def items(self, name: str) -> list[str]:
-        """Of a list option. A comma inside parentheses or braces does not separate."""
-        items = [""]
-        depth = 0
-        for char in self._options[name]:
-            depth += (char in "({") - (char in ")}")
-            if char == "," and not depth:
-                items.append("")
-            else:
-                items[-1] += char
-        return [item.strip() for item in items if item.strip()]
-
     def emit(self, diagnostic: Diagnostic) -> None:
         """Reports a warning or a remark. A pass fails by raising `DiagnosticError`."""
         self._emit(diagnostic)
