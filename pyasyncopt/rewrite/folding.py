@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Final, cast
 
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation, Value
@@ -21,14 +21,17 @@ def fold(op: Operation) -> list[Value | Attribute] | None:
         return None
     constants = [operand.constant for operand in op.operands]
     folded = None if folder is None else folder(op, constants)
-    if isinstance(folded, Value) and folded.op is op:
-        return None  # only where a value may feed itself: a graph region or unreachable code
-    if isinstance(folded, (Value, Attribute)):
-        return [folded]
-    if isinstance(folded, list):
-        return folded
-    by_traits = _fold_traits(op, constants)
-    return [] if by_traits is None and folded is op else by_traits
+    replacements: list[Value | Attribute] | None
+    if folded is None or folded is op:
+        replacements = _fold_traits(op, constants)
+        if replacements is None:
+            return None if folded is None else []
+    else:
+        replacements = folded if isinstance(folded, list) else [cast("Value | Attribute", folded)]
+    for replacement in replacements:
+        if isinstance(replacement, Value) and replacement.op is op:
+            return None  # in a graph region a value may feed itself, but it cannot replace itself
+    return replacements
 
 
 def _fold_traits(op: Operation, constants: list[Attribute | None]) -> list[Value | Attribute] | None:
@@ -38,8 +41,6 @@ def _fold_traits(op: Operation, constants: list[Attribute | None]) -> list[Value
     if not traits & (IDEMPOTENT | INVOLUTION):
         return None
     first = op.operands[0]
-    if first.op is op:
-        return None
     if len(op.operands) > 1:
         return [first] if first is op.operands[1] else None
     inner = first.defined_by(op.definition)

@@ -19,6 +19,11 @@ from pyasyncopt.rewrite.worklist import Worklist
 
 NO_LIMIT: Final = -1
 
+# Patterns can undo each other for ever. An iteration that has made this many changes gives up, leaving IR that is
+# right but not canonical.
+_SPARE_CHANGES: Final = 10_000
+_CHANGES_PER_OP: Final = 50
+
 
 @final
 class GreedyConfig:
@@ -58,6 +63,7 @@ class _Driver:
         self._rewriter = Rewriter(worklist=self._worklist)
         self._dead_ops = DeadOpTest()
         self._rewrites = 0
+        self._changes_left = 0
 
     def run(self) -> bool:
         iteration = 0
@@ -65,6 +71,7 @@ class _Driver:
         while iteration < self._config.max_iterations or self._config.max_iterations == NO_LIMIT:
             iteration += 1
             self._seed(self._region, ConstantPool(self._rewriter))
+            self._changes_left = _SPARE_CHANGES + _CHANGES_PER_OP * self._worklist.size()
             if self._config.top_down:
                 self._worklist.reverse()
             # In unreachable code an op may use its own result, which would send patterns round in circles.
@@ -72,7 +79,7 @@ class _Driver:
             changed |= self._drain()
             changed |= self._simplify_regions()
             self._worklist.clear()
-            if not changed:
+            if not changed or self._changes_left == 0:
                 break
         return not changed
 
@@ -101,19 +108,19 @@ class _Driver:
             self._worklist.add(op)
 
     def _drain(self) -> bool:
-        changed = False
+        changes_left = self._changes_left
         limit = self._config.max_rewrites
         self._rewrites = 0
-        while limit == NO_LIMIT or self._rewrites < limit:
+        while self._changes_left > 0 and (limit == NO_LIMIT or self._rewrites < limit):
             op = self._worklist.pop()
             if op is None:
                 break
             if self._dead_ops.is_dead(op):
                 self._rewriter.erase(op)
-                changed = True
+                self._changes_left -= 1
             elif self._fold(op) or self._apply_pattern(op):
-                changed = True
-        return changed
+                self._changes_left -= 1
+        return self._changes_left < changes_left
 
     def _fold(self, op: Operation) -> bool:
         folded = fold(op)

@@ -29,6 +29,9 @@ class Worklist:
                 return op
         return None
 
+    def size(self) -> int:
+        return len(self._ops)
+
     def reverse(self) -> None:
         self._ops.reverse()
         for slot, op in enumerate(self._ops):

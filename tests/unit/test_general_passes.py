@@ -1,6 +1,9 @@
 """Canonicalization, CSE and inlining on inputs too long or too deep to write out."""
 
+import pytest
+
 import pyasyncopt
+from pyasyncopt.dialects import arith
 from pyasyncopt.passes import inline
 
 LONG = 3000  # well past Python's recursion limit
@@ -68,3 +71,28 @@ def test_a_long_cycle_of_calls_is_not_unrolled():
     text = "\n".join(f"func.func @f{n}() {{ call @f{(n + 1) % 6}() : () -> ()\n return }}" for n in range(6))
     module, _ = optimized(text, "inline")
     assert count(module, "func.call") == 6
+
+
+def test_patterns_that_never_settle_are_given_up_on(monkeypatch):
+    def swap_operands(op, rewriter):
+        op.set_operands(op.operands[::-1])
+        rewriter.modified(op)
+        return True
+
+    arith.DIALECT.load_rewrites()
+    monkeypatch.setattr(arith.ADDI, "patterns", [swap_operands])
+    text = "func.func @f(%x: i32, %y: i32) -> i32 { %r = arith.addi %x, %y : i32\n return %r : i32 }"
+    assert count(optimized(text, "canonicalize{max-iterations=-1}")[0], "arith.addi") == 1
+    with pytest.raises(pyasyncopt.DiagnosticError, match="did not converge"):
+        optimized(text, "canonicalize{test-convergence}")
+
+
+def test_a_loop_goes_once_its_last_write_has_gone():
+    text = """func.func @f(%m: memref<i32>, %x: i32, %n: index, %end: index) {
+      scf.for %i = %n to %end step %n {
+        %never = arith.cmpi ne, %x, %x : i32
+        scf.if %never { memref.store %x, %m[] : memref<i32> }
+      }
+      return
+    }"""
+    assert count(optimized(text, "canonicalize{max-iterations=1 region-simplify=disabled}")[0], "scf.for") == 0

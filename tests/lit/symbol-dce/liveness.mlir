@@ -1,4 +1,7 @@
-// RUN: pyasyncopt %s -symbol-dce -split-input-file -verify-diagnostics -allow-unregistered-dialect | FileCheck %s --implicit-check-not=@dead
+// RUN: pyasyncopt %s -symbol-dce -split-input-file -verify-diagnostics -allow-unregistered-dialect | FileCheck %s
+// RUN: pyasyncopt %s -symbol-dce -split-input-file -verify-diagnostics -allow-unregistered-dialect | FileCheck %s --check-prefix=GONE
+
+// GONE-NOT: @dead
 
 // CHECK: func.func private @called
 // CHECK: func.func private @named_in_an_attribute
