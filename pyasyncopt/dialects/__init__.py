@@ -2,10 +2,12 @@
 
 from pyasyncopt.ir.dialect import register_lazily
 from pyasyncopt.syntax.parser import register_foreign_dialects
+from pyasyncopt.syntax.token_parser import register_legacy
 
 for _name in "affine arith builtin cf func gpu index linalg math memref scf ub vector".split():  # noqa: SIM905
     register_lazily(_name, f"{__name__}.{_name}")
 register_lazily("async", f"{__name__}.async_")
+register_legacy(f"{__name__}.legacy")
 
 # The rest of mlir-opt's.
 register_foreign_dialects(

@@ -111,7 +111,8 @@ class _Verifier:
             if successor.parent is not block.parent:
                 raise last.error("branching to block of a different region")
         if needs_terminator and not last.has(TERMINATOR | FOREIGN):
-            raise last.plain_error(f"block with no terminator, has {last.as_generic_text()}")
+            text = last.as_generic_text()
+            raise last.plain_error("block with no terminator, has " + ("\n" + text if "\n" in text else text))
 
     def verify_isolation(self) -> None:
         for op in self.doubtful:

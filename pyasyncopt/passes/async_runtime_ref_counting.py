@@ -1,13 +1,13 @@
 """`-async-runtime-ref-counting`: adds and drops references to tokens, values and groups, by liveness.
 
-The ownership rule: **each SSA name holds one reference, from its definition until it is no longer live, on every path.**
+The ownership rule: on every path, each SSA name holds one reference from its definition until it is no longer live.
 
-- A name is born with its reference: from the caller, the callee, the runtime, or the branch or region op that passes the
-  object on. Only a second name for what something else holds (`arith.select`, a loaded payload) has to add its own.
+- A name is born with its reference: from the caller, the callee, the runtime, or the branch or region op that passes
+  the object on. Only a second name for what something else holds (`arith.select`, a loaded payload) adds its own.
 - A use that passes the object on under a new name takes a reference with it. A terminator hands over the dying name's
   own; for any other such use one is added first.
-- A name that dies in a block drops its reference after its last use there, and one that dies on an edge drops it on that
-  edge. A use inside a region counts as a use by the op around it, so a region only borrows the names from outside.
+- A name that dies in a block drops its reference after its last use there, and one that dies on an edge drops it on
+  that edge. A use inside a region counts as a use by the op around it, so a region only borrows names from outside.
 - A suspended coroutine keeps what it holds: nothing dies on the edges of `async.coro.suspend`.
 """
 

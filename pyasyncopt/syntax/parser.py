@@ -12,7 +12,7 @@ from pyasyncopt.ir.dialect import dialect_names, find_dialect, find_op, foreign_
 from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.locations import Source
 from pyasyncopt.ir.operation import Block, Operation, Region
-from pyasyncopt.ir.traits import FOREIGN, TERMINATOR
+from pyasyncopt.ir.traits import FOREIGN, SEGMENTED, TERMINATOR
 from pyasyncopt.ir.types import FunctionType
 from pyasyncopt.syntax.format import format_of
 from pyasyncopt.syntax.lexer import BANG_NAME, BLOCK_NAME, INTEGER, KEYWORD, STRING, VALUE_NAME, unquote
@@ -21,6 +21,7 @@ from pyasyncopt.syntax.scope_parser import ScopeParser
 from pyasyncopt.syntax.state import Argument, Operand, OpState
 
 _WAY_OUT: Final = "print the input with `mlir-opt -mlir-print-op-generic`, and pass -allow-unregistered-dialect"
+_UNKNOWN_OP: Final = OpDef("", None, FOREIGN)
 _foreign_dialects: Final[set[str]] = set()
 
 
@@ -29,11 +30,16 @@ def register_foreign_dialects(names: list[str]) -> None:
     _foreign_dialects.update(names)
 
 
+def is_integer_type(keyword: str) -> bool:
+    return keyword[-1].isdigit() and keyword.rstrip("0123456789") in ("i", "si", "ui")
+
+
 @final
 class Parser(ScopeParser):
     def __init__(self, source: Source, start: int, end: int, allow_unregistered: bool) -> None:
         super().__init__(source, start, end, allow_unregistered)
         self.default_dialect = "builtin"
+        self._regions_begun = 0
         self._definitions: dict[str, OpDef] = {}
 
     # operation ::= (result (`,` result)* `=`)? (generic-op | custom-op) trailing-location
@@ -49,7 +55,7 @@ class Parser(ScopeParser):
                 if not self.accept(","):
                     break
             self.expect("=", "expected '=' after SSA name")
-        if self.kind == KEYWORD:
+        if self.kind == KEYWORD and not is_integer_type(self.token):
             state = self._custom_op(named)
         elif self.kind == STRING:
             state = self._generic_op(named)
@@ -104,11 +110,28 @@ class Parser(ScopeParser):
         name, start = self.token, self.start
         definition = self._definitions.get(name) or self._find_definition(name)
         self.advance()
+        state = OpState(definition or _UNKNOWN_OP, self.location(start), start, named)
         if definition is None:
-            raise self._unknown_op(name, start)
-        state = OpState(definition, self.location(start), start, named)
-        self.op_syntax(state)
+            old = self._old_custom_op(state)
+            if old is None:
+                raise self._unknown_op(name, start)
+            return old
+        custom_op, default_dialect, regions_begun = self.custom_op, self.default_dialect, self._regions_begun
+        try:
+            self.op_syntax(state)
+        except DiagnosticError:
+            # No old form first differs inside a region, and reading regions again would take exponential time.
+            self.custom_op, self.default_dialect = custom_op, default_dialect
+            old = self._old_custom_op(state) if regions_begun == self._regions_begun else None
+            if old is None:
+                raise
+            return old
         return state
+
+    def _old_custom_op(self, failed: OpState) -> OpState | None:
+        old: OpState | None = self.legacy("custom-op", failed)
+        self.met_old_syntax = self.met_old_syntax or old is not None
+        return old
 
     def op_syntax(self, state: OpState) -> None:
         """Reads what follows the name in the custom form of `state.definition`."""
@@ -170,6 +193,8 @@ class Parser(ScopeParser):
             self.attribute_dict(state.attributes)
         self.expect(":", "expected ':' followed by operation type")
         self._generic_signature(state, operands)
+        if state.properties is None and (state.definition.properties or state.definition.traits & SEGMENTED):
+            self.legacy("generic-op", state)
         adopt_generic_properties(state)
         return state
 
@@ -180,11 +205,11 @@ class Parser(ScopeParser):
         if "\0" in name:
             raise self.error("null character not allowed in operation name")
         self.advance()
-        definition = find_op(name)
+        definition: OpDef | None = find_op(name) or self.legacy("generic-name", name)
         if definition is not None:
             return definition
         dialect = find_dialect(name.partition(".")[0])
-        if dialect is not None and not dialect.partial:
+        if dialect is not None and not dialect.partial and "." in name:
             return OpDef(name, dialect, FOREIGN)  # for the verifier to refuse
         if not self.allow_unregistered:
             raise self.error(
@@ -208,7 +233,7 @@ class Parser(ScopeParser):
         if not isinstance(signature, FunctionType):
             raise self.error_at(start, "expected function type")
         if len(signature.inputs) != len(operands):
-            wanted = f"{len(operands)} operand type{'' if len(operands) == 1 else 's'}"
+            wanted = f"{len(operands)} operand type{' ' if len(operands) == 1 else 's'}"
             raise self.error_at(start, f"expected {wanted} but had {len(signature.inputs)}")
         state.operands = self.resolve_each(operands, signature.inputs, start)
         state.result_types = signature.results.copy()
@@ -218,6 +243,7 @@ class Parser(ScopeParser):
         """`arguments` are those of the entry block, where the op's syntax has already named them."""
         region = Region()
         self.expect("{", "expected '{' to begin a region")
+        self._regions_begun += 1
         if arguments or self.token != "}":
             self.enter()
             self.open_scope()
@@ -277,6 +303,8 @@ class Parser(ScopeParser):
             terminator = find_op(state.definition.implicit_terminator)
             assert terminator is not None
             block.append(make_op(terminator, state.location, []))
+        elif block.last.name != state.definition.implicit_terminator:
+            self.legacy("terminator", (state.definition.name, block.last.name))
 
     def optional_attribute_dict(self, state: OpState) -> None:
         if self.token == "{":

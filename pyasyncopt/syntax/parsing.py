@@ -31,6 +31,8 @@ def parse_source(
     if parser.has_deferred_locations:
         _resolve_locations(parser, block)
     parser.close_scope()
+    if parser.met_old_syntax:
+        parser.legacy("file", block)
     top = _top_op(block, parser.location(0) if start else FileLocation.get(source.name, 0, 0), implicit_module)
     if parser.external_resources:
         keep_external_resources(top, parser.external_resources)

@@ -174,7 +174,7 @@ class ScopeParser(AttributeParser):
             arguments.append(self.argument())
             self.expect("=")
             operands.append(self.operand())
-            more = self.continue_list(")")
+            more = self.continue_until(")")
         return arguments, operands
 
     def colon_type(self) -> Type:

@@ -34,6 +34,7 @@ class TokenParser(Lexer):
         super().__init__(source, start, end)
         self.allow_unregistered = allow_unregistered
         self.depth = 0
+        self.met_old_syntax = False
         self.custom_op = ""  # the op whose own syntax is being read
 
     def type(self) -> Type:

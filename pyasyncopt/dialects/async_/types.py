@@ -14,7 +14,7 @@ DIALECT: Final = Dialect("async", rewrites="pyasyncopt.dialects.async_.rewrites"
 
 
 def _parse_payload(parser: AttributeParser) -> Parameters:
-    start = parser.start
+    start = parser.text.rfind("value", 0, parser.start)
     try:
         parser.expect("<")
         payload = parser.type()

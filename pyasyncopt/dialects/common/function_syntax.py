@@ -30,11 +30,11 @@ class Signature:
     def add_to(self, state: OpState) -> None:
         inputs = [argument.type for argument in self.arguments]
         state.attributes["function_type"] = TypeAttr.get(FunctionType.get(inputs, self.results))
-        _add_dictionaries(state, "arg_attrs", [argument.attributes for argument in self.arguments])
-        _add_dictionaries(state, "res_attrs", self.result_attributes)
+        add_dictionaries(state, "arg_attrs", [argument.attributes for argument in self.arguments])
+        add_dictionaries(state, "res_attrs", self.result_attributes)
 
 
-def _add_dictionaries(state: OpState, name: str, dictionaries: list[Attribute | None]) -> None:
+def add_dictionaries(state: OpState, name: str, dictionaries: list[Attribute | None]) -> None:
     for dictionary in dictionaries:
         if dictionary is not None and dictionary is not _EMPTY:
             state.attributes[name] = ArrayAttr.get([each or _EMPTY for each in dictionaries])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyasyncopt.dialects.common.function_syntax import _add_dictionaries, parse_signature, print_signature
+from pyasyncopt.dialects.common.function_syntax import add_dictionaries, parse_signature, print_signature
 from pyasyncopt.dialects.common.functions import (
     FUNCTION_TRAITS,
     SIGNATURE_PROPERTIES,
@@ -179,7 +179,7 @@ def _parse_buffers(parser: Parser, state: OpState, keyword: str) -> list[Argumen
     if not parser.accept(keyword):
         return []
     buffers = parser.delimited("(", lambda: parser.argument(with_type=True, with_attributes=True), " in argument list")
-    _add_dictionaries(state, f"{keyword}_attrib_attrs", [buffer.attributes for buffer in buffers])
+    add_dictionaries(state, f"{keyword}_attrib_attrs", [buffer.attributes for buffer in buffers])
     return buffers
 
 

@@ -1,0 +1,62 @@
+"""What ops used to be called."""
+
+from __future__ import annotations
+
+from typing import Final
+
+
+def _moved(dialect: str, names: str) -> dict[str, str]:
+    return {name: f"{dialect}.{name}" for name in names.split()}
+
+
+# The ops of the `std` dialect, whose prefix was optional in custom form.
+_STANDARD: Final = {
+    **_moved("func", "return call call_indirect"),
+    **_moved("cf", "br cond_br assert switch"),
+    **_moved("arith", "constant select addi subi muli addf subf mulf divf remf negf cmpi cmpf"),
+    **_moved("arith", "index_cast bitcast trunci sitofp uitofp fptosi fptoui"),
+    **_moved("math", "absf copysign sqrt rsqrt exp exp2 log log2 log10 log1p tanh sin cos atan atan2 powf"),
+    **_moved("memref", "alloc alloca dealloc load store dim subview view rank atomic_rmw generic_atomic_rmw"),
+    **_moved("memref", "atomic_yield assume_alignment prefetch transpose dma_start dma_wait"),
+    "divi_signed": "arith.divsi",
+    "divi_unsigned": "arith.divui",
+    "remi_signed": "arith.remsi",
+    "remi_unsigned": "arith.remui",
+    "ceildivi_signed": "arith.ceildivsi",
+    "floordivi_signed": "arith.floordivsi",
+    "and": "arith.andi",
+    "or": "arith.ori",
+    "xor": "arith.xori",
+    "shift_left": "arith.shli",
+    "shift_right_signed": "arith.shrsi",
+    "shift_right_unsigned": "arith.shrui",
+    "sexti": "arith.extsi",
+    "zexti": "arith.extui",
+    "fpext": "arith.extf",
+    "fptrunc": "arith.truncf",
+    "ceilf": "math.ceil",
+    "floorf": "math.floor",
+    "fmaf": "math.fma",
+    "memref_cast": "memref.cast",
+    "memref_reshape": "memref.reshape",
+    "memref_reinterpret_cast": "memref.reinterpret_cast",
+    "global_memref": "memref.global",
+    "get_global_memref": "memref.get_global",
+}
+
+_RENAMED: Final = {
+    "func": "func.func",
+    "builtin.func": "func.func",
+    "module": "builtin.module",
+    "async.region": "async.execute",
+    "math.abs": "math.absf",
+    "arith.maxf": "arith.maximumf",  # these two always propagated NaN
+    "arith.minf": "arith.minimumf",
+}
+
+# Terminators that no longer exist.
+BODY_ENDS: Final = ("gpu.module_end", "module_terminator")
+
+
+def current_name(old: str) -> str | None:
+    return _RENAMED.get(old) or _STANDARD.get(old.removeprefix("std."))

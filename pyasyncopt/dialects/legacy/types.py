@@ -1,0 +1,51 @@
+"""Old spellings of types and attributes."""
+
+from __future__ import annotations
+
+from pyasyncopt.ir.affine import AffineMap
+from pyasyncopt.ir.attributes import DYNAMIC, AffineMapAttr, StridedLayoutAttr
+from pyasyncopt.ir.dialect import Dialect
+from pyasyncopt.ir.interned import Attribute, Type
+from pyasyncopt.syntax.lexer import unquote
+from pyasyncopt.syntax.parser import Parser
+
+
+# `!t = type i32`
+def read_type_alias(parser: Parser, _: None) -> Type:
+    parser.advance()
+    parser.met_old_syntax = True
+    return parser.type()
+
+
+# `offset` `:` extent `,` `strides` `:` `[` extent,* `]`
+def read_strides(parser: Parser, shape: list[int] | None) -> Attribute:
+    parser.advance()
+    parser.expect(":", "expected colon after `offset` keyword")
+    offset = parser.extent()
+    parser.expect(",", "expected comma after offset value")
+    parser.expect("strides", "expected `strides` keyword after offset specification")
+    parser.expect(":", "expected colon after `strides` keyword")
+    strides = parser.delimited("[", parser.extent)
+    parser.met_old_syntax = True
+    if offset == 0 and shape is not None and DYNAMIC not in shape[1:] and strides == _contiguous_strides(shape):
+        return AffineMapAttr.get(AffineMap.identity(len(shape)))
+    return StridedLayoutAttr.get(offset, strides)
+
+
+def _contiguous_strides(shape: list[int]) -> list[int]:
+    strides = [1] * len(shape)
+    for axis in range(len(shape) - 1, 0, -1):
+        strides[axis - 1] = strides[axis] * shape[axis]
+    return strides
+
+
+# `#gpu<"dim x">`
+def read_quoted_attribute(parser: Parser, dialect: Dialect) -> Attribute | None:
+    family = dialect.attributes.get(unquote(parser.token).partition(" ")[0])
+    if family is None:
+        return None
+    start = parser.base + parser.start + 1 + len(family.mnemonic)
+    inner = Parser(parser.source, start, parser.base + parser.end - 1, False)
+    inner.advance()
+    parser.met_old_syntax = True
+    return family.get(*family.parse_parameters(inner))
