@@ -8,7 +8,7 @@ from pyasyncopt.dialects.cf.ops import SWITCH, case_properties, case_values
 from pyasyncopt.ir.constraints import ANY_INTEGER
 from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Block, Operation, Value, types_of
-from pyasyncopt.ir.types import bit_width
+from pyasyncopt.ir.types import I64, bit_width
 from pyasyncopt.syntax.state import Operand, OpState
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def _parse_switch(parser: Parser, state: OpState) -> None:
     operands: list[Operand] = []
     types: list[Type] = []
     while parser.accept(","):
-        values.append(parser.integer())
+        values.append(parser.integer(65 if type is I64 else 64))  # a negative i64 is printed unsigned
         before = len(operands)
         state.successors.append(_parse_destination(parser, operands, types))
         counts.append(len(operands) - before)
@@ -86,7 +86,7 @@ def _print_switch(printer: Printer, op: Operation) -> None:
         label = str(min(value % (1 << bit_width(flag.type)), _LARGEST_PRINTED))
         _print_destination(printer, label, op.successors[index + 1], operands[start : start + counts[index]])
         start += counts[index]
-    if values:
+    if "case_values" in op.attributes:
         printer.newline()
     printer.write("]")
     printer.optional_attribute_dict(op, _CASE_PROPERTIES)

@@ -22,7 +22,7 @@ def verify_carried_values(op: Operation, inits: list[Value], arguments: list[Val
             raise _mismatch(op, index, "region iter_arg", "yielded value", argument, yielded[index])
     for index, argument in enumerate(arguments):
         if op.results[index].type is not argument.type:
-            raise _mismatch(op, index, "region iter_arg", "loop result", op.results[index], argument)
+            raise _mismatch(op, index, "region iter_arg", "loop result", argument, op.results[index])
 
 
 def _mismatch(op: Operation, index: int, one: str, other: str, left: Value, right: Value) -> DiagnosticError:

@@ -9,6 +9,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pyasyncopt.ir.attributes import DYNAMIC, DenseArrayAttr, i64_array
+from pyasyncopt.ir.diagnostics import DiagnosticError
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.syntax.format import define_directive
 from pyasyncopt.syntax.state import Operand, OpState
@@ -56,7 +57,7 @@ def verify_mixed_values(op: Operation, noun: str, count: int, group: str, static
 
 
 # mixed-list ::= opener ((ssa-use | integer) (`,` (ssa-use | integer))*)? closer
-def parse_mixed(parser: Parser, opener: str = "[") -> tuple[list[Operand], DenseArrayAttr]:
+def parse_mixed(parser: Parser, state: OpState, opener: str = "[") -> tuple[list[Operand], DenseArrayAttr]:
     operands: list[Operand] = []
     numbers: list[int] = []
 
@@ -69,7 +70,11 @@ def parse_mixed(parser: Parser, opener: str = "[") -> tuple[list[Operand], Dense
         if is_scalable:
             parser.expect("]")
 
-    parser.delimited(opener, entry, " in dynamic index list")
+    try:
+        parser.delimited(opener, entry, " in dynamic index list")
+    except DiagnosticError as error:
+        error.diagnostics += parser.custom_error("expected SSA value or integer", state.offset).diagnostics
+        raise
     return operands, i64_array(numbers)
 
 
@@ -78,12 +83,8 @@ def spell_mixed(entries: list[Mixed]) -> str:
     return ", ".join([entry.label if isinstance(entry, Value) else str(entry) for entry in entries])
 
 
-def _parse_directive(parser: Parser, state: OpState) -> tuple[list[Operand], DenseArrayAttr]:
-    return parse_mixed(parser)
-
-
 def _print_directive(printer: Printer, op: Operation, values: list[Value], static: DenseArrayAttr) -> None:
     printer.write(f"[{spell_mixed(_merge(values, static.values))}]")
 
 
-define_directive("DynamicIndexList", _parse_directive, _print_directive)
+define_directive("DynamicIndexList", parse_mixed, _print_directive)

@@ -57,7 +57,7 @@ _routes: Final[dict[OpDef, list[Route]]] = {}
 
 
 def declare_flow(definition: OpDef, routes: list[Route], verified: bool = True) -> None:
-    """Routes that carry no values can be left out. Types are checked along the edges after the region verifiers so far."""
+    """Routes that carry no values can be left out. The types along them are checked as a region verifier."""
     _routes[definition] = routes
     if verified:
         definition.region_verifier(verify_flow)

@@ -10,9 +10,10 @@ from pyasyncopt.ir.operation import Operation, Value, types_of
 
 def for_loop(builder: Builder, lower: Value, upper: Value, step: Value, inits: list[Value] | None = None) -> Operation:
     """Its body yields the carried values unchanged: build ahead of `body.terminator`, then set its operands."""
-    types = types_of(inits or [])
-    loop = builder.create(FOR, [lower, upper, step, inits], types)
-    body = loop.regions[0].add_block([lower.type, *types], builder.location)
+    loop = builder.create(FOR, [lower, upper, step, inits], types_of(inits or []))
+    body = loop.regions[0].add_block([lower.type], builder.location)
+    for init in inits or []:
+        body.add_argument(init.type, init.location)
     Builder.at_end(body, builder.location).create(YIELD, [body.arguments[1:]])
     return loop
 

@@ -27,7 +27,7 @@ from pyasyncopt.ir.dialect import Dialect, DialectAttr
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation, Region
 from pyasyncopt.ir.rules import all_types_match
-from pyasyncopt.ir.shaped import TensorType
+from pyasyncopt.ir.shaped import TensorType, is_tensor
 from pyasyncopt.ir.traits import (
     ALLOCATION_SCOPE,
     FOREIGN,
@@ -357,6 +357,12 @@ def _verify_mapping(op: Operation, rank: int) -> None:
 @FORALL.region_verifier
 def _verify_forall_results(op: Operation) -> None:
     first = len(op.operands) - len(op.results)
+    tensors = len([result for result in op.results if is_tensor(result.type)])
+    if tensors != len(op.results):
+        raise op.error(
+            f"expected the number of tensor results ({tensors}) "
+            f"to be equal to the number of output tensors ({len(op.results)})"
+        )
     for result in op.results:
         output = op.operands[first + result.index]
         if output.type is not result.type:
@@ -368,6 +374,8 @@ def _verify_forall_results(op: Operation) -> None:
 
 @FORALL_IN_PARALLEL.verifier
 def _verify_in_parallel(op: Operation) -> None:
-    # The ops that may stand here, such as tensor.parallel_insert_slice, are all of other dialects.
-    if not all(inner.has(FOREIGN) for inner in op.body.ops):
-        raise op.error("expected only ParallelCombiningOpInterface")
+    # The ops that may stand here, such as tensor.parallel_insert_slice, are of other dialects and write to an output.
+    for inner in op.body.ops:
+        has_output = any(value.block is op.parent and value.type is not INDEX for value in inner.operands)
+        if not inner.has(FOREIGN) or not has_output:
+            raise op.error("expected only ParallelCombiningOpInterface ops")

@@ -40,7 +40,7 @@ def remove_trivial_dimensions(op: Operation, rewriter: Rewriter) -> bool:
     kept = [dimension for dimension, count in enumerate(counts) if count != 1]
     if kept and len(kept) == len(counts):
         return False
-    if not kept and op.definition is FORALL and (op.results or op.body.terminator.body.first is not None):
+    if not kept and op.definition is FORALL and op.results:
         return False  # what the ops of other dialects in its terminator come to is not known
     fixed = {
         op.body.arguments[dimension]: as_value(rewriter, bounds[0][dimension])

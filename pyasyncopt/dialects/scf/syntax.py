@@ -18,7 +18,7 @@ from pyasyncopt.dialects.scf.ops import (
 from pyasyncopt.ir.attributes import UNIT, DenseArrayAttr, i64_array
 from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Operation, Region, Value
-from pyasyncopt.ir.types import I1, INDEX, NONE
+from pyasyncopt.ir.types import I1, INDEX, NONE, FunctionType
 from pyasyncopt.syntax.format import define_directive
 from pyasyncopt.syntax.state import Argument, Operand, OpState
 
@@ -171,8 +171,10 @@ def _parse_while(parser: Parser, state: OpState) -> None:
     if parser.token == "(":
         arguments, inits = parser.assignments()
     start = parser.start
-    parser.expect(":")
-    signature = parser.signature()
+    signature = parser.colon_type()
+    if not isinstance(signature, FunctionType):
+        complaint = f"invalid kind of type specified: expected builtin.function, but found '{signature}'"
+        raise parser.custom_error(complaint, start)
     if len(signature.inputs) != len(inits):
         counts = f"(expected {len(inits)} got {len(signature.inputs)})"
         raise parser.custom_error(f"expected as many input types as operands {counts}", start)
@@ -245,7 +247,7 @@ def _print_parallel(printer: Printer, op: Operation) -> None:
 
 def _parse_mixed_bounds(parser: Parser, state: OpState, static: str) -> int:
     """Gives the number of operands."""
-    operands, state.attributes[static] = parse_mixed(parser, "(")
+    operands, state.attributes[static] = parse_mixed(parser, state, "(")
     state.operands += parser.resolve_all(operands, INDEX)
     return len(operands)
 
