@@ -122,6 +122,8 @@ def _parse_level(parser: Parser, keyword: str) -> _Level:
         parser.expect("=")
         level.operands.append(parser.operand())
     parser.expect(")")
+    if len(level.ids) == 2:  # mlir-opt lets an id go unnamed
+        level.ids.append(Argument("", start, INDEX))
     if len(level.ids) != 3:
         raise parser.custom_error(f"{keyword} expects 3 arguments, but got {len(level.ids)}", start)
     return level

@@ -20,7 +20,9 @@ _PROCESSORS: Final = ["block_x", "block_y", "block_z", "thread_x", "thread_y", "
 _MASK_BITS: Final = 64
 
 
-def _bracketed(mnemonic: str, cases: dict[str, int], enum_name: str, attribute_name: str) -> DialectEnum:
+def _bracketed(
+    mnemonic: str, cases: dict[str, int], enum_name: str, attribute_name: str, parameter: str
+) -> DialectEnum:
     return DialectEnum(
         DIALECT,
         mnemonic,
@@ -28,14 +30,17 @@ def _bracketed(mnemonic: str, cases: dict[str, int], enum_name: str, attribute_n
         summary=mnemonic,
         enum_name=f"::mlir::gpu::{enum_name}",
         attribute_name=attribute_name,
+        parameter=parameter,
         in_brackets=True,
     )
 
 
-ADDRESS_SPACE: Final = _bracketed("address_space", _SPACES, "AddressSpace", "GPU_AddressSpaceAttr")
-MEMORY_SPACE_MAPPING: Final = _bracketed("memory_space", _SPACES, "AddressSpace", "GPUMemorySpaceMappingAttr")
+ADDRESS_SPACE: Final = _bracketed("address_space", _SPACES, "AddressSpace", "GPU_AddressSpaceAttr", "value")
+MEMORY_SPACE_MAPPING: Final = _bracketed(
+    "memory_space", _SPACES, "AddressSpace", "GPUMemorySpaceMappingAttr", "address_space"
+)
 ID_MAPPINGS: Final = {
-    level: _bracketed(level, _IDS, "MappingId", f"GPU{level.capitalize()}MappingAttr")
+    level: _bracketed(level, _IDS, "MappingId", f"GPU{level.capitalize()}MappingAttr", level)
     for level in ("block", "warpgroup", "warp", "thread", "lane")
 }
 

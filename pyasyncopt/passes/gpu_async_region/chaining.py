@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pyasyncopt.dialects import gpu
+from pyasyncopt.dialects import async_, gpu
 from pyasyncopt.ir.builder import Builder
 from pyasyncopt.ir.effects import is_effect_free
 from pyasyncopt.ir.operation import Block, Operation, Value
@@ -18,7 +18,7 @@ def chain_gpu_ops(root: Operation) -> None:
 
 def may_observe(op: Operation) -> bool:
     """Whether GPU work that was started earlier must be ordered before `op`."""
-    return op.has(TERMINATOR) or not is_effect_free(op)
+    return op.has(TERMINATOR) or not (is_effect_free(op) or op.definition is async_.CREATE_GROUP)
 
 
 def can_join_chain(op: Operation) -> bool:

@@ -7,7 +7,6 @@ from typing import Final
 from pyasyncopt.dialects import async_, gpu
 from pyasyncopt.ir.builder import Builder
 from pyasyncopt.ir.dominance import Dominance
-from pyasyncopt.ir.effects import is_effect_free
 from pyasyncopt.ir.operation import Block, Operation, Value
 from pyasyncopt.passes.gpu_async_region.chaining import can_join_chain, may_observe
 
@@ -36,7 +35,7 @@ def defer_waits(root: Operation) -> None:
 
 def _final_wait(task: Operation) -> Operation | None:
     op = task.body.terminator.previous
-    while op is not None and is_effect_free(op):
+    while op is not None and not may_observe(op):
         op = op.previous
     return op if op is not None and op.definition is gpu.WAIT and not op.results else None
 
