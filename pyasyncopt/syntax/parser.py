@@ -21,6 +21,7 @@ from pyasyncopt.syntax.scope_parser import ScopeParser
 from pyasyncopt.syntax.state import Argument, Operand, OpState
 
 _WAY_OUT: Final = "print the input with `mlir-opt -mlir-print-op-generic`, and pass -allow-unregistered-dialect"
+_NO_NAMES: Final[list[Operand]] = []
 _UNKNOWN_OP: Final = OpDef("", None, FOREIGN)
 _foreign_dialects: Final[set[str]] = set()
 
@@ -46,15 +47,17 @@ class Parser(ScopeParser):
     # result    ::= ssa-id (`:` integer)?
     def operation(self, block: Block) -> None:
         start = self.start
-        names: list[Operand] = []  # each `number` is how many results share the name
+        names = _NO_NAMES
         named = 0
         if self.kind == VALUE_NAME:
-            while True:
-                names.append(self._result_name())
-                named += names[-1].number
-                if not self.accept(","):
-                    break
-            self.expect("=", "expected '=' after SSA name")
+            try:
+                names = self._result_names()
+            except DiagnosticError:
+                if self.legacy("stray-operands", (block, start)):
+                    return
+                raise
+            for name in names:
+                named += name.number
         if self.kind == KEYWORD and not is_integer_type(self.token):
             state = self._custom_op(named)
         elif self.kind == STRING:
@@ -80,6 +83,14 @@ class Parser(ScopeParser):
         )
         op.foreign_properties = state.properties
         return op
+
+    def _result_names(self) -> list[Operand]:
+        """Each `number` is how many results share the name."""
+        names = [self._result_name()]
+        while self.accept(","):
+            names.append(self._result_name())
+        self.expect("=", "expected '=' after SSA name")
+        return names
 
     def _result_name(self) -> Operand:
         if self.kind != VALUE_NAME:

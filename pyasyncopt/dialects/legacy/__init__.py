@@ -13,6 +13,7 @@ HOOKS: Final = {
     "memref-layout": types.read_strides,
     "attribute-body": types.read_quoted_attribute,
     "custom-op": custom.read_op,
+    "stray-operands": custom.read_printf_arguments,
     "generic-name": generic.find_renamed,
     "generic-op": generic.upgrade_attributes,
     "terminator": structure.note_old_terminator,

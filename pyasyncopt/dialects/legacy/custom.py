@@ -10,7 +10,7 @@ from pyasyncopt.dialects.legacy.names import BODY_ENDS, current_name
 from pyasyncopt.ir.attributes import IntegerAttr, StringAttr, i64_array
 from pyasyncopt.ir.builder import Builder
 from pyasyncopt.ir.dialect import find_op, foreign_op
-from pyasyncopt.ir.operation import Region
+from pyasyncopt.ir.operation import Block, Region
 from pyasyncopt.ir.shaped import ShapedType
 from pyasyncopt.ir.symbols import VISIBILITY
 from pyasyncopt.ir.types import I1, I32, I64
@@ -168,17 +168,18 @@ def _read_all_reduce(parser: Parser, state: OpState) -> bool:
     return True
 
 
-# string attribute-dict? operands `:` types
-def _read_printf(parser: Parser, state: OpState) -> bool:
-    if parser.kind != STRING:
+def read_printf_arguments(parser: Parser, place: tuple[Block, int]) -> bool:
+    """Without a comma after its format, `gpu.printf` ends there, and its arguments look like the next op's results."""
+    block, start = place
+    printf = block.last
+    if printf is None or printf.name != "gpu.printf" or printf.operands:
         return False
-    state.attributes["format"] = StringAttr.get(parser.string())
-    parser.optional_attribute_dict(state)
-    start = parser.start
+    parser.seek(start)
     operands = parser.operands()
-    if not operands or parser.token != ":":
+    if not parser.accept(":") or not parser.at_type():
         return False
-    state.operands = parser.resolve_each(operands, parser.colon_types(), start)
+    printf.set_operands(parser.resolve_each(operands, parser.types(), start))
+    printf.location = parser.optional_location() or printf.location
     return True
 
 
@@ -196,5 +197,4 @@ _READERS: Final[dict[str, Callable[[Parser, OpState], bool]]] = {
     "scf.reduce": _read_reduce,
     "gpu.shuffle": _read_shuffle,
     "gpu.all_reduce": _read_all_reduce,
-    "gpu.printf": _read_printf,
 }

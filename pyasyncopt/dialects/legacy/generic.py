@@ -44,9 +44,9 @@ def find_renamed(parser: Parser, name: str) -> OpDef | None:
     if current is None or (name not in ("func", "module") and "." not in name):
         return None
     # Where unregistered ops are welcome, these may be just that.
-    if parser.allow_unregistered and not parser.met_old_syntax:
-        if name.startswith("std.") or ("." not in name and not _has_only_a_region(parser)):
-            return None
+    is_doubtful = name.startswith("std.") or ("." not in name and not _has_only_a_region(parser))
+    if is_doubtful and parser.allow_unregistered and not parser.met_old_syntax:
+        return None
     parser.met_old_syntax = True
     return find_op(current)
 
