@@ -254,7 +254,7 @@ class _Compiler:
         return literal
 
     def optional_group(self) -> Element:
-        self.anchor = None
+        outer_anchor, self.anchor = self.anchor, None
         self.optional_depth += 1
         present = self.sequence()
         self.expect(")")
@@ -265,7 +265,7 @@ class _Compiler:
             self.expect(")")
         self.expect("?")
         self.optional_depth -= 1
-        anchor = self.anchor
+        anchor, self.anchor = self.anchor, outer_anchor
         if anchor is None:
             raise self.mistake("an optional group needs an anchor")
         return OptionalGroup(present, absent, anchor, anchor in absent)

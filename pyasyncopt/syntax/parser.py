@@ -244,7 +244,7 @@ class Parser(ScopeParser):
         if not isinstance(signature, FunctionType):
             raise self.error_at(start, "expected function type")
         if len(signature.inputs) != len(operands):
-            wanted = f"{len(operands)} operand type{' ' if len(operands) == 1 else 's'}"
+            wanted = f"{len(operands)} operand type" + ("\0" if len(operands) == 1 else "s")  # as mlir-opt has it
             raise self.error_at(start, f"expected {wanted} but had {len(signature.inputs)}")
         state.operands = self.resolve_each(operands, signature.inputs, start)
         state.result_types = signature.results.copy()
