@@ -112,7 +112,11 @@ def _is_used_inside(condition: Value, op: Operation) -> bool:
         if use.owner is not op and op.contains(use.owner):
             return True
         use = use.next
-    # Going through all the uses of a condition for each of the ifs on it would take quadratic time.
+    # Going through all the uses for each if on a condition would take quadratic time, and so would searching an if
+    # each time that it swallows the next.
+    following = op.next
+    if following is not None and following.definition is IF and following.operands[0] is condition:
+        return False
     return any(condition in inner.operands for region in op.regions for inner in region.walk())
 
 

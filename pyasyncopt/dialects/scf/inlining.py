@@ -19,8 +19,10 @@ def replace_with_block(op: Operation, rewriter: Rewriter, block: Block, argument
 
 
 def inline_single_block(op: Operation, rewriter: Rewriter) -> bool:
-    """A `scf.execute_region` of one block is its ops."""
-    if "no_inline" in op.attributes or not op.regions[0].has_one_block or op.body.terminator.definition is not YIELD:
+    """A `scf.execute_region` of one block is its ops. A terminator of another dialect is taken for a yield."""
+    if "no_inline" in op.attributes or not op.regions[0].has_one_block:
+        return False
+    if op.body.terminator.operand_types != op.result_types or op.body.terminator.results:
         return False
     replace_with_block(op, rewriter, op.body)
     return True
