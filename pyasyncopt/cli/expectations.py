@@ -14,10 +14,10 @@ from pyasyncopt.ir.places import file_location_in
 
 _SEVERITIES: Final = (ERROR, WARNING, NOTE, REMARK)
 _DIRECTIVE: Final = re.compile(
-    rf"expected-({'|'.join(_SEVERITIES)})(-re)? *(?:@([+-][0-9]{{1,18}}|above|below|unknown))? *\{{\{{"
+    rf"expected-({'|'.join(_SEVERITIES)})(-re)? *(?:@([+-][0-9]{{1,18}}|above|below|unknown) *)?\{{\{{"
 )
 # What was surely meant as a directive: it opens a comment, and a brace follows.
-_ATTEMPT: Final = re.compile(r"//\s*(expected-([\w-]+)\s*(?:@\s*[^\s{]*\s*)?(\{\{?))")
+_ATTEMPT: Final = re.compile(r"//\s*(expected-([\w-]+)\s*(?:@[^{]{0,20})?(\{\{?))")
 
 # Older tests expect the first wording, where the message now has the second.
 _REWORDED: Final = [("async value type or token type", "async value type or async token type")]
@@ -76,9 +76,8 @@ class Expectations:
     def _read_directive(self, line: str, number: int) -> tuple[_Expectation, str] | None:
         start = self._source.line_starts()[number - 1]
         match = _DIRECTIVE.search(line)
-        if match is None:
-            self._refuse_malformed(line, start)
         if match is None or not line.endswith("}}", match.end()):
+            self._refuse_malformed(line, start)
             return None
         expectation = _Expectation(start + match.start(), match[1], line[match.end() : -2])
         if match[2]:
@@ -94,14 +93,9 @@ class Expectations:
         attempt = _ATTEMPT.search(line)
         if attempt is None or "RUN:" in line[: attempt.start()]:
             return
-        severity = attempt[2].removesuffix("-re")
-        if severity not in _SEVERITIES and attempt[3] == "{{":
-            reason = f"unknown severity '{severity}'; use {', '.join(_SEVERITIES[:-1])} or {_SEVERITIES[-1]}"
-        elif severity in _SEVERITIES and attempt[3] == "{":
-            reason = "its text must be in double braces, as in {{text}}"
-        else:
-            return
-        self._fail_at(start + attempt.start(1), f"malformed directive: {reason}", len(attempt[1]))
+        reason = _flaw(attempt[2].removesuffix("-re"), attempt[3], line[attempt.end() :])
+        if reason is not None:
+            self._fail_at(start + attempt.start(1), f"malformed directive: {reason}", len(attempt[1]))
 
     def check(self, diagnostic: Diagnostic) -> None:
         for part in [diagnostic, *diagnostic.notes]:
@@ -140,6 +134,18 @@ class Expectations:
     def _fail(self, message: Message) -> None:
         self._failed = True
         self._show([message])
+
+
+def _flaw(severity: str, opening: str, rest: str) -> str | None:
+    """What is wrong with a comment that looks like a directive and is none. None if it may be prose."""
+    is_enclosed = opening == "{{" and rest.endswith("}}")
+    if severity not in _SEVERITIES:
+        return f"unknown severity '{severity}'; use error, warning, note or remark" if is_enclosed else None
+    if is_enclosed:
+        return "its line must be given as @+N, @-N, @above, @below or @unknown"
+    if rest.endswith("}") and (opening == "{" or "}}" not in rest):
+        return "its text must be in double braces, as in {{text}}"
+    return None
 
 
 def _pattern(text: str) -> re.Pattern[str]:

@@ -7,3 +7,5 @@ func.return
 // expected-note @+1 {single}
 // expected-error-re {{open {{[a-z]+}}
 // expected-error-re {{{{(}}}}
+// expected-error @bellow {{misplaced}}
+// expected-error {{half closed}
