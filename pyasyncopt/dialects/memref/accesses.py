@@ -4,7 +4,14 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from pyasyncopt.dialects.memref.dialect import ALIGNMENT, DIALECT, parse_element, print_element, resolve_element
+from pyasyncopt.dialects.memref.dialect import (
+    ALIGNMENT,
+    DIALECT,
+    parse_colon_memref,
+    parse_element,
+    print_element,
+    resolve_element,
+)
 from pyasyncopt.dialects.memref.layout import memref_type, ranked_type
 from pyasyncopt.ir.attributes import FALSE, bool_attr
 from pyasyncopt.ir.constraints import (
@@ -134,8 +141,7 @@ def _parse_prefetch(parser: Parser, state: OpState) -> None:
     parser.expect(">")
     parser.expect(",")
     cache = parser.keyword()
-    parser.expect(":")
-    state.operands = resolve_element(parser, element, parser.constrained_type(ANY_MEMREF))
+    state.operands = resolve_element(parser, element, parse_colon_memref(parser))
     if access not in ("read", "write"):
         raise parser.custom_error("rw specifier has to be 'read' or 'write'", state.offset)
     if cache not in ("data", "instr"):

@@ -23,7 +23,7 @@ from pyasyncopt.ir.shaped import MemRefType, UnrankedMemRefType, have_compatible
 from pyasyncopt.ir.traits import PURE, VIEW
 
 
-def _can_cast(source: Type, target: Type) -> bool:
+def can_cast(source: Type, target: Type) -> bool:
     assert isinstance(source, (MemRefType, UnrankedMemRefType)) and isinstance(target, (MemRefType, UnrankedMemRefType))
     if source.element is not target.element or source.memory_space is not target.memory_space:
         return False
@@ -61,7 +61,7 @@ def _cast(mnemonic: str, rules: list[Rule]) -> OpDef:
     )
 
 
-CAST: Final = named(_cast("cast", [cast_between(_can_cast), SAME_OPERANDS_AND_RESULT_SHAPE]))
+CAST: Final = named(_cast("cast", [cast_between(can_cast), SAME_OPERANDS_AND_RESULT_SHAPE]))
 MEMORY_SPACE_CAST: Final = _cast(
     "memory_space_cast",
     [cast_between(_differ_only_in_memory_space), SAME_OPERANDS_AND_RESULT_ELEMENT_TYPE, SAME_OPERANDS_AND_RESULT_SHAPE],

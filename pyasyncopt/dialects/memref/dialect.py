@@ -18,16 +18,17 @@ if TYPE_CHECKING:
     from pyasyncopt.syntax.printer import Printer
     from pyasyncopt.syntax.state import Operand
 
+
+def is_power_of_two(value: int) -> bool:
+    return value > 0 and value & (value - 1) == 0
+
+
 DIALECT: Final = Dialect("memref", rewrites="pyasyncopt.dialects.memref.rewrites")
 
 STRIDED_MEMREF: Final = TypeConstraint(f"strided {ANY_MEMREF.summary}", is_strided, kind=MEMREF_KIND)
 ALIGNMENT: Final = integer_where(
-    I64_ATTR, "whose value is positive and whose value is a power of two > 0", lambda value: is_power_of_two(value)
+    I64_ATTR, "whose value is positive and whose value is a power of two > 0", is_power_of_two
 ).optional()
-
-
-def is_power_of_two(value: int) -> bool:
-    return value > 0 and value & (value - 1) == 0
 
 
 def memref_1d_of(element: TypeConstraint = ANY_TYPE) -> TypeConstraint:
@@ -64,6 +65,14 @@ def parse_element(parser: Parser) -> list[Operand]:
 
 def resolve_element(parser: Parser, element: list[Operand], type: Type) -> list[Value]:
     return [parser.resolve(element[0], type), *parser.resolve_all(element[1:], INDEX)]
+
+
+def parse_colon_memref(parser: Parser) -> Type:
+    colon = parser.start
+    type = parser.colon_type()
+    if not isinstance(type, MemRefType):
+        raise parser.custom_error(f"invalid kind of type specified: expected builtin.memref, but found '{type}'", colon)
+    return type
 
 
 def print_element(printer: Printer, element: list[Value]) -> None:

@@ -96,7 +96,7 @@ def with_canonical_layout(type: MemRefType) -> MemRefType:
     map = layout_map(type)
     terms = None if map.is_identity else _terms(map)
     if terms is None:
-        return type if type.layout is None or not map.is_identity else _with_map(type, map)
+        return type
     row_major = _as_expressions(_row_major_strides(type.shape)[::-1])[::-1]
     if terms == [*row_major, AffineExpr.constant(0)]:
         return _with_map(type, AffineMap.identity(type.rank))

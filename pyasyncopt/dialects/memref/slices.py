@@ -71,10 +71,13 @@ def dropped_by_strides(full: MemRefType, reduced: MemRefType) -> set[int] | None
 def dropped_dims(subview: Operation) -> set[int]:
     """The dimensions of its source that a valid subview leaves out."""
     full, reduced = unreduced_type(subview), ranked_type(subview.result)
-    dropped = dropped_by_strides(full, reduced)
-    # Equal or unknown strides can point at the wrong unit dimension; the shape cannot.
-    if dropped is None or without_dims(full, dropped).shape != reduced.shape:
-        dropped = dropped_by_shape(full.shape, reduced.shape)
+    unstepped = with_strides(full, list(full.shape), *strides_of(ranked_type(subview.operands[0])))
+    # mlir-opt goes by the strides of the source, which steps or equal strides can make point at the wrong dimension.
+    for candidate in (unstepped, full):
+        dropped = dropped_by_strides(candidate, reduced)
+        if dropped is not None and without_dims(full, dropped) is without_dims(reduced, set()):
+            return dropped
+    dropped = dropped_by_shape(full.shape, reduced.shape)
     assert dropped is not None
     return dropped
 

@@ -11,6 +11,7 @@ from pyasyncopt.dialects.memref.dialect import (
     memref_1d_of,
     named,
     of_any_kind,
+    parse_colon_memref,
     verify_dynamic_sizes,
 )
 from pyasyncopt.dialects.memref.layout import (
@@ -216,10 +217,9 @@ def _parse_transpose(parser: Parser, state: OpState) -> None:
     source = parser.operand()
     permutation = parser.affine_map()
     parser.optional_attribute_dict(state)
-    parser.expect(":")
-    state.operands = [parser.resolve(source, parser.constrained_type(ANY_MEMREF))]
+    state.operands = [parser.resolve(source, parse_colon_memref(parser))]
     parser.expect_keyword("to")
-    state.result_types = [parser.constrained_type(ANY_MEMREF)]
+    state.result_types = [parser.type()]
     state.attributes["permutation"] = AffineMapAttr.get(permutation)
 
 

@@ -3,10 +3,17 @@
 from __future__ import annotations
 
 from pyasyncopt.dialects import memref
-from pyasyncopt.dialects.memref.cast_folding import bypass_casts, fold_cast_operands, more_static_source
+from pyasyncopt.dialects.memref.cast_folding import (
+    bypass_casts,
+    fold_cast_operands,
+    more_static_source,
+    ranked_cast_source,
+)
+from pyasyncopt.dialects.memref.casts import can_cast
 from pyasyncopt.dialects.memref.layout import memref_type
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation, Value
+from pyasyncopt.ir.shaped import have_compatible_shapes
 from pyasyncopt.rewrite.rewriter import Rewriter
 
 for _definition in (memref.LOAD, memref.PREFETCH, memref.DEALLOC, memref.DMA_START, memref.DMA_WAIT):
@@ -22,8 +29,12 @@ def fold_cast_of_destination(op: Operation, constants: list[Attribute | None]) -
 
 @memref.CAST.folder
 def fold_cast(op: Operation, constants: list[Attribute | None]) -> Value | Operation | None:
-    changed = bypass_casts(op, None)
-    return op.operands[0] if changed is None and op.operands[0].type is op.result.type else changed
+    """Casts that contradict each other stay apart: they may be in code that never runs."""
+    source = ranked_cast_source(op.operands[0])
+    if source is not None and can_cast(source.type, op.result.type):
+        op.set_operand(0, source)
+        return op
+    return op.operands[0] if op.operands[0].type is op.result.type else None
 
 
 @memref.MEMORY_SPACE_CAST.folder
@@ -45,7 +56,7 @@ def fold_repeated_assumption(op: Operation, constants: list[Attribute | None]) -
 def fold_copy_of_cast(op: Operation, constants: list[Attribute | None]) -> Operation | None:
     for index, operand in enumerate(op.operands):
         source = more_static_source(operand)
-        if source is not None:
+        if source is not None and have_compatible_shapes(source.type, op.operands[1 - index].type):
             op.set_operand(index, source)
             return op
     return None
