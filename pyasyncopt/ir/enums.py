@@ -95,24 +95,22 @@ class DialectEnum:
     def _parse(self, parser: AttributeParser) -> Parameters:
         if self._in_brackets:
             parser.expect("<")
-        bits = self._parse_case(parser)
+        start = parser.start
+        bits = self._parse_case(parser, start)
         while self._flags and parser.accept(self._separator.strip()):
-            bits |= self._parse_case(parser)
+            bits |= self._parse_case(parser, start)
         if self._in_brackets:
             parser.expect(">")
         return (bits,)
 
-    def _parse_case(self, parser: AttributeParser) -> int:
-        start = parser.start
-        keyword = parser.optional_keyword()
-        if keyword is None and not self._flags:
-            keyword = parser.optional_string()
+    def _parse_case(self, parser: AttributeParser, start: int) -> int:
+        keyword = parser.optional_keyword() or parser.optional_string()
         if keyword in self.cases:
             return self.cases[keyword]
         keywords = ", ".join(sorted(self.cases, key=self.cases.__getitem__))
         complaint = f"expected {self._enum_name} to be one of: {keywords}"
         if keyword is None:
-            complaint = "expected valid keyword" if self._flags else "expected valid keyword or string"
+            complaint, start = "expected valid keyword or string", parser.start
         error = parser.custom_error(complaint, start)
         error.diagnostics += parser.custom_error(
             f"failed to parse {self._attribute_name} parameter '{self._parameter}' which is to be a `{self._enum_name}`"

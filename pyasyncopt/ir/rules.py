@@ -79,7 +79,7 @@ def _verify_same_type(op: Operation) -> None:
     for type in op.result_types + op.operand_types:
         if element_type(type) is not element_type(first) or not have_compatible_shapes(type, first):
             raise op.error("requires the same type for all operands and results")
-        if _encoding(type) is not _encoding(first):
+        if _encoding(first) is not None and _encoding(type) is not _encoding(first):
             raise op.error("requires the same encoding for all operands and results")
 
 
