@@ -143,7 +143,7 @@ def from_integer(fmt: FloatFormat, value: int) -> int:
 def move_nan(source: FloatFormat, target: FloatFormat, nan: int) -> int:
     """The NaN of `target` with the sign of `nan` and the leading bits of its payload."""
     default = target.nan(source.is_negative(nan) and source.specials != NAN_IS_NEGATIVE_ZERO)
-    if source.specials != IEEE or target.specials != IEEE:
+    if source.specials == NAN_IS_NEGATIVE_ZERO or target.specials != IEEE:
         return default
     payload = (nan & _fraction_mask(source)) << target.precision >> source.precision
     return default & ~_fraction_mask(target) | payload if payload else default

@@ -76,7 +76,7 @@ def elements_of(constant: Attribute | None, type: Type) -> list[Any] | None:
 def attribute_of(elements: list[Any], type: Type) -> Attribute:
     if isinstance(element_type(type), FloatType):
         reals = reals_of(type)
-        elements = [reals.to_bits(element) for element in elements]
+        elements = [reals.format.canonical(reals.to_bits(element)) for element in elements]
     if isinstance(type, ShapedType):
         return DenseElementsAttr.get(type, elements)
     return FloatAttr.from_bits(type, elements[0]) if isinstance(type, FloatType) else IntegerAttr.get(type, elements[0])
