@@ -1,0 +1,252 @@
+"""The wording of hazards: data races, uses after free, deadlocks and wrong reference counts.
+
+Running a program and checking it statically describe what they found with the plain classes here, and so say it alike.
+"""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from pyasyncopt.ir.diagnostics import DiagnosticError, error_at
+from pyasyncopt.ir.locations import SourceOffset
+from pyasyncopt.ir.operation import Operation, Value
+
+# The kinds of actor
+HOST: Final = "host"
+TASK: Final = "task"
+DEVICE: Final = "device"
+
+# The kinds of access, as verbs
+READS: Final = "reads"
+WRITES: Final = "writes"
+UPDATES: Final = "atomically updates"
+FREES: Final = "frees"
+
+_MOST_WAITS_SHOWN: Final = 8
+
+Triple = tuple[int, int, int]
+
+
+@final
+class Actor:
+    """The host, a task, or one GPU op. `op` started it; for the host, it is the function that runs.
+
+    `order` ranks actors by when they were started.
+    """
+
+    __slots__ = ("kind", "op", "order", "starter")
+
+    def __init__(self, kind: str, op: Operation, starter: Actor | None = None, order: int = 0) -> None:
+        self.kind = kind
+        self.op = op
+        self.starter = starter
+        self.order = order
+
+    @property
+    def token(self) -> Value | None:
+        """What to wait for to come after this actor. The host has none, nor has a GPU op that blocks its starter."""
+        wanted = ("!gpu.async.token",) if self.kind == DEVICE else ("!async.token", "!async.value")
+        return next((result for result in self.op.results if str(result.type).startswith(wanted)), None)
+
+    def __str__(self) -> str:
+        if self.kind == HOST:
+            return "the host"
+        noun = "task" if self.kind == TASK else self.op.name
+        token = self.token
+        return f"{noun} {token.name}" if token is not None and token.name else f"the {noun}{on_line(self.op)}"
+
+
+@final
+class Access:
+    """What `op` does to memory. In a kernel, `thread` is the block's id and the thread's, where they are known."""
+
+    def __init__(self, actor: Actor, verb: str, op: Operation, thread: tuple[Triple, Triple] | None = None) -> None:
+        self.actor = actor
+        self.verb = verb
+        self.op = op
+        self.thread = thread
+
+    @property
+    def subject(self) -> str:
+        return describe_actor(self.actor, self.thread)
+
+
+@final
+class Wait:
+    """`actor` is stuck at `op`, waiting for what it calls `awaited`. `reason` says why that never becomes ready."""
+
+    def __init__(self, actor: Actor, op: Operation, awaited: str, reason: str) -> None:
+        self.actor = actor
+        self.op = op
+        self.awaited = awaited
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return f"{self.actor} waits for {self.awaited}, but {self.reason}"
+
+
+def on_line(op: Operation) -> str:
+    location = op.location
+    return f" on line {location.resolved().line}" if isinstance(location, SourceOffset) else ""
+
+
+def name_of(value: Value) -> str:
+    """The name in the source. A value that a pass made has none, and is described instead."""
+    if value.name:
+        return value.name
+    return f"the {value.type}" + ("" if value.op is None else on_line(value.op))
+
+
+def describe_actor(actor: Actor, thread: tuple[Triple, Triple] | None = None) -> str:
+    return str(actor) if thread is None else f"thread {thread[1]} of block {thread[0]} in {actor}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
+# Memory. `target` names a buffer or one of its elements: "%a" or "%a[2, 0]".
+
+
+def data_race(target: str, access: Access, other: Access) -> DiagnosticError:
+    """`access` and `other` conflict, and nothing orders them."""
+    rival = _subject_beside(other, access)
+    message = f"data race on {target}: {access.subject} {access.verb} it and {rival} {other.verb} it, in no fixed order"
+    note = f"{rival} {other.verb} {target} here; {ordering_hint(other, access)}"
+    return error_at(access.op.location, message).note(other.op.location, note)
+
+
+def use_after_free(target: str, access: Access, free: Access, is_ordered: bool = True) -> DiagnosticError:
+    """`access`, which may be a second free, comes after `free`; unless `is_ordered`, only in some schedules."""
+    freer = _subject_beside(free, access)
+    again = " again" if access.verb == FREES else ""
+    message = f"use after free of {target}: {access.subject} {access.verb} it{again} after {freer} has freed it"
+    note = f"{freer} {_how_freed(free)}"
+    if not is_ordered and access.verb != FREES:
+        note += f"; {_dependency_hint(access.actor, free.actor)}"
+    return error_at(access.op.location, message).note(free.op.location, note)
+
+
+def early_free(target: str, free: Access, access: Access) -> DiagnosticError:
+    """Nothing orders `free` after `access`."""
+    user = _subject_beside(access, free)
+    message = f"use after free of {target}: {free.subject} {_how_freed(free)}, while {user} may still be using it"
+    hint = ordering_hint(access, free) if access.actor is free.actor else _dependency_hint(access.actor, free.actor)
+    return error_at(free.op.location, message).note(access.op.location, f"{user} {access.verb} {target} here; {hint}")
+
+
+def _how_freed(free: Access) -> str:
+    return "frees it here" if free.op.name.endswith("alloc") else "frees it here, at the end of its scope"
+
+
+def _subject_beside(access: Access, other: Access) -> str:
+    """Tells `access` from `other`, which the reader has already met."""
+    if access.actor is other.actor and access.thread is not None:
+        return f"thread {access.thread[1]} of block {access.thread[0]}"
+    if access.actor is not other.actor and access.actor.op is other.actor.op:
+        return f"another instance of {access.subject}"
+    return access.subject
+
+
+def ordering_hint(one: Access, other: Access) -> str:
+    """Says what would order two accesses, keeping the order in which their actors were started."""
+    if one.actor is other.actor:
+        if one.thread is not None and other.thread is not None and one.thread[0] != other.thread[0]:
+            return "nothing orders the blocks of one launch: use atomics, or two launches"
+        return "a gpu.barrier between the two would order them"
+    first, second = sorted([_responsible(one.actor), _responsible(other.actor)], key=lambda actor: actor.order)
+    # An actor's access is unordered with what it started only if it comes after the start.
+    return _dependency_hint(second, first) if _is_within(second, first) else _dependency_hint(first, second)
+
+
+def _dependency_hint(first: Actor, second: Actor) -> str:
+    """Says how to put `second` after `first`."""
+    first, second = _responsible(first), _responsible(second)
+    if first.kind == HOST or _is_within(second, first):
+        return f"starting {second} only after this would order the two"
+    if first.op is second.op:
+        return f"making each {_token_name(first)} a dependency of the next would order the two"
+    steps: list[str] = []
+    while first.starter is not None and not _is_within(second, first.starter):
+        if len(steps) < 2:  # The token is out of reach, until the actors around it wait for it.
+            steps.append(_wait_for(first, first.starter))
+        first = first.starter
+    if not _is_within(first, second) and first.kind == second.kind and first.order < second.order:
+        steps.append(f"adding {_token_name(first)} to the dependencies of {_token_name(second)}")
+    elif second.kind == DEVICE:
+        steps.append(f"{_wait_for(first, None)} before {second}")
+    else:
+        steps.append(f"{_wait_for(first, second)} first")
+    return f"{' and '.join(steps)} would order the two"
+
+
+def _wait_for(actor: Actor, waiter: Actor | None) -> str:
+    place = "" if waiter is None else " on the host" if waiter.kind == HOST else f" in {waiter}"
+    return f"{'a gpu.wait for' if actor.kind == DEVICE else 'awaiting'} {_token_name(actor)}{place}"
+
+
+def _token_name(actor: Actor) -> str:
+    token = actor.token
+    return token.name if token is not None and token.name else str(actor)
+
+
+def _responsible(actor: Actor) -> Actor:
+    """A blocking GPU op is ordered by ordering its starter."""
+    return actor.starter if actor.kind == DEVICE and actor.token is None and actor.starter is not None else actor
+
+
+def _is_within(actor: Actor, outer: Actor) -> bool:
+    """Whether `actor` is `outer` or was started by it, however indirectly."""
+    current: Actor | None = actor
+    while current is not None and current is not outer:
+        current = current.starter
+    return current is outer
+
+
+# Waiting
+
+
+def deadlock(waits: list[Wait]) -> DiagnosticError:
+    """The error is at the first of `waits`; the others are notes."""
+    hidden = len(waits) - _MOST_WAITS_SHOWN
+    error = error_at(waits[0].op.location, f"deadlock: {waits[0]}" + (f" ({len(waits)} are stuck)" * (hidden > 0)))
+    for wait in waits[1:_MOST_WAITS_SHOWN]:
+        error.note(wait.op.location, str(wait))
+    return error
+
+
+def wrong_group_size(members: int, size: int) -> str:
+    """The reason that a group never becomes ready."""
+    if size < 0:
+        return f"the group has the negative size {size}"
+    if members > size:
+        return f"the group has {counted(members, 'member')}, more than its size of {size}"
+    return f"the group has {members} of {counted(size, 'member')}"
+
+
+def never_set(name: str) -> str:
+    """The reason that a token or value made by `async.runtime.create` never becomes ready."""
+    return f"nothing sets {name} available"
+
+
+# Reference counts. `value` is the result that made the token, value or group.
+
+
+def leak(value: Value, references: int, is_set: bool = True) -> DiagnosticError:
+    message = f"reference count of {name_of(value)} ends at {references}: it is leaked"
+    return error_at(value.location, message + ("" if is_set else ", and never set available, so the runtime holds it"))
+
+
+def over_release(value: Value, drop: Operation, dropped: int, held: int, last: Operation | None) -> DiagnosticError:
+    """`last` dropped the last reference, if none is `held`."""
+    message = f"reference count of {name_of(value)} falls below zero: over-release of {dropped}, with {held} held"
+    error = error_at(drop.location, message)
+    return error if last is None else error.note(last.location, "the last reference is dropped here")
+
+
+def use_after_release(value: Value, use: Operation, last: Operation, is_certain: bool = True) -> DiagnosticError:
+    """`last` drops the last reference before `use`; unless `is_certain`, only in some schedules."""
+    state = "is zero" if is_certain else "may be zero"
+    note = "the last reference is dropped here" + ("" if is_certain else ", and no drop is ordered after the use")
+    message = f"reference count of {name_of(value)} {state} at this {use.name}: use after release"
+    return error_at(use.location, message).note(last.location, note)

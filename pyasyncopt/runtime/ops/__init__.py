@@ -1,0 +1,1 @@
+"""How to run each op. A module here registers functions that emit closures through the assembler."""
