@@ -6,6 +6,7 @@ from typing import Final
 
 from pyasyncopt.dialects import async_, gpu
 from pyasyncopt.ir.builder import Builder
+from pyasyncopt.ir.definition import SEGMENT_SIZES
 from pyasyncopt.ir.dominance import Dominance
 from pyasyncopt.ir.operation import Block, Operation, Value
 from pyasyncopt.passes.gpu_async_region.chaining import can_join_chain, may_observe
@@ -114,7 +115,8 @@ def _wait_after(user: Operation, values: list[Value]) -> Operation | None:
         tokens = [builder.create(async_.AWAIT, [value], [gpu.TOKEN]).result for value in values]
     else:
         builder = Builder.at_start(user.body, user.location)
-        user.set_group("bodyOperands", user.group("bodyOperands") + values)
+        user.replace_operands(len(user.operands), len(user.operands), values)
+        user.set_size(SEGMENT_SIZES, 1, len(user.body.arguments) + len(values))
         tokens = [user.body.add_argument(gpu.TOKEN, user.location) for _ in values]
     observer = builder.before
     while observer is not None and not may_observe(observer):
@@ -134,7 +136,7 @@ def _yield_more(task: Operation, tokens: list[Value]) -> Operation:
     types = task.result_types + [async_.value_of(gpu.TOKEN)] * len(tokens)
     new = Builder.ahead_of(task).create(async_.EXECUTE, [task.group("dependencies"), task.group("bodyOperands")], types)
     new.regions[0].take_blocks(task.regions[0])
-    # mlir-opt copies the body, which makes its uses the newest; that order shows in `split_shared_tokens`.
+    # mlir-opt copies the body, which makes its uses the newest. That order shows in which user gets which token.
     for op in new.regions[0].walk():
         op.set_operands(op.operands)
     for result in task.results:
