@@ -111,11 +111,10 @@ class DialectEnum:
         complaint = f"expected {self._enum_name} to be one of: {keywords}"
         if keyword is None:
             complaint, start = "expected valid keyword or string", parser.start
-        error = parser.custom_error(complaint, start)
-        error.diagnostics += parser.custom_error(
+        consequence = (
             f"failed to parse {self._attribute_name} parameter '{self._parameter}' which is to be a `{self._enum_name}`"
-        ).diagnostics
-        raise error
+        )
+        raise parser.also(parser.custom_error(complaint, start), parser.custom_error(consequence))
 
     def _spell(self, parameters: Parameters, spelling: Spelling) -> str:
         keywords = self._keywords(parameters[0])

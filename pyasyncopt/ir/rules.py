@@ -157,7 +157,7 @@ def verify_result_types(op: Operation, inferred: list[Type]) -> None:
             f"inferred type(s) {quoted_types(inferred)} are incompatible with "
             f"return type(s) of operation {quoted_types(op.result_types)}"
         )
-        error.diagnostics += op.error("failed to infer returned types").diagnostics
+        error.diagnostics.extend(op.error("failed to infer returned types").diagnostics)
         raise error
 
 
