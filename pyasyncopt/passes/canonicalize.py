@@ -6,8 +6,7 @@ from collections.abc import Callable
 
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.passes.context import PassContext
-from pyasyncopt.rewrite.greedy import GreedyConfig, rewrite_greedily
-from pyasyncopt.rewrite.rewriter import Rewriter
+from pyasyncopt.rewrite.greedy import GreedyConfig, Pattern, rewrite_greedily
 
 
 def run(op: Operation, context: PassContext) -> None:
@@ -22,10 +21,10 @@ def run(op: Operation, context: PassContext) -> None:
         raise op.plain_error(f"canonicalization did not converge within max-iterations={config.max_iterations}")
 
 
-def _pattern_filter(enabled: str, disabled: str) -> Callable[[Callable[[Operation, Rewriter], bool]], bool] | None:
+def _pattern_filter(enabled: str, disabled: str) -> Callable[[Pattern], bool] | None:
     """A pattern goes by the name of its function. Folds always apply."""
 
-    def allows(pattern: Callable[[Operation, Rewriter], bool]) -> bool:
+    def allows(pattern: Pattern) -> bool:
         name = getattr(pattern, "__name__", "?")
         return name not in disabled.split(",") and (not enabled or name in enabled.split(","))
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final, final
 
+from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.operation import Operation, Region
 from pyasyncopt.ir.traits import CONSTANT
 from pyasyncopt.rewrite.block_merging import drop_redundant_arguments, merge_identical_blocks
@@ -16,6 +17,8 @@ from pyasyncopt.rewrite.dead_code import DeadOpTest, branching_regions, erase_de
 from pyasyncopt.rewrite.folding import fold
 from pyasyncopt.rewrite.rewriter import Rewriter
 from pyasyncopt.rewrite.worklist import Worklist
+
+Pattern = Callable[[Operation, Rewriter], bool]
 
 NO_LIMIT: Final = -1
 
@@ -28,7 +31,7 @@ _CHANGES_PER_OP: Final = 50
 @final
 class GreedyConfig:
     """`max_rewrites` counts the patterns applied in one iteration. `region_simplify` is one of "disabled", "normal" and
-    "aggressive". `allows` picks the patterns to use, if not all.
+    "aggressive". `patterns` takes the place of the ops' own, and `allows` picks the ones to use, if not all.
     """
 
     def __init__(
@@ -37,12 +40,14 @@ class GreedyConfig:
         max_iterations: int = 10,
         max_rewrites: int = NO_LIMIT,
         region_simplify: str = "normal",
-        allows: Callable[[Callable[[Operation, Rewriter], bool]], bool] | None = None,
+        patterns: dict[OpDef, list[Pattern]] | None = None,
+        allows: Callable[[Pattern], bool] | None = None,
     ) -> None:
         self.top_down = top_down
         self.max_iterations = max_iterations
         self.max_rewrites = max_rewrites
         self.region_simplify = region_simplify
+        self.patterns = patterns
         self.allows = allows
 
 
@@ -138,7 +143,8 @@ class _Driver:
 
     def _apply_pattern(self, op: Operation) -> bool:
         allows = self._config.allows
-        for pattern in op.definition.patterns:
+        chosen = self._config.patterns
+        for pattern in op.definition.patterns if chosen is None else chosen.get(op.definition, []):
             self._rewriter.stand_at(op)
             if (allows is None or allows(pattern)) and pattern(op, self._rewriter):
                 self._rewrites += 1
