@@ -58,7 +58,8 @@ def is_legal(call: Operation, callee: Operation, body: BodySummary) -> bool:
         return False
     if "no_inline" in call.attributes or "no_inline" in callee.attributes:
         return False
-    if (host.has(SINGLE_BLOCK) or host.definition.implicit_terminator) and not is_straight_line(callee.regions[0]):
+    needs_one_block = host.has(SINGLE_BLOCK) or host.definition.implicit_terminator != ""
+    if needs_one_block and not is_straight_line(callee.regions[0], call):
         return False
     if _depth(call) + body.depth > _MAX_REGION_DEPTH:
         return False
@@ -67,8 +68,9 @@ def is_legal(call: Operation, callee: Operation, body: BodySummary) -> bool:
     return _dialect_name(host) in _DIALECTS_THAT_HOST and (host.has(AFFINE_SCOPE) or not body.has_affine_ops)
 
 
-def is_straight_line(body: Region) -> bool:
-    return body.has_one_block and body.entry.terminator.definition is func.RETURN
+def is_straight_line(body: Region, call: Operation) -> bool:
+    """Whether `body` needs no branch back. As in mlir-opt, a `ub.unreachable` that owes no results falls through."""
+    return body.has_one_block and (body.entry.terminator.definition is func.RETURN or not call.results)
 
 
 def _depth(op: Operation) -> int:
@@ -86,11 +88,14 @@ def _stays_affine(op: Operation, call: Operation, callee: Operation) -> bool:
 
     if op.name not in _AFFINE_INDEXED:
         return op.has(NO_EFFECTS)
+    scope = call.enclosing(AFFINE_SCOPE)
+    if scope is None:
+        return False
     affine_map = op.attribute("map", AffineMapAttr).value
     indices = op.operands[len(op.operands) - affine_map.input_count :]
     for position, index in enumerate(indices):
         is_valid = is_valid_dimension if position < affine_map.dim_count else is_valid_symbol
-        if index.op is None and not is_valid(call.operands[index.index], call.block.region):
+        if index.op is None and not is_valid(call.operands[index.index], scope.regions[0]):
             return False
         if index.op is not None and not index.op.has(CONSTANT) and index.op.name != "memref.dim":
             return False

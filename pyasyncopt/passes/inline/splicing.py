@@ -32,7 +32,7 @@ def detached_body(call: Operation, callee: Operation, is_last_use: bool) -> Regi
 
 def splice(body: Region, call: Operation) -> None:
     """Leaves `call` unused, for the caller to erase."""
-    if is_straight_line(body):
+    if is_straight_line(body, call):
         last = body.entry.terminator
         for result in call.results:
             result.replace_uses(last.operands[result.index])

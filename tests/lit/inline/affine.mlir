@@ -9,6 +9,7 @@ func.func @opaque_read(%m: memref<8xindex>, %i: index) -> index {
   return %r : index
 }
 
+// mlir-opt inlines the second call too, and then fails its own verifier.
 // CHECK-LABEL: func.func @indices_must_stay_affine
 // CHECK-NEXT: affine.for
 // CHECK-NEXT: affine.load
