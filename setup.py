@@ -57,7 +57,7 @@ def extensions(scratch):
     paths = sorted({str(path) for pattern in COMPILED for path in Path("pyasyncopt").glob(pattern)})
     # The run-time dependencies are not installed here, and only uncompiled modules use them.
     flags = ["--follow-imports=silent", "--ignore-missing-imports", f"--cache-dir={scratch}/mypy"]
-    return mypycify(
+    modules = mypycify(
         flags + paths,
         opt_level="2",
         debug_level="0",
@@ -65,6 +65,10 @@ def extensions(scratch):
         group_name="_pyasyncopt",
         target_dir=os.path.join(scratch, "c"),
     )
+    for module in modules:
+        # mypyc makes warnings fatal, and each compiler finds its own false ones in generated code.
+        module.extra_compile_args = [flag for flag in module.extra_compile_args if flag != "-Werror"]
+    return modules
 
 
 # Built out of the tree: a compiled module left from an earlier build would hide its source.

@@ -253,8 +253,12 @@ class _Compiler:
         self.wants_space, self.after_punctuation = token not in ("<", "(", "{", "["), not literal.is_keyword
         return literal
 
+    def swap_anchor(self, anchor: Element | None) -> Element | None:
+        previous, self.anchor = self.anchor, anchor
+        return previous
+
     def optional_group(self) -> Element:
-        outer_anchor, self.anchor = self.anchor, None
+        outer_anchor = self.swap_anchor(None)
         self.optional_depth += 1
         present = self.sequence()
         self.expect(")")
@@ -265,7 +269,7 @@ class _Compiler:
             self.expect(")")
         self.expect("?")
         self.optional_depth -= 1
-        anchor, self.anchor = self.anchor, outer_anchor
+        anchor = self.swap_anchor(outer_anchor)
         if anchor is None:
             raise self.mistake("an optional group needs an anchor")
         return OptionalGroup(present, absent, anchor, anchor in absent)
