@@ -32,13 +32,30 @@ def drop_ready_dependencies(op: Operation, rewriter: Rewriter) -> bool:
 @gpu.WAIT.canonicalization
 def erase_needless_wait(op: Operation, rewriter: Rewriter) -> bool:
     """One that blocks on nothing, or whose token is unused or only another name for its one dependency."""
-    if op.results and len(op.operands) == 1 and op.operands[0] is not op.result:
-        rewriter.replace(op, [op.operands[0]])
-        return True
+    if op.results and len(op.operands) == 1:
+        original = _original_token(op.operands[0])
+        if original is not op.result:  # as it can be in a graph region
+            rewriter.replace(op, [original])
+            return True
     if op.is_used or (op.operands and not op.results):
         return False
     rewriter.erase(op)
     return True
+
+
+def _original_token(token: Value) -> Value:
+    """Looks through waits that only rename it, and points them at it, or else uses would move up link by link."""
+    wait = token.defined_by(gpu.WAIT)
+    if wait is None:
+        return token
+    renamings: dict[Operation, None] = {}
+    while wait is not None and len(wait.operands) == 1 and not _is_ready(wait.operands[0]) and wait not in renamings:
+        renamings[wait] = None
+        token = wait.operands[0]
+        wait = token.defined_by(gpu.WAIT)
+    for renaming in renamings:
+        renaming.set_operand(0, token)
+    return token
 
 
 def _only_effect_on(op: Operation, value: Value, kind: int) -> bool:
