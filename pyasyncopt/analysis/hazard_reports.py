@@ -53,7 +53,10 @@ class Actor:
             return "the host"
         noun = "task" if self.kind == TASK else self.op.name
         token = self.token
-        return f"{noun} {token.name}" if token is not None and token.name else f"the {noun}{on_line(self.op)}"
+        if token is not None and token.name:
+            return f"{noun} {token.name}"
+        kernel = self.op.attributes.get("kernel") if self.kind == DEVICE else None
+        return f"the {noun if kernel is None else f'launch of {kernel}'}{on_line(self.op)}"
 
 
 @final
@@ -98,7 +101,12 @@ def name_of(value: Value) -> str:
 
 
 def describe_actor(actor: Actor, thread: tuple[Triple, Triple] | None = None) -> str:
-    return str(actor) if thread is None else f"thread {thread[1]} of block {thread[0]} in {actor}"
+    return str(actor) if thread is None else f"{_describe_thread(thread)} in {actor}"
+
+
+def _describe_thread(thread: tuple[Triple, Triple]) -> str:
+    block_id, thread_id = [ids if ids[1] or ids[2] else ids[0] for ids in thread]
+    return f"thread {thread_id} of block {block_id}"
 
 
 def counted(count: int, noun: str) -> str:
@@ -142,7 +150,7 @@ def _how_freed(free: Access) -> str:
 def _subject_beside(access: Access, other: Access) -> str:
     """Tells `access` from `other`, which the reader has already met."""
     if access.actor is other.actor and access.thread is not None:
-        return f"thread {access.thread[1]} of block {access.thread[0]}"
+        return _describe_thread(access.thread)
     if access.actor is not other.actor and access.actor.op is other.actor.op:
         return f"another instance of {access.subject}"
     return access.subject
@@ -164,15 +172,18 @@ def _dependency_hint(first: Actor, second: Actor) -> str:
     first, second = _responsible(first), _responsible(second)
     if first.kind == HOST or _is_within(second, first):
         return f"starting {second} only after this would order the two"
-    if first.op is second.op:
-        return f"making each {_token_name(first)} a dependency of the next would order the two"
+    if first.op is second.op and not _is_within(first, second):
+        return f"making each instance of {_token_name(first)} wait for the one before would order the two"
     steps: list[str] = []
     while first.starter is not None and not _is_within(second, first.starter):
         if len(steps) < 2:  # The token is out of reach, until the actors around it wait for it.
             steps.append(_wait_for(first, first.starter))
         first = first.starter
-    if not _is_within(first, second) and first.kind == second.kind and first.order < second.order:
-        steps.append(f"adding {_token_name(first)} to the dependencies of {_token_name(second)}")
+    takes_dependencies = second.kind == DEVICE or second.op.name == "async.execute"
+    if takes_dependencies and first.kind == second.kind and first.order < second.order:
+        # In a loop, the op that came first may stand later in the text.
+        earlier = "the previous " if first.op.parent is second.op.parent and second.op.is_before(first.op) else ""
+        steps.append(f"adding {earlier}{_token_name(first)} to the dependencies of {_token_name(second)}")
     elif second.kind == DEVICE:
         steps.append(f"{_wait_for(first, None)} before {second}")
     else:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import Any, Final, final
 
-from pyasyncopt.ir.attributes import IntegerAttr
 from pyasyncopt.ir.operation import Block, Operation, Region, Value
 from pyasyncopt.runtime.code import FIRST_FREE_REGISTER, Action, Branch, Code, Fault, Registers, Routine, Step
 from pyasyncopt.runtime.machine import Machine
@@ -225,15 +224,6 @@ class Assembler:
 def leave_region(assembler: Assembler, terminator: Operation) -> None:
     """Prepares a terminator by asking the op around it."""
     assembler._leaves[terminator.block.region](terminator)
-
-
-def keyword_of(op: Operation, name: str) -> str:
-    """The case of the enumeration that the property `name` holds."""
-    attribute = op.attributes[name]
-    enumeration = op.definition.properties[name].enumeration
-    if isinstance(attribute, IntegerAttr) and enumeration is not None:
-        return enumeration.keyword(attribute)
-    return str(attribute).rstrip(">").replace("<", " ").rpartition(" ")[2]
 
 
 def _computation(function: Callable[..., Any], inputs: list[int], output: int) -> Step:

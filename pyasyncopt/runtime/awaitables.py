@@ -77,7 +77,6 @@ class Awaitable:
             self.machine.trace.link(self.setter, self.elapsed, task)
 
 
-@final
 class Token(Awaitable):
     """A token, or an async value with its `payload`. The runtime holds a reference until it is set."""
 

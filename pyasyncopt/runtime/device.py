@@ -13,7 +13,7 @@ from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.runtime.code import Fault, Routine
 from pyasyncopt.runtime.limits import MOST_STRANDS
 from pyasyncopt.runtime.machine import Machine
-from pyasyncopt.runtime.memory import SCOPED, View, allocate, discard, spell_sizes
+from pyasyncopt.runtime.memory import SCOPED, View, allocate, free, spell_sizes
 from pyasyncopt.runtime.strands import BLOCKED, FINISHED, RUNNABLE, Strand, Task, Thread
 
 SUBGROUP_SIZE: Final = 32
@@ -71,7 +71,6 @@ class Launch:
             workgroup.run(
                 [Thread(workgroup, rank, id, kernel.entry, template.copy()) for rank, id in enumerate(thread_ids)]
             )
-        machine.current = self.task
         return machine.steps - steps
 
 
@@ -111,8 +110,9 @@ class Workgroup:
             for thread in machine.in_some_order(runnable):
                 machine.take_turn(thread)
             runnable = [thread for thread in runnable if thread.state == RUNNABLE] or _conclude_meetings(threads)
+        machine.current = task = self.launch.task
         for view in self._memory.values():
-            discard(machine, view.buffer)
+            free(machine, view.buffer, task.actor.op)
         self._memory.clear()
 
 

@@ -111,15 +111,15 @@ class Machine:
                 chosen = self.random.randrange(len(ready))
                 ready[0], ready[chosen] = ready[chosen], ready[0]
             task = ready.popleft()
-            began = task.elapsed
             self._is_turn_over = False
-            try:
-                self.take_turn(task)
-            finally:
-                if self.trace is not None:
-                    self.trace.ran(task, began)
+            self.take_turn(task)
             if task.state == RUNNABLE:
                 ready.insert(1 if self._is_turn_over else len(ready), task)
+
+    def pass_time(self, strand: Strand, steps: int) -> None:
+        strand.elapsed += steps
+        if self.trace is not None and steps and isinstance(strand, Task):
+            self.trace.ran(strand, strand.elapsed - steps)
 
     def in_some_order(self, items: list[T]) -> list[T]:
         if self.random is not None:
@@ -131,11 +131,11 @@ class Machine:
         self.current = strand
         left = _TURN if self.random is None else 1 << self.random.randrange(_LONGEST_RANDOM_TURN_BITS)
         if self._max_steps is not None:
-            left = min(left, self._max_steps + 1 - self.steps)
+            left = min(left, max(self._max_steps - self.steps, 0) + 1)
         while left > 0 and strand.state == RUNNABLE and not self._is_turn_over:
             code, spent = self._run_to_action(strand, left)
             self.steps += spent
-            strand.elapsed += spent
+            self.pass_time(strand, spent)
             if self._max_steps is not None and self.steps > self._max_steps:
                 raise self._located(code.exit_op, f"the run is longer than -max-steps={self._max_steps} allows")
             left -= spent

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import prod
 from typing import Any, Final, final
 
@@ -96,7 +96,7 @@ class View:
     not simply a cell that may be touched, they have no cells, which sends the access to `read` or `write`.
     """
 
-    __slots__ = ("buffer", "encoding", "for_loads", "for_stores", "offset", "sizes", "strides")
+    __slots__ = ("buffer", "encoding", "for_loads", "for_stores", "is_stray", "offset", "sizes", "strides")
 
     def __init__(
         self, buffer: Buffer, offset: int, sizes: Sizes, strides: Sizes, encoding: Encoding | None = None
@@ -112,12 +112,21 @@ class View:
         self.sizes = sizes
         self.strides = strides
         self.encoding = encoding
+        self.is_stray: Callable[[Sequence[int]], bool] | None = None
         is_plain = encoding is None and lowest >= 0
         self.for_loads: tuple[Any, ...] = (buffer, buffer.cells if is_plain else [], offset, *sizes, *strides)
-        self.for_stores = (buffer, [], *self.for_loads[2:]) if buffer.kind == CONSTANT else self.for_loads
+        self.for_stores = self._without_cells() if buffer.kind == CONSTANT else self.for_loads
 
     def reshaped(self, offset: int, sizes: Sequence[int], strides: Sequence[int]) -> View:
         return View(self.buffer, offset, tuple(sizes), tuple(strides), self.encoding)
+
+    def mark_strays(self, is_stray: Callable[[Sequence[int]], bool]) -> None:
+        """For a subview that reaches out of its source, which is harmless until such an element is touched."""
+        self.is_stray = is_stray
+        self.for_loads = self.for_stores = self._without_cells()
+
+    def _without_cells(self) -> tuple[Any, ...]:
+        return self.buffer, [], *self.for_loads[2:]
 
     def position(self, indices: Sequence[int], name: Value) -> int:
         position = self.offset
@@ -126,11 +135,16 @@ class View:
                 element = _subscripted(name_of(name), indices)
                 raise Fault(f"out-of-bounds access: {element} is out of bounds for the size {spell_sizes(self.sizes)}")
             position += index * self.strides[axis]
+        if self.is_stray is not None and self.is_stray(indices):
+            element = _subscripted(name_of(name), indices)
+            raise Fault(f"out-of-bounds access: {element} is out of bounds of the memref that it is a subview of")
         return position
 
     def positions(self) -> Sequence[int]:
         """Of all the elements, in row-major order."""
         count = prod(self.sizes)
+        if self.is_stray is not None:
+            raise Fault("out-of-bounds access: the subview reaches out of bounds of its source")
         if not count or self.strides == row_major_strides(self.sizes):
             return range(self.offset, self.offset + count)
         if count > MOST_ELEMENTS:
@@ -139,6 +153,21 @@ class View:
         for size, stride in zip(self.sizes, self.strides, strict=True):
             positions = [start + index * stride for start in positions for index in range(size)]
         return positions
+
+    def read_one(self, position: int, site: Site) -> Any:
+        cells = self.for_loads[1]
+        if not 0 <= position < len(cells):
+            return self.read([position], site)[0]
+        site.touch(self.buffer, (position,))
+        return cells[position]
+
+    def write_one(self, position: int, value: Any, site: Site) -> None:
+        cells = self.for_stores[1]
+        if 0 <= position < len(cells):
+            site.touch(self.buffer, (position,))
+            cells[position] = value
+        else:
+            self.write([position], [value], site)
 
     def read(self, positions: Sequence[int], site: Site) -> list[Any]:
         cells = self.buffer.cells
@@ -153,8 +182,11 @@ class View:
             raise Fault(f"write to the constant {self.buffer.describe(None)}")
         if self.encoding is not None:
             values = [byte for value in values for byte in self.encoding.encode(value)]
-        cells = self.buffer.cells
-        for cell, value in zip(self._touch(positions, site), values, strict=True):
+        cells, touched = self.buffer.cells, self._touch(positions, site)
+        if isinstance(touched, range):
+            cells[touched.start : touched.stop] = values
+            return
+        for cell, value in zip(touched, values, strict=True):
             cells[cell] = value
 
     def fill(self, value: Any, site: Site) -> None:
@@ -165,13 +197,13 @@ class View:
     def _touch(self, positions: Sequence[int], site: Site) -> Sequence[int]:
         """Checks the access, and gives the cells that it covers."""
         if not positions:
-            return positions
+            return []
         self._check_inside(positions)
         cells = positions
         if self.encoding is not None:
             start, size = self.encoding.start, self.encoding.size
             cells = [start + position * size + byte for position in positions for byte in range(size)]
-        site.touch(self.buffer, cells if self.buffer.freed is None else cells[:2])
+        site.touch(self.buffer, cells)
         return cells
 
     def _check_inside(self, positions: Sequence[int]) -> None:
@@ -235,7 +267,9 @@ def _layout(type: MemRefType, sizes: Sizes, symbols: Sequence[int]) -> tuple[int
 def free(machine: Machine, buffer: Buffer, op: Operation) -> None:
     access = machine.access(op, FREES)
     check_free(buffer, access)
-    discard(machine, buffer)
+    machine.allocated_elements -= len(buffer.cells)
+    buffer.cells.clear()
+    buffer.history = None
     buffer.freed = access
 
 
@@ -243,12 +277,6 @@ def deallocate(machine: Machine, view: View, op: Operation) -> None:
     if view.buffer.kind != HEAP:
         raise Fault(f"invalid free: {view.buffer.describe(None)} is {view.buffer.kind} memory, not from an alloc")
     free(machine, view.buffer, op)
-
-
-def discard(machine: Machine, buffer: Buffer) -> None:
-    machine.allocated_elements -= len(buffer.cells)
-    buffer.cells.clear()
-    buffer.history = None
 
 
 def free_stack(machine: Machine, registers: Registers, op: Operation, keep: int = 0) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final, final
 
 from pyasyncopt.analysis import hazard_reports
-from pyasyncopt.analysis.hazard_reports import FREES
+from pyasyncopt.analysis.hazard_reports import READS, WRITES
 from pyasyncopt.ir.diagnostics import DiagnosticError
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.runtime.clocks import ZERO, Clock, join
@@ -87,13 +87,14 @@ class History:
 
 @final
 class Site:
-    """One op's way of touching memory. Callers skip it while the machine is not concurrent."""
+    """One op's way of touching memory. `note` checks and records an access to one cell of a live buffer."""
 
-    __slots__ = ("_latest", "_machine", "op", "verb")
+    __slots__ = ("_latest", "_machine", "note", "op", "verb")
 
     def __init__(self, machine: Machine, op: Operation, verb: str) -> None:
         self.op = op
         self.verb = verb
+        self.note = self._read if verb == READS else self._write if verb == WRITES else self._update
         self._machine = machine
         self._latest: Access | None = None
 
@@ -103,7 +104,7 @@ class Site:
             access = self._latest = self._machine.access(self.op, self.verb)
         return access
 
-    def read(self, buffer: Buffer, cell: int) -> None:
+    def _read(self, buffer: Buffer, cell: int) -> None:
         access = self.access()
         strand = access.strand
         history = buffer.history or buffer.begin_history()
@@ -115,7 +116,7 @@ class Site:
         reads = history.reads[cell]
         history.reads[cell] = access if reads is None or reads.follower is strand else _with(reads, access)
 
-    def write(self, buffer: Buffer, cell: int) -> None:
+    def _write(self, buffer: Buffer, cell: int) -> None:
         access = self.access()
         strand = access.strand
         history = buffer.history or buffer.begin_history()
@@ -131,7 +132,7 @@ class Site:
             _check(buffer, cell, access, history.updates.pop(cell, None))
         history.writes[cell] = access
 
-    def update(self, buffer: Buffer, cell: int) -> None:
+    def _update(self, buffer: Buffer, cell: int) -> None:
         access = self.access()
         history = buffer.history or buffer.begin_history()
         _check(buffer, cell, access, history.writes[cell])
@@ -147,15 +148,12 @@ class Site:
             is_ordered = access.strand.follows(buffer.freed)
             raise hazard_reports.use_after_free(target, access.described(), buffer.freed.described(), is_ordered)
         if self._machine.is_concurrent:
-            verb = self.verb
-            note = self.read if verb == hazard_reports.READS else self.write
             for cell in cells:
-                (self.update if verb == hazard_reports.UPDATES else note)(buffer, cell)
+                self.note(buffer, cell)
 
 
 def check_free(buffer: Buffer, free: Access) -> None:
     """Every access to `buffer` has to happen before `free`."""
-    assert free.verb == FREES
     if buffer.freed is not None:
         raise hazard_reports.use_after_free(buffer.describe(None), free.described(), buffer.freed.described())
     history = buffer.history

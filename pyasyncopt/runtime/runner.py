@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Any, Final
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
     from pyasyncopt.runtime.trace import Trace
 
 _COUNTING_OPS: Final = ("async.runtime.add_ref", "async.runtime.drop_ref")
+# With Python's default, going over the IR and the live tasks again and again takes as long as the run itself.
+_OBJECTS_BETWEEN_COLLECTIONS: Final = 500_000
 
 
 def execute(module: Operation, options: RunOptions, write: Callable[[str], None]) -> None:
@@ -36,10 +39,15 @@ def execute(module: Operation, options: RunOptions, write: Callable[[str], None]
         printed.append(text)
         write(text)
 
-    _run(entry, options, counts_references, write_and_keep if options.schedules else write)
     first_seed = 1 if options.schedule_seed is None else options.schedule_seed + 1
-    for seed in range(first_seed, first_seed + options.schedules):
-        _rerun(entry, options._replace(schedule_seed=seed, trace=None), counts_references, "".join(printed))
+    thresholds = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        _run(entry, options, counts_references, write_and_keep if options.schedules else write)
+        for seed in range(first_seed, first_seed + options.schedules):
+            _rerun(entry, options._replace(schedule_seed=seed, trace=None), counts_references, "".join(printed))
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def _find_entry(module: Operation, name: str) -> Operation:
@@ -128,9 +136,7 @@ def _stuck_waits(machine: Machine) -> list[Wait]:
     for task in chain | machine.unfinished:
         assert task.waiting is not None
         awaited, op, name = task.waiting
-        waits.append(
-            Wait(task.actor, op, f"this {op.name} to end" if name is None else name_of(name), awaited.why_not_ready())
-        )
+        waits.append(Wait(task.actor, op, "its turn" if name is None else name_of(name), awaited.why_not_ready()))
     return waits
 
 

@@ -29,8 +29,6 @@ class Trace:
 
     def ran(self, strand: Strand, began: int) -> None:
         """`strand` has run from `began` until now."""
-        if strand.elapsed == began:
-            return
         spans = self._spans.setdefault(strand, [])
         if spans and spans[-1][1] >= began:
             spans[-1][1] = strand.elapsed

@@ -10,10 +10,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from pyasyncopt.analysis.hazard_reports import READS, UPDATES, WRITES
+from pyasyncopt.dialects.memref import ATOMIC_RMW_KIND
 from pyasyncopt.ir.attributes import IntegerAttr
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import MemRefType
-from pyasyncopt.runtime.assembler import Assembler, keyword_of, leave_region, prepares
+from pyasyncopt.runtime.assembler import Assembler, leave_region, prepares
 from pyasyncopt.runtime.code import Code, Fault, Registers
 from pyasyncopt.runtime.memory import View, copy
 from pyasyncopt.runtime.ops.arithmetic import combiner
@@ -25,11 +26,11 @@ prepares("memref.atomic_yield")(leave_region)
 def load(assembler: Assembler, memref: Value, indices: list[int], result: int, verb: str = READS) -> None:
     machine, source = assembler.machine, assembler.register(memref)
     site = Site(machine, assembler.op, verb)
-    note = site.read
+    note = site.note
 
     def general(r: Registers) -> None:
         view = r[source]
-        r[result] = view.read([view.position([r[index] for index in indices], memref)], site)[0]
+        r[result] = view.read_one(view.position([r[index] for index in indices], memref), site)
 
     def from_row(r: Registers) -> None:
         buffer, cells, offset, size, stride = r[source].for_loads
@@ -49,7 +50,7 @@ def load(assembler: Assembler, memref: Value, indices: list[int], result: int, v
         r[result] = cells[cell]
         return note(buffer, cell) if machine.is_concurrent else None
 
-    if verb == READS and 1 <= len(indices) <= 2:
+    if 1 <= len(indices) <= 2:
         first, last = indices[0], indices[-1]
         assembler.step(from_row if len(indices) == 1 else from_matrix)
     else:
@@ -59,11 +60,11 @@ def load(assembler: Assembler, memref: Value, indices: list[int], result: int, v
 def store(assembler: Assembler, memref: Value, indices: list[int], value: int) -> None:
     machine, target = assembler.machine, assembler.register(memref)
     site = Site(machine, assembler.op, WRITES)
-    note = site.write
+    note = site.note
 
     def general(r: Registers) -> None:
         view = r[target]
-        view.write([view.position([r[index] for index in indices], memref)], [r[value]], site)
+        view.write_one(view.position([r[index] for index in indices], memref), r[value], site)
 
     def to_row(r: Registers) -> None:
         buffer, cells, offset, size, stride = r[target].for_stores
@@ -102,12 +103,13 @@ def _store(assembler: Assembler, op: Operation) -> None:
 
 @prepares("memref.atomic_rmw")
 def _atomic_rmw(assembler: Assembler, op: Operation) -> None:
-    combine, site = combiner(keyword_of(op, "kind"), op.result.type), Site(assembler.machine, op, UPDATES)
+    combine = combiner(ATOMIC_RMW_KIND.keyword(op.attributes["kind"]), op.result.type)
+    site = Site(assembler.machine, op, UPDATES)
 
     def update(value: Any, view: View, *indices: int) -> Any:
-        position = [view.position(indices, op.operands[1])]
-        old = view.read(position, site)[0]
-        view.write(position, [combine(old, value)], site)
+        position = view.position(indices, op.operands[1])
+        old = view.read_one(position, site)
+        view.write_one(position, combine(old, value), site)
         return old
 
     assembler.switch_point()
@@ -122,11 +124,11 @@ def _generic_atomic_rmw(assembler: Assembler, op: Operation) -> None:
     old, new, swapped = assembler.register(op.body.arguments[0]), assembler.temporary(), assembler.temporary()
 
     def swap(view: View, expected: Any, value: Any, *at: int) -> bool:
-        position = [view.position(at, memref)]
-        current = view.read(position, site)[0]
+        position = view.position(at, memref)
+        current = view.read_one(position, site)
         if current != expected and (current == current or expected == expected):  # unless both are NaN
             return False
-        view.write(position, [value], site)
+        view.write_one(position, value, site)
         return True
 
     retry: Code = assembler.new_code()

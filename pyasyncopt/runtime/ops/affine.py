@@ -7,6 +7,7 @@ from itertools import islice, product
 from typing import Any
 
 from pyasyncopt.analysis.hazard_reports import READS, WRITES
+from pyasyncopt.dialects.memref import ATOMIC_RMW_KIND
 from pyasyncopt.ir.affine import AffineMap
 from pyasyncopt.ir.affine_expr import CONSTANT, DIM, SYMBOL, AffineExpr
 from pyasyncopt.ir.attributes import AffineMapAttr, ArrayAttr, IntegerAttr, IntegerSetAttr, wrap_integer
@@ -91,8 +92,6 @@ def _for(assembler: Assembler, op: Operation) -> None:
 
 @prepares("affine.parallel")
 def _parallel(assembler: Assembler, op: Operation) -> None:
-    from pyasyncopt.dialects.memref.atomics import ATOMIC_RMW_KIND
-
     split = _map_of(op, "lowerBoundsMap").input_count
     lower = _parallel_bounds(assembler, op, "lowerBounds", max, op.operands[:split])
     upper = _parallel_bounds(assembler, op, "upperBounds", min, op.operands[split:])

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from functools import reduce
 from typing import Any, Final
 
+from pyasyncopt.dialects import gpu
 from pyasyncopt.ir.operation import Operation
-from pyasyncopt.runtime.assembler import Assembler, keyword_of, leave_region, prepares
+from pyasyncopt.runtime.assembler import Assembler, leave_region, prepares
 from pyasyncopt.runtime.device import SUBGROUP_SIZE, Meeting
 from pyasyncopt.runtime.ops.arithmetic import combiner
 from pyasyncopt.runtime.strands import Thread
@@ -51,7 +52,7 @@ def _all_reduce(assembler: Assembler, op: Operation) -> None:
         _all_reduce_with_region(assembler, op)
         return
     value, result = assembler.register(op.operands[0]), assembler.register(op.result)
-    combine = combiner(keyword_of(op, "op"), op.result.type)
+    combine = combiner(gpu.REDUCTION.keyword(op.attributes["op"]), op.result.type)
 
     def conclude(threads: list[Thread]) -> None:
         _give(threads, result, reduce(combine, [thread.registers[value] for thread in threads]))
@@ -82,7 +83,7 @@ def _all_reduce_with_region(assembler: Assembler, op: Operation) -> None:
 @prepares("gpu.subgroup_reduce")
 def _subgroup_reduce(assembler: Assembler, op: Operation) -> None:
     value, result = assembler.register(op.operands[0]), assembler.register(op.result)
-    combine = combiner(keyword_of(op, "op"), op.result.type)
+    combine = combiner(gpu.REDUCTION.keyword(op.attributes["op"]), op.result.type)
     size = op.integer("cluster_size") if "cluster_size" in op.attributes else SUBGROUP_SIZE
     stride = op.integer("cluster_stride") if "cluster_stride" in op.attributes else 1
 
@@ -115,7 +116,8 @@ def _exchange(assembler: Assembler, op: Operation, source_of: Callable[[Thread],
 
 @prepares("gpu.shuffle")
 def _shuffle(assembler: Assembler, op: Operation) -> None:
-    source_of, (_, offset, width) = _SHUFFLES[keyword_of(op, "mode")], assembler.registers(op.operands)
+    source_of = _SHUFFLES[gpu.SHUFFLE_MODE.keyword(op.attributes["mode"])]
+    _, offset, width = assembler.registers(op.operands)
     _exchange(assembler, op, lambda thread: source_of(_lane(thread), thread.registers[offset]), width)
 
 

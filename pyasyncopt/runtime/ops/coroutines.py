@@ -24,12 +24,18 @@ Condition = tuple[Awaitable, Operation, Value | None]  # what to wait for, the o
 
 
 @final
+class Resumption(Token):
+    def why_not_ready(self) -> str:
+        return "nothing resumes the coroutine"
+
+
+@final
 class Coroutine:
     """A handle. It is resumed by a request, made before or after it suspends, and perhaps on a `condition`."""
 
     def __init__(self, machine: Machine) -> None:
         self.machine = machine
-        self.request = Token(machine, None)
+        self.request = Resumption(machine, None)
         self.condition: Condition | None = None
         self.is_freed = False
 
@@ -43,7 +49,7 @@ class Coroutine:
 
     def take_request(self, strand: Strand, r: Registers) -> None:
         condition, self.condition = self.condition, None
-        self.request = Token(self.machine, None)
+        self.request = Resumption(self.machine, None)
         if condition is not None:
             condition[0].wait(strand, condition[1], condition[2])
 

@@ -26,9 +26,9 @@ def routine_of(machine: Machine, function: Operation) -> Routine:
 
             begin_async_function(assembler, function)
         elif function.name == "gpu.func":
-            from pyasyncopt.runtime.ops.gpu_kernel import begin_gpu_function
+            from pyasyncopt.runtime.ops.gpu_kernel import provide_attributions
 
-            parameters = begin_gpu_function(assembler, function)
+            parameters = provide_attributions(assembler, function)
         assembler.jump(assembler.target(function.body))
         routine = machine.routines[function] = assembler.routine(parameters)
         assembler.assemble()

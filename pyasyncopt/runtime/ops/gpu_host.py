@@ -33,8 +33,7 @@ def _enqueue(assembler: Assembler, op: Operation, work: Callable[..., int] | Non
     arguments = device.registers(operands)
 
     def perform(strand: Strand, r: Registers) -> None:
-        steps = 0 if work is None else work(*[r[argument] for argument in arguments])
-        strand.elapsed += steps
+        machine.pass_time(strand, 1 if work is None else work(*[r[argument] for argument in arguments]))
         r[OUTCOME].set(strand, op)
         machine.finish(strand)
 

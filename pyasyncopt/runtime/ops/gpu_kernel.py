@@ -6,10 +6,9 @@ from collections.abc import Callable
 from math import prod
 from typing import Final
 
-from pyasyncopt.ir.attributes import TypeAttr
+from pyasyncopt.dialects import gpu
 from pyasyncopt.ir.operation import Operation, Value
-from pyasyncopt.ir.types import FunctionType
-from pyasyncopt.runtime.assembler import Assembler, keyword_of, prepares
+from pyasyncopt.runtime.assembler import Assembler, prepares
 from pyasyncopt.runtime.code import Registers
 from pyasyncopt.runtime.device import SUBGROUP_SIZE, as_thread
 from pyasyncopt.runtime.memory import View
@@ -47,32 +46,24 @@ def _find_place(assembler: Assembler, name: str, axis: int, value: Value) -> Non
 
 @prepares(*_PLACES)
 def _place(assembler: Assembler, op: Operation) -> None:
-    axis = "xyz".index(keyword_of(op, "dimension")) if "dimension" in op.attributes else 0
+    axis = gpu.DIMENSION.bits(op.attributes["dimension"]) if "dimension" in op.attributes else 0
     _find_place(assembler, op.name, axis, op.result)
 
 
 def begin_launch_body(assembler: Assembler, launch: Operation) -> None:
-    count = 18 if all(launch.group(f"clusterSize{axis}") for axis in "XYZ") else 12
-    for argument in launch.body.arguments[:count]:
+    for argument in provide_attributions(assembler, launch):
         if argument.is_used:
             _find_place(assembler, f"gpu.{_LAUNCH_ARGUMENTS[argument.index // 3]}", argument.index % 3, argument)
-    _provide_attributions(assembler, launch, launch.body.arguments[count:])
 
 
-def begin_gpu_function(assembler: Assembler, function: Operation) -> list[Value]:
-    """Gives the arguments that the caller passes."""
-    type = function.attribute("function_type", TypeAttr).value
-    assert isinstance(type, FunctionType)
-    _provide_attributions(assembler, function, function.body.arguments[len(type.inputs) :])
-    return function.body.arguments[: len(type.inputs)]
-
-
-def _provide_attributions(assembler: Assembler, op: Operation, attributions: list[Value]) -> None:
-    shared = op.integer("workgroup_attributions") if "workgroup_attributions" in op.attributes else 0
-    for memref in attributions[:shared]:
+def provide_attributions(assembler: Assembler, op: Operation) -> list[Value]:
+    """Allocates the workgroup and private memory of a launch or function. Gives the other arguments of its body."""
+    shared, private = gpu.workgroup_attributions(op), gpu.private_attributions(op)
+    for memref in shared:
         _provide_shared(assembler, memref)
-    for memref in attributions[shared:]:
+    for memref in private:
         allocate_on_stack(assembler, memref, [])
+    return op.body.arguments[: len(op.body.arguments) - len(shared) - len(private)]
 
 
 def _provide_shared(assembler: Assembler, memref: Value) -> None:

@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from typing import Final
 
+from pyasyncopt.dialects.vector import PUNCTUATION
 from pyasyncopt.ir.operation import Operation
-from pyasyncopt.runtime.assembler import Assembler, keyword_of, prepares
+from pyasyncopt.runtime.assembler import Assembler, prepares
 from pyasyncopt.runtime.printing import formatter
 
-_PUNCTUATION: Final = {"no_punctuation": "", "newline": "\n", "comma": ", ", "open": "( ", "close": " )"}
+_MARKS: Final = {"no_punctuation": "", "newline": "\n", "comma": ", ", "open": "( ", "close": " )"}
 
 
 @prepares("vector.print")
 def _print(assembler: Assembler, op: Operation) -> None:
     write = assembler.machine.write
-    end = (
-        op.string("stringLiteral") if "stringLiteral" in op.attributes else _PUNCTUATION[keyword_of(op, "punctuation")]
-    )
+    end = _MARKS[PUNCTUATION.keyword(op.attributes["punctuation"])]
+    if "stringLiteral" in op.attributes:
+        end = op.string("stringLiteral")
     assembler.switch_point()
     if op.operands:
         spell = formatter(op.operands[0].type)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from math import prod
 from typing import Any
 
@@ -52,7 +53,16 @@ def _subview(assembler: Assembler, op: Operation) -> None:
         entries, strides = fill_in(static, dynamic), view.strides
         offset = view.offset + sum([entries[axis] * strides[axis] for axis in range(rank)])
         sizes = [entries[rank + axis] for axis in kept]
-        return view.reshaped(offset, sizes, [entries[2 * rank + axis] * strides[axis] for axis in kept])
+        result = view.reshaped(offset, sizes, [entries[2 * rank + axis] * strides[axis] for axis in kept])
+
+        def is_stray(indices: Sequence[int]) -> bool:
+            moved = dict(zip(kept, indices, strict=True))
+            source = [entries[axis] + moved.get(axis, 0) * entries[2 * rank + axis] for axis in range(rank)]
+            return not all(0 <= index < size for index, size in zip(source, view.sizes, strict=True))
+
+        if all(sizes) and (is_stray([0] * len(sizes)) or is_stray([size - 1 for size in sizes])):
+            result.mark_strays(is_stray)
+        return result
 
     assembler.evaluate(subview)
 

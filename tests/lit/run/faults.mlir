@@ -1,0 +1,173 @@
+// RUN: pyasyncopt %s -split-input-file -allow-unregistered-dialect -run -verify-diagnostics
+
+func.func @main() {
+  %c0 = arith.constant 0 : index
+  %c3 = arith.constant 3 : index
+  %grid = memref.alloc() : memref<2x3xf32>
+  // expected-error @below {{out-of-bounds access: %grid[0, 3] is out of bounds for the size 2x3}}
+  %value = memref.load %grid[%c0, %c3] : memref<2x3xf32>
+  return
+}
+
+// -----
+
+// A subview may reach past its source, as long as that part is not touched.
+func.func @main() {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %grid = memref.alloc() : memref<2x3xf32>
+  %tile = memref.subview %grid[0, %c2] [1, 2] [1, 1] : memref<2x3xf32> to memref<2xf32, strided<[1], offset: ?>>
+  %inside = memref.load %tile[%c0] : memref<2xf32, strided<[1], offset: ?>>
+  // expected-error @below {{%tile[1] is out of bounds of the memref that it is a subview of}}
+  %outside = memref.load %tile[%c1] : memref<2xf32, strided<[1], offset: ?>>
+  return
+}
+
+// -----
+
+func.func @main() {
+  %c4 = arith.constant 4 : index
+  %short = memref.alloc() : memref<4xf32>
+  %long = memref.reinterpret_cast %short to offset: [0], sizes: [8], strides: [1] : memref<4xf32> to memref<8xf32>
+  // expected-error @below {{the view reaches out of bounds of %short, whose size is 4}}
+  %value = memref.load %long[%c4] : memref<8xf32>
+  return
+}
+
+// -----
+
+func.func @main() {
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  gpu.launch blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1)
+             threads(%tx, %ty, %tz) in (%sx = %c2, %sy = %c2, %sz = %c1) {
+    %divisor = arith.subi %ty, %c1 : index
+    // expected-error @below {{division by zero (in thread (0, 1, 0) of block 0 in the gpu.launch}}
+    %quotient = arith.divui %c2, %divisor : index
+    gpu.terminator
+  }
+  return
+}
+
+// -----
+
+func.func @main() {
+  %c1 = arith.constant 1 : index
+  %c4 = arith.constant 4 : index
+  gpu.launch blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1)
+             threads(%tx, %ty, %tz) in (%sx = %c4, %sy = %c1, %sz = %c1) {
+    %comes = arith.cmpi ne, %tx, %c1 : index
+    scf.if %comes {
+      // expected-error @below {{only 3 of 4 threads reach this gpu.barrier; thread 1 of block 0}}
+      gpu.barrier
+    }
+    gpu.terminator
+  }
+  return
+}
+
+// -----
+
+// An assertion in a function that a task calls ends the run.
+func.func @check(%holds: i1) {
+  // expected-error @below {{assertion failed: too hot (in task %checker, in the call on line}}
+  cf.assert %holds, "too hot"
+  return
+}
+
+func.func @main() {
+  %checker = async.execute {
+    %false = arith.constant false
+    func.call @check(%false) : (i1) -> ()
+    async.yield
+  }
+  return
+}
+
+// -----
+
+// An op that cannot run is an error only where it is reached.
+func.func @main() {
+  %false = arith.constant false
+  scf.if %false {
+    "other.skipped"() : () -> ()
+  }
+  // expected-error @below {{cannot run 'other.reached'}}
+  "other.reached"() : () -> ()
+  return
+}
+
+// -----
+
+func.func private @elsewhere()
+
+func.func @main() {
+  // expected-error @below {{cannot run @elsewhere: it has no body}}
+  call @elsewhere() : () -> ()
+  return
+}
+
+// -----
+
+func.func @main() {
+  // expected-error @below {{runaway recursion}}
+  call @main() : () -> ()
+  return
+}
+
+// -----
+
+func.func @main() {
+  // expected-error @below {{allocation of 1000000000000 elements is past the limit of 67108864}}
+  %huge = memref.alloc() : memref<1000000x1000000xf32>
+  return
+}
+
+// -----
+
+func.func @main() {
+  // expected-error @below {{the limit is 1048576 elements}}
+  %huge = arith.constant dense<0> : vector<1000000x1000000xi8>
+  return
+}
+
+// -----
+
+memref.global "private" constant @fixed : memref<i32> = dense<1>
+
+func.func @main() {
+  %fixed = memref.get_global @fixed : memref<i32>
+  %value = memref.load %fixed[] : memref<i32>
+  // expected-error @below {{write to the constant @fixed}}
+  memref.store %value, %fixed[] : memref<i32>
+  return
+}
+
+// -----
+
+func.func @main() {
+  %poison = ub.poison : memref<i32>
+  // expected-error @below {{use of a value that is poison}}
+  %value = memref.load %poison[] : memref<i32>
+  return
+}
+
+// -----
+
+func.func @main() {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %step = arith.subi %c1, %c1 : index
+  // expected-error @below {{the step of this loop is 0, and has to be positive}}
+  scf.for %i = %c0 to %c1 step %step {
+  }
+  return
+}
+
+// -----
+
+// expected-error @below {{cannot run @main: it takes 1 argument}}
+func.func @main(%argument: i32) {
+  return
+}
