@@ -164,18 +164,19 @@ def ordering_hint(one: Access, other: Access) -> str:
         return "a gpu.barrier between the two would order them"
     first, second = sorted([_responsible(one.actor), _responsible(other.actor)], key=lambda actor: actor.order)
     # An actor's access is unordered with what it started only if it comes after the start.
-    return _dependency_hint(second, first) if _is_within(second, first) else _dependency_hint(first, second)
+    return _dependency_hint(second, first) if first in _lineage(second) else _dependency_hint(first, second)
 
 
 def _dependency_hint(first: Actor, second: Actor) -> str:
     """Says how to put `second` after `first`."""
     first, second = _responsible(first), _responsible(second)
-    if first.kind == HOST or _is_within(second, first):
+    if first.kind == HOST or first in _lineage(second):
         return f"starting {second} only after this would order the two"
-    if first.op is second.op and not _is_within(first, second):
+    if first.op is second.op and second not in _lineage(first):
         return f"making each instance of {_token_name(first)} wait for the one before would order the two"
     steps: list[str] = []
-    while first.starter is not None and not _is_within(second, first.starter):
+    around_second = _lineage(second)
+    while first.starter is not None and first.starter not in around_second:
         if len(steps) < 2:  # The token is out of reach, until the actors around it wait for it.
             steps.append(_wait_for(first, first.starter))
         first = first.starter
@@ -206,12 +207,13 @@ def _responsible(actor: Actor) -> Actor:
     return actor.starter if actor.kind == DEVICE and actor.token is None and actor.starter is not None else actor
 
 
-def _is_within(actor: Actor, outer: Actor) -> bool:
-    """Whether `actor` is `outer` or was started by it, however indirectly."""
-    current: Actor | None = actor
-    while current is not None and current is not outer:
-        current = current.starter
-    return current is outer
+def _lineage(actor: Actor) -> set[Actor]:
+    """`actor`, its starter, and so on up to the host."""
+    lineage = {actor}
+    while actor.starter is not None:
+        actor = actor.starter
+        lineage.add(actor)
+    return lineage
 
 
 # Waiting

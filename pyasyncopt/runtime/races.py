@@ -105,8 +105,9 @@ class Site:
         return access
 
     def _read(self, buffer: Buffer, cell: int) -> None:
-        access = self.access()
-        strand = access.strand
+        access, strand = self._latest, self._machine.current
+        if access is None or access.strand is not strand or access.time != strand.time:  # `access`, without the call
+            access = self.access()
         history = buffer.history or buffer.begin_history()
         write = history.writes[cell]
         if write is not None and write.follower is not strand and not strand.follows(write):
@@ -117,8 +118,9 @@ class Site:
         history.reads[cell] = access if reads is None or reads.follower is strand else _with(reads, access)
 
     def _write(self, buffer: Buffer, cell: int) -> None:
-        access = self.access()
-        strand = access.strand
+        access, strand = self._latest, self._machine.current
+        if access is None or access.strand is not strand or access.time != strand.time:  # `access`, without the call
+            access = self.access()
         history = buffer.history or buffer.begin_history()
         write = history.writes[cell]
         if write is not None and write.follower is not strand and not strand.follows(write):
