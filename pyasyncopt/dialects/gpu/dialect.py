@@ -6,6 +6,7 @@ from pyasyncopt.ir.dialect import Dialect
 from pyasyncopt.ir.enums import DialectEnum
 
 DIALECT: Final = Dialect("gpu", rewrites="pyasyncopt.dialects.gpu.rewrites")
+DIALECT.unknown_type = "unknown gpu type: {}"
 
 
 def keyword_attribute(mnemonic: str, keywords: list[str], name: str, summary: str) -> DialectEnum:

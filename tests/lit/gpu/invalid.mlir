@@ -275,3 +275,8 @@ func.func @gaps(%from: memref<8xf16, strided<[2]>>, %i: index) {
   // expected-error @+1 {{expected source memref most minor dim must have unit stride}}
   %a = gpu.subgroup_mma_load_matrix %from[%i] {leadDimension = 2 : index} : memref<8xf16, strided<[2]>> -> !gpu.mma_matrix<2x2xf16, "AOp">
 }
+
+// -----
+
+// expected-error @+1 {{unknown gpu type: token}}
+!misspelt = !gpu.token
