@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import accumulate
 from typing import Final, final
 
 from pyasyncopt.ir.affine import AffineMap, IntegerSet
@@ -196,6 +197,7 @@ class DenseArrayAttr(Attribute):
     def __init__(self, element: Type, values: tuple[int, ...]) -> None:
         self.element = element
         self.values = values
+        self._running_totals: list[int] | None = None
 
     @staticmethod
     def get(element: Type, values: list[int]) -> DenseArrayAttr:
@@ -204,6 +206,12 @@ class DenseArrayAttr(Attribute):
         if found is None:
             found = _dense_arrays[key] = DenseArrayAttr(element, key[1])
         return found
+
+    def running_totals(self) -> list[int]:
+        """0, then the sum so far after each value: where each segment starts, if the values are their sizes."""
+        if self._running_totals is None:
+            self._running_totals = list(accumulate(self.values, initial=0))
+        return self._running_totals
 
     def spell_values(self) -> str:
         return ", ".join(spell_scalars(self.element, self.values))

@@ -29,23 +29,26 @@ def make_op(
     `result_types` the definition works them out, and optional and variadic results are absent.
     """
     values: list[Value] = []
-    sizes: list[int] = []
     for entry in operands:
-        count = len(values)
         if isinstance(entry, Value):
             values.append(entry)
         elif entry is not None:
             values += entry
-        sizes.append(len(values) - count)
-    sizes += [0] * (len(definition.operands) - len(sizes))
     attributes = attributes.copy() if attributes else {}
     if definition.traits & SEGMENTED:
-        attributes[SEGMENT_SIZES] = i32_array(sizes)
+        attributes[SEGMENT_SIZES] = i32_array(_sizes(definition, operands))
     if result_types is None:
-        result_types = _infer_result_types(definition, values, sizes, attributes)
-    regions = [Region() for region in definition.regions.values() if not region.is_variadic] or NO_REGIONS
+        result_types = _infer_result_types(definition, values, _sizes(definition, operands), attributes)
+    regions = NO_REGIONS
+    if definition.region_groups:
+        regions = [Region() for region in definition.region_groups if not region.is_variadic]
     blocks = successors.copy() if successors else NO_BLOCKS
     return Operation(definition, location, values, result_types, attributes, regions, blocks)
+
+
+def _sizes(definition: OpDef, operands: Sequence[Value | list[Value] | None]) -> list[int]:
+    sizes = [1 if isinstance(entry, Value) else len(entry or ()) for entry in operands]
+    return sizes + [0] * (len(definition.operands) - len(sizes))
 
 
 def _infer_result_types(

@@ -58,6 +58,8 @@ class Group:
         self.sizes_property = arity.sizes_property
         self.position = position
         self.is_result = is_result
+        self.is_list = arity.kind >= VARIADIC
+        self.variadics_before = 0  # how many groups ahead of it are not single
 
 
 READ: Final = 1

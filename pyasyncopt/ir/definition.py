@@ -42,6 +42,21 @@ Fold = TypeVar("Fold", bound="Callable[[Operation, list[Attribute | None]], obje
 Pattern = TypeVar("Pattern", bound="Callable[[Operation, Rewriter], bool]")
 
 
+def _count_variadics(groups: list[Group]) -> int:
+    count = 0
+    for group in groups:
+        group.variadics_before = count
+        count += int(group.arity != SINGLE)
+    return count
+
+
+@final
+class NamedProperty:
+    def __init__(self, name: str, constraint: AttrConstraint) -> None:
+        self.name = name
+        self.constraint = constraint
+
+
 @final
 class OpDef:
     """One kind of op. `Dialect.op` makes it from:
@@ -70,8 +85,11 @@ class OpDef:
         self.variadic_operands = 0
         self.variadic_results = 0
         self.properties: dict[str, AttrConstraint] = {}
-        self.defaults: dict[str, Attribute] = {}  # of the properties that every op of this kind is given
         self.regions: dict[str, RegionConstraint] = {}
+        # The same as lists, which compiled code walks several times faster.
+        self.named_properties: list[NamedProperty] = []
+        self.region_groups: list[RegionConstraint] = []
+        self.defaults: list[tuple[str, Attribute]] = []  # of the properties that every op of this kind is given
         self.successors: dict[str, str] = {}
         self.has_variadic_regions = False
         self.has_variadic_successors = False
@@ -111,14 +129,16 @@ class OpDef:
         self.operands = [Group(name, operands[name], index, False) for index, name in enumerate(operands)]
         self.results = [Group(name, results[name], index, True) for index, name in enumerate(results)]
         self.groups = {group.name: group for group in self.operands + self.results}
-        self.variadic_operands = len([group for group in self.operands if group.arity != SINGLE])
-        self.variadic_results = len([group for group in self.results if group.arity != SINGLE])
+        self.variadic_operands = _count_variadics(self.operands)
+        self.variadic_results = _count_variadics(self.results)
         if self.variadic_operands > 1 and not self.traits & SAME_VARIADIC_SIZE:
             self.traits |= SEGMENTED
         self.properties = properties
         for name, constraint in properties.items():
             if constraint.default is not None and not constraint.is_optional:
-                self.defaults[name] = constraint.default
+                self.defaults.append((name, constraint.default))
+        self.named_properties = [NamedProperty(name, properties[name]) for name in sorted(properties)]
+        self.region_groups = list(regions.values())
         self.regions = regions
         self.has_variadic_regions = any(region.is_variadic for region in regions.values())
         self.successors = successors

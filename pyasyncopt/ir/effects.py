@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyasyncopt.ir.declarations import ALLOCATE, FREE, READ, WRITE
+from pyasyncopt.ir.declarations import ALLOCATE, FREE, READ, WRITE, Effect
+from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.traits import FOREIGN, NO_EFFECTS, RECURSIVE_EFFECTS, SYMBOL, TERMINATOR
 
@@ -58,14 +59,19 @@ def would_be_dead(op: Operation) -> bool:
     return not op.has(TERMINATOR | FOREIGN | SYMBOL) and _leaves_no_trace(op)
 
 
+def _is_on_own_allocation(definition: OpDef, effect: Effect) -> bool:
+    for other in definition.effects or ():
+        if other.kind == ALLOCATE and other.target and other.target == effect.target:
+            return definition.groups[other.target].is_result
+    return False
+
+
 def _leaves_no_trace(op: Operation) -> bool:
     """It does nothing but read, and work on what it allocates itself."""
     definition = op.definition
     if definition.effects is not None:
-        own = [effect.target for effect in definition.effects if effect.kind == ALLOCATE]
         for effect in definition.effects:
-            is_own = effect.target != "" and effect.target in own and definition.groups[effect.target].is_result
-            if effect.kind != READ and not is_own:
+            if effect.kind != READ and not _is_on_own_allocation(definition, effect):
                 return False
     elif not definition.traits & (NO_EFFECTS | RECURSIVE_EFFECTS):
         return False

@@ -14,6 +14,8 @@ NESTED_MARK: Final = chr(0xD800)
 
 
 class Type:
+    plain_text = ""  # kept by the printer, for a type that is written the same in every file
+
     def spell(self, spelling: Spelling) -> str:
         """The type's text, with everything nested in it written by `spelling`."""
         raise NotImplementedError

@@ -17,14 +17,22 @@ def verify_invariants(op: Operation) -> None:
     """All that can be checked without looking at the ops inside `op`."""
     definition = op.definition
     traits = definition.traits
-    _verify_counts(op)
+    if (
+        op.regions
+        or op.successors
+        or definition.region_groups
+        or definition.successors
+        or not _fits(len(op.operands), len(definition.operands), definition.variadic_operands)
+        or not _fits(len(op.results), len(definition.results), definition.variadic_results)
+    ):
+        _verify_counts(op)
     if definition.parents:
         _verify_parent(op)
     if op.regions:
         _verify_region_structure(op)
     if traits & SEGMENTED:
         _verify_segments(op, SEGMENT_SIZES, len(op.operands), "operand")
-    if definition.properties:
+    if definition.named_properties:
         _verify_properties(op)
     _verify_types(op, definition.operands, op.operands, definition.variadic_operands)
     _verify_types(op, definition.results, op.results, definition.variadic_results)
@@ -40,6 +48,10 @@ def verify_invariants(op: Operation) -> None:
         raise op.error("must be the last operation in the parent block")
     for check in definition.checks:
         check(op)
+
+
+def _fits(count: int, groups: int, variadics: int) -> bool:
+    return count >= groups - variadics if variadics else count == groups
 
 
 def _verify_counts(op: Operation) -> None:
@@ -84,8 +96,10 @@ def _verify_successors(op: Operation) -> None:
 
 def _verify_parent(op: Operation) -> None:
     parents, parent = op.definition.parents, op.parent_op
-    if parent is None or parent.name not in parents:
-        raise op.error(f"expects parent op {'to be one of ' if len(parents) > 1 else ''}'{', '.join(parents)}'")
+    for name in parents:
+        if parent is not None and parent.name == name:
+            return
+    raise op.error(f"expects parent op {'to be one of ' if len(parents) > 1 else ''}'{', '.join(parents)}'")
 
 
 def _verify_region_structure(op: Operation) -> None:
@@ -121,17 +135,22 @@ def unmet_constraint(name: str, constraint: AttrConstraint) -> str:
 
 
 def _verify_properties(op: Operation) -> None:
-    properties = op.definition.properties
-    for name, constraint in properties.items():
-        attribute = op.attributes.get(name)
+    for property in op.definition.named_properties:
+        name, constraint = property.name, property.constraint
+        attribute = op.attributes.get(name) if op.attributes else None
         if not (constraint.is_optional if attribute is None else constraint.accepts(attribute)):
-            missing = [name for name in properties if name not in op.attributes and not properties[name].is_optional]
+            properties = op.definition.properties
+            missing = [key for key in properties if key not in op.attributes and not properties[key].is_optional]
             raise op.error(f"requires attribute '{min(missing)}'" if missing else unmet_constraint(name, constraint))
 
 
 def _verify_types(op: Operation, groups: list[Group], values: list[Value], variadics: int) -> None:
     for group in groups:
-        start, end = op.bounds(group) if variadics else (group.position, group.position + 1)
+        if not variadics:
+            if not group.constraint.accepts(values[group.position].type):
+                raise _wrong_type(op, group, group.position, values[group.position])
+            continue
+        start, end = op.bounds(group)
         if group.arity == OPTIONAL and end - start > 1:
             raise op.error(
                 f"{_kind(group)} group starting at #{start} requires 0 or 1 element, but found {end - start}"
@@ -156,12 +175,13 @@ def _wrong_type(op: Operation, group: Group, index: int, value: Value) -> Diagno
 
 def _verify_region_constraints(op: Operation) -> None:
     index = 0
-    for name, constraint in op.definition.regions.items():
+    for position, constraint in enumerate(op.definition.region_groups):
         end = len(op.regions) if constraint.is_variadic else index + 1
         while index < end:
             region = op.regions[index]
             count = 1 if region.has_one_block else len(region.blocks)
             if count < constraint.least or 0 <= constraint.most < count:
+                name = list(op.definition.regions)[position]
                 raise op.error(f"region #{index} ('{name}') failed to verify constraint: {constraint.summary}")
             index += 1
 

@@ -169,9 +169,8 @@ class Operation:
             region.parent = self
         for successor in successors:
             successor.incoming.append(self)
-        if definition.defaults:
-            for name, default in definition.defaults.items():
-                attributes.setdefault(name, default)
+        for name, default in definition.defaults:
+            attributes.setdefault(name, default)
 
     def __str__(self) -> str:
         return self._printed("print_op")
@@ -257,21 +256,21 @@ class Operation:
 
     def bounds(self, group: Group) -> tuple[int, int]:
         """Where `group` starts and ends among the operands or results."""
-        definition = self.definition
-        start = 0
+        definition, position = self.definition, group.position
+        is_single = group.arity == SINGLE
         if not group.is_result and definition.traits & SEGMENTED:
-            sizes = cast(DenseArrayAttr, self.attributes[SEGMENT_SIZES]).values
-            for position in range(group.position):
-                start += sizes[position]
-            return start, start + sizes[group.position]
-        variadics = definition.variadic_results if group.is_result else definition.variadic_operands
-        if not variadics:
-            return group.position, group.position + 1
-        groups = definition.results if group.is_result else definition.operands
-        size = (len(self.results if group.is_result else self.operands) - len(groups) + variadics) // variadics
-        for position in range(group.position):
-            start += 1 if groups[position].arity == SINGLE else size
-        return start, start + (1 if group.arity == SINGLE else size)
+            starts = cast(DenseArrayAttr, self.attributes[SEGMENT_SIZES]).running_totals()
+            return starts[position], starts[position + 1]
+        if is_single and not group.variadics_before:
+            return position, position + 1
+        if group.is_result:
+            variadics, surplus = definition.variadic_results, len(self.results) - len(definition.results)
+        else:
+            variadics, surplus = definition.variadic_operands, len(self.operands) - len(definition.operands)
+        if variadics > 1:
+            surplus //= variadics  # they share it evenly
+        start = position + group.variadics_before * surplus if group.variadics_before else position
+        return start, start + 1 if is_single else start + 1 + surplus
 
     def values_of(self, group: Group) -> list[Value]:
         start, end = self.bounds(group)
@@ -284,9 +283,12 @@ class Operation:
         group = self.definition.groups[name]
         return (self.results if group.is_result else self.operands)[self.bounds(group)[0]]
 
+    def first_of(self, group: Group) -> Value | None:
+        start, end = self.bounds(group)
+        return (self.results if group.is_result else self.operands)[start] if end > start else None
+
     def optional(self, name: str) -> Value | None:
-        values = self.group(name)
-        return values[0] if values else None
+        return self.first_of(self.definition.groups[name])
 
     def set_group(self, name: str, values: list[Value]) -> None:
         group = self.definition.groups[name]
@@ -305,7 +307,10 @@ class Operation:
     def _adopt_operands(self, operands: list[Value]) -> None:
         if operands:
             self.operands = operands
-            self._uses = [Use(self, index) for index in range(len(operands))]
+            if len(operands) <= 2:  # a list display is made in one step, and has no spare room
+                self._uses = [Use(self, 0)] if len(operands) == 1 else [Use(self, 0), Use(self, 1)]
+            else:
+                self._uses = [Use(self, index) for index in range(len(operands))]
             for use in self._uses:
                 operands[use.index].link(use)
 

@@ -30,17 +30,27 @@ def holds(summary: str, predicate: Callable[[Operation], bool], links: list[Type
     return Rule(verify, WITH_CONSTRAINTS, links)
 
 
-def _named_types(op: Operation, name: str) -> list[Type | None]:
-    if name in op.definition.groups:
-        return [value.type for value in op.group(name)]
-    return [op.attributes[name].value_type()]
+def _type_of(op: Operation, name: str) -> Type | None:
+    """Of the first value in the group `name`, or of that property."""
+    group = op.definition.groups.get(name)
+    if group is None:
+        return op.attributes[name].value_type()
+    value = op.first_of(group)
+    return None if value is None else value.type
 
 
 def all_types_match(*names: str) -> Rule:
-    """The named operands, results and properties have one type."""
+    """The named operands, results and properties have one type. Of a variadic group, the first counts."""
 
     def match(op: Operation) -> bool:
-        return len({type for name in names for type in _named_types(op, name)}) <= 1
+        common: Type | None = None
+        for name in names:
+            type = _type_of(op, name)
+            if common is None:
+                common = type
+            elif type is not None and type is not common:
+                return False
+        return True
 
     links = [TypeLink(source, target) for source in names for target in names]
     return holds(f"all of {{{', '.join(names)}}} have same type", match, links)
@@ -50,8 +60,8 @@ def type_follows(summary: str, source: str, target: str, derive: Callable[[Type]
     """The type of `target` is `derive` of the type of `source`, where both are present."""
 
     def match(op: Operation) -> bool:
-        sources, targets = op.group(source), op.group(target)
-        return not sources or not targets or derive(sources[0].type) is targets[0].type
+        source_type, target_type = _type_of(op, source), _type_of(op, target)
+        return source_type is None or target_type is None or derive(source_type) is target_type
 
     return holds(summary, match, [TypeLink(source, target, derive)])
 

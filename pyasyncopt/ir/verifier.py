@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import final
 
+from pyasyncopt.ir.definition import SEGMENT_SIZES
 from pyasyncopt.ir.diagnostics import Diagnostic, DiagnosticError, error_at
 from pyasyncopt.ir.dialect import find_dialect
 from pyasyncopt.ir.dominance import Dominance
@@ -11,7 +12,7 @@ from pyasyncopt.ir.invariants import verify_implicit_terminators, verify_invaria
 from pyasyncopt.ir.locations import UNKNOWN
 from pyasyncopt.ir.operation import Block, Operation, Region, Value
 from pyasyncopt.ir.symbols import verify_symbol_table
-from pyasyncopt.ir.traits import FOREIGN, GRAPH_REGIONS, ISOLATED, NO_TERMINATOR, SYMBOL_TABLE, TERMINATOR
+from pyasyncopt.ir.traits import FOREIGN, GRAPH_REGIONS, ISOLATED, NO_TERMINATOR, SEGMENTED, SYMBOL_TABLE, TERMINATOR
 
 
 def verify(op: Operation) -> None:
@@ -146,6 +147,12 @@ def _verify_each(ops: list[Operation]) -> None:
 
 
 def _verify_dialect_attributes(op: Operation) -> None:
+    others = len(op.attributes) - int(op.has(SEGMENTED) and SEGMENT_SIZES in op.attributes)
+    for property in op.definition.named_properties:
+        if others:
+            others -= int(property.name in op.attributes)
+    if not others:
+        return  # the usual case, and much faster to tell this way than by walking the dictionary
     for name, attribute in op.attributes.items():
         if "." in name:
             dialect = find_dialect(name.partition(".")[0])

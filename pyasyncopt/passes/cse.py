@@ -24,6 +24,7 @@ def run(op: Operation, context: PassContext) -> None:
         _Scope(redundant).simplify_region(region)
     for found in redundant:
         found.erase()
+    context.changed = len(redundant) > 0  # as in mlir-opt, which verifies only after it erased something
 
 
 @final

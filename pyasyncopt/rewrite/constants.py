@@ -28,8 +28,8 @@ class ConstantPool:
         """
         home = _home_block(op.block)
         key = (home, op.definition.dialect, op.attributes.get("value"), op.result.type)
-        existing = self._by_value.get(key)
-        if existing is not None:
+        existing = self._by_value.setdefault(key, op)
+        if existing is not op:
             self._rewriter.replace(op, existing.results)
             existing.location = UNKNOWN
             return False
@@ -38,7 +38,6 @@ class ConstantPool:
         if op.parent is not home or (op.previous is not None and op.previous not in self._members):
             op.detach()
             home.insert(op, home.first)
-        self._by_value[key] = op
         self._members.add(op)
         return True
 

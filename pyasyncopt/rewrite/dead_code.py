@@ -6,7 +6,7 @@ from typing import final
 
 from pyasyncopt.ir.branches import is_branch, set_successor_operands, successor_bounds, successor_operands
 from pyasyncopt.ir.declarations import WRITE
-from pyasyncopt.ir.dominance import post_order
+from pyasyncopt.ir.dominance import has_ordered_ops, post_order
 from pyasyncopt.ir.effects import effect_kinds, would_be_dead
 from pyasyncopt.ir.operation import Block, Operation, Region, Value
 from pyasyncopt.ir.traits import RECURSIVE_EFFECTS, TERMINATOR
@@ -42,6 +42,25 @@ def erase_unreachable_blocks(root: Region, rewriter: Rewriter) -> bool:
                 rewriter.erase_block(block)
                 erased = True
     return erased
+
+
+def is_plainly_live(region: Region) -> bool:
+    """A quick test that there is nothing to erase: without branches or cycles, dead code ends in an unused op."""
+    block = region.first
+    if block is None:
+        return True
+    if block is not region.last:
+        return False
+    is_ordered = has_ordered_ops(region)
+    op = block.first
+    while op is not None:
+        if (not is_ordered or not op.is_used) and would_be_dead(op):
+            return False
+        for inner in op.regions:
+            if not is_plainly_live(inner):
+                return False
+        op = op.next
+    return True
 
 
 def erase_dead_code(root: Region) -> bool:

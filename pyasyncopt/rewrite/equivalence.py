@@ -12,8 +12,10 @@ def op_key(op: Operation) -> Key:
     """The operands of a commutative `op` may come in any order; those of the ops inside it may not."""
     parts: list[object] = []
     add_signature(op, parts)
-    for operand in sorted(op.operands, key=id) if op.definition.traits & COMMUTATIVE else op.operands:
-        parts.append(operand)
+    operands = op.operands
+    if op.definition.traits & COMMUTATIVE and not (len(operands) == 2 and id(operands[0]) <= id(operands[1])):
+        operands = operands[::-1] if len(operands) == 2 else sorted(operands, key=id)
+    parts.extend(operands)
     for successor in op.successors:
         parts.append(successor)
     if op.regions:
@@ -27,7 +29,7 @@ def add_signature(op: Operation, parts: list[object]) -> None:
     parts.append(op.foreign_properties)
     attributes = op.attributes
     if attributes:
-        for name in sorted(attributes):
+        for name in sorted(attributes) if len(attributes) > 1 else attributes:
             parts.append(name)
             parts.append(attributes[name])
     parts.append(len(op.results))

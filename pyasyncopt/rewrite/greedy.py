@@ -10,10 +10,16 @@ from typing import Final, final
 
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.operation import Operation, Region
-from pyasyncopt.ir.traits import CONSTANT
+from pyasyncopt.ir.traits import CONSTANT, ISOLATED, SYMBOL, SYMBOL_TABLE
 from pyasyncopt.rewrite.block_merging import drop_redundant_arguments, merge_identical_blocks
 from pyasyncopt.rewrite.constants import ConstantPool
-from pyasyncopt.rewrite.dead_code import DeadOpTest, branching_regions, erase_dead_code, erase_unreachable_blocks
+from pyasyncopt.rewrite.dead_code import (
+    DeadOpTest,
+    branching_regions,
+    erase_dead_code,
+    erase_unreachable_blocks,
+    is_plainly_live,
+)
 from pyasyncopt.rewrite.folding import fold
 from pyasyncopt.rewrite.rewriter import Rewriter
 from pyasyncopt.rewrite.worklist import Worklist
@@ -53,43 +59,87 @@ class GreedyConfig:
 
 def rewrite_greedily(op: Operation, config: GreedyConfig) -> bool:
     """Canonicalizes all that is inside `op`. Says whether it reached a fixed point."""
+    if config.patterns is not None or config.max_rewrites != NO_LIMIT:
+        return all([_Driver(region, config).run() for region in op.regions])  # noqa: C419 - each must run
+    # Function by function, so that each is worked on while it is in the processor's cache, and only until it settles.
     converged = True
-    for region in op.regions:
-        converged &= _Driver(region, config).run()
+    most_iterations = 0
+    branching: list[_Driver] = []
+    for region in _independent_regions(op):
+        driver = _Driver(region, config)
+        converged &= driver.run()
+        most_iterations = max(most_iterations, driver.iterations)
+        if driver.met_branches:
+            branching.append(driver)
+    # Erasing a block argument does not count as a change, so mlir-opt follows it up only while other functions change.
+    while branching:
+        behind = [driver for driver in branching if driver.iterations < most_iterations and not driver.gave_up]
+        if not behind:
+            break
+        for driver in behind:
+            converged &= driver.run()
+            most_iterations = max(most_iterations, driver.iterations)
     return converged
+
+
+def _independent_regions(root: Operation) -> list[Region]:
+    """The regions of `root`; or, of one that only holds declarations and isolated ops, theirs."""
+    regions: list[Region] = []
+    for region in root.regions:
+        if region.has_one_block and all(_is_inert(op) for op in region.entry.ops):
+            for op in region.entry.ops:
+                regions += _independent_regions(op) if op.has(SYMBOL_TABLE) else op.regions
+        else:
+            regions.append(region)
+    return regions
+
+
+def _is_inert(op: Operation) -> bool:
+    definition = op.definition
+    if definition.dialect is not None:
+        definition.dialect.load_rewrites()
+    is_closed = not op.results and not op.operands and (not op.regions or op.has(ISOLATED))
+    return op.has(SYMBOL) and is_closed and definition.fold is None and not definition.patterns
 
 
 @final
 class _Driver:
     def __init__(self, region: Region, config: GreedyConfig) -> None:
+        self.iterations = 0
+        self.met_branches = False
         self._region = region
         self._config = config
         self._worklist = Worklist(region)
         self._rewriter = Rewriter(worklist=self._worklist)
         self._dead_ops = DeadOpTest()
         self._rewrites = 0
-        self._changes_left = 0
+        self._changes_left = _SPARE_CHANGES
+
+    @property
+    def gave_up(self) -> bool:
+        return self._changes_left == 0
 
     def run(self) -> bool:
-        iteration = 0
         changed = False
-        while iteration < self._config.max_iterations or self._config.max_iterations == NO_LIMIT:
-            iteration += 1
+        while self.iterations < self._config.max_iterations or self._config.max_iterations == NO_LIMIT:
+            self.iterations += 1
             self._seed(self._region, ConstantPool(self._rewriter))
             self._changes_left = _SPARE_CHANGES + _CHANGES_PER_OP * self._worklist.size()
             if self._config.top_down:
                 self._worklist.reverse()
             # In unreachable code an op may use its own result, which would send patterns round in circles.
-            changed = erase_unreachable_blocks(self._region, self._rewriter)
+            changed = self.met_branches and erase_unreachable_blocks(self._region, self._rewriter)
             changed |= self._drain()
             changed |= self._simplify_regions()
             self._worklist.clear()
-            if not changed or self._changes_left == 0:
+            if not changed or self.gave_up:
                 break
         return not changed
 
     def _seed(self, region: Region, constants: ConstantPool) -> None:
         block = region.first
+        if block is not region.last:
+            self.met_branches = True
         while block is not None:
             op = block.first
             while op is not None:
@@ -153,8 +203,9 @@ class _Driver:
 
     def _simplify_regions(self) -> bool:
         level = self._config.region_simplify
-        if level == "disabled":
+        if level == "disabled" or is_plainly_live(self._region):
             return False
+        self.met_branches = True
         rewriter = Rewriter()  # nobody listens: the next iteration starts from all the ops
         changed = erase_unreachable_blocks(self._region, rewriter)
         changed |= erase_dead_code(self._region)

@@ -53,9 +53,13 @@ class PrinterSpelling(Spelling):
         self._is_trailing = False
 
     def of_type(self, type: Type) -> str:
+        if type.plain_text:
+            return type.plain_text
         entry = self._meet(type)
         if entry.elision < 0:
             self._spell(entry, WITH_TYPE)
+            if self.use_aliases and not entry.depth and not self.distinct_ids and not self.used_resources:
+                type.plain_text = entry.text
         return entry.alias or entry.text
 
     def of_attribute(self, attribute: Attribute, elision: int = WITH_TYPE) -> str:

@@ -29,20 +29,20 @@ from pyasyncopt.syntax.format_elements import (
     Custom,
     Element,
     Flag,
-    Frame,
     FunctionalType,
     Literal,
     Operands,
     OptionalGroup,
     Property,
     Regions,
+    Sequence,
     Space,
     Successors,
     Types,
     Variable,
-    print_all,
-    type_slot,
+    parse_from,
 )
+from pyasyncopt.syntax.format_frame import Frame, slot_of
 from pyasyncopt.syntax.state import OpState
 
 if TYPE_CHECKING:
@@ -75,11 +75,11 @@ class _TypeSource:
 
     def __init__(self, definition: OpDef, group: Group, is_written: bool, link: TypeLink | None) -> None:
         self.group = group
-        self.slot = type_slot(definition, group)
+        self.slot = slot_of(definition, group)
         self.is_written = is_written
         self.link = link
         self.origin = None if link is None else definition.groups.get(link.source)
-        self.origin_slot = -1 if self.origin is None else type_slot(definition, self.origin)
+        self.origin_slot = -1 if self.origin is None else slot_of(definition, self.origin)
 
     def implied(self, parser: Parser, frame: Frame) -> Type:
         link, origin = self.link, self.origin
@@ -88,8 +88,8 @@ class _TypeSource:
         elif origin is None:
             type = frame.state.attributes[link.source].value_type()
         else:
-            types = frame.types[self.origin_slot]
-            type = types[0] if types else origin.constraint.only
+            slot = frame.slots[self.origin_slot]
+            type = slot.type or (slot.types[0] if slot.types else origin.constraint.only)
             if type is not None and link.derive is not None and not origin.constraint.accepts(type):
                 complaint = f"'{origin.name}' must be {origin.constraint.summary}, but got '{type}'"
                 raise parser.custom_error(complaint, frame.state.offset)
@@ -101,43 +101,52 @@ class _TypeSource:
 @final
 class Format:
     def __init__(self, elements: list[Element], operands: list[_TypeSource], results: list[_TypeSource] | None) -> None:
-        self.elements = elements
+        self.sequence = Sequence(elements)
         self.operands = operands
         self.results = results  # None where the definition infers them
 
     def print(self, printer: Printer, op: Operation) -> None:
-        print_all(self.elements, printer, op)
+        self.sequence.print(printer, op)
 
     def parse(self, parser: Parser, state: OpState) -> None:
         definition = state.definition
-        frame = Frame(state)
-        if definition.regions:
-            state.regions = [Region() for region in definition.regions.values() if not region.is_variadic]
-        for element in self.elements:
-            element.parse(parser, frame)
+        frame = parser.spare_frame or Frame(state)
+        parser.spare_frame = None  # the ops in this one's regions need their own
+        frame.begin(state, len(definition.operands) + len(definition.results))
+        if definition.region_groups:
+            state.regions = [Region() for region in definition.region_groups if not region.is_variadic]
+        parse_from(self.sequence.first_parsed, parser, frame)
         if self.results is not None:
             for source in self.results:
-                if source.is_written:
-                    for type in frame.types[source.slot]:
-                        state.result_types.append(type)
-                elif source.group.arity == SINGLE:
-                    state.result_types.append(source.implied(parser, frame))
+                self._add_results(parser, frame, source)
         for source in self.operands:
-            self._resolve(parser, frame, source)
+            self._add_operands(parser, frame, source)
         if definition.traits & SEGMENTED:
-            state.set_segments([len(operands) for operands in frame.operands])
+            state.set_segments([frame.slots[source.slot].operand_count() for source in self.operands])
         if self.results is None and definition.infer_results is not None:
             state.result_types = definition.infer_results(types_of(state.operands), state.attributes)
+        parser.spare_frame = frame
 
-    def _resolve(self, parser: Parser, frame: Frame, source: _TypeSource) -> None:
-        operands, values = frame.operands[source.slot], frame.state.operands
-        if source.is_written:
-            for value in parser.resolve_each(operands, frame.types[source.slot], frame.offsets[source.slot]):
-                values.append(value)
-        elif operands:
-            type = source.implied(parser, frame)
-            for operand in operands:
-                values.append(parser.resolve(operand, type))
+    def _add_results(self, parser: Parser, frame: Frame, source: _TypeSource) -> None:
+        slot, types = frame.slots[source.slot], frame.state.result_types
+        if slot.type is not None:
+            types.append(slot.type)
+        elif slot.types is not None:
+            types.extend(slot.types)
+        elif not source.is_written and source.group.arity == SINGLE:
+            types.append(source.implied(parser, frame))
+
+    def _add_operands(self, parser: Parser, frame: Frame, source: _TypeSource) -> None:
+        slot, values = frame.slots[source.slot], frame.state.operands
+        if slot.has_operand and (slot.type is not None or not source.is_written):
+            values.append(parser.resolve(slot.operand, slot.type or source.implied(parser, frame)))
+        elif not source.is_written:
+            for operand in slot.operands:
+                values.append(parser.resolve(operand, source.implied(parser, frame)))
+        elif slot.operand_count() or slot.type is not None or slot.types:
+            operands = [slot.operand] if slot.has_operand else slot.operands
+            types = slot.types or ([] if slot.type is None else [slot.type])
+            values.extend(parser.resolve_each(operands, types, slot.offset))
 
 
 def _words(syntax: str) -> list[str]:
@@ -176,7 +185,7 @@ class _Compiler:
             if name in self.shown:
                 self.attribute_dict.elided.append(name)
             elif constraint.default is not None:
-                self.attribute_dict.defaults[name] = constraint.default
+                self.attribute_dict.defaults.append((name, constraint.default))
         operands = [self.type_source(group) for group in definition.operands]
         if definition.infer_results is not None and not any(group.name in self.shown for group in definition.results):
             return Format(elements, operands, None)
@@ -272,7 +281,7 @@ class _Compiler:
         anchor = self.swap_anchor(outer_anchor)
         if anchor is None:
             raise self.mistake("an optional group needs an anchor")
-        return OptionalGroup(present, absent, anchor, anchor in absent)
+        return OptionalGroup(present, absent, anchor)
 
     def clauses(self) -> Element:
         clauses: dict[str, list[Element]] = {}
@@ -328,7 +337,7 @@ class _Compiler:
         if group is None:
             raise self.mistake(f"'{word}' is no operand or result")
         self.shown.add(group.name)
-        return Types(group, type_slot(self.definition, group))
+        return Types(group, slot_of(self.definition, group))
 
     def variable(self) -> Variable:
         word = self.words.pop()

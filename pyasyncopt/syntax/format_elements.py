@@ -7,44 +7,31 @@ from typing import TYPE_CHECKING, Any, Final, final
 
 from pyasyncopt.ir.attributes import UNIT, i32_array
 from pyasyncopt.ir.constraints import AttrConstraint
-from pyasyncopt.ir.declarations import NESTED_VARIADIC, OPTIONAL, SINGLE, Group
-from pyasyncopt.ir.definition import OpDef
-from pyasyncopt.ir.interned import Attribute, Type
+from pyasyncopt.ir.declarations import NESTED_VARIADIC, SINGLE, Group
+from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation, Region, Value, types_of
-from pyasyncopt.ir.traits import SINGLE_BLOCK
+from pyasyncopt.ir.traits import SEGMENTED, SINGLE_BLOCK
+from pyasyncopt.syntax.format_frame import NO_OPERANDS, Frame
 from pyasyncopt.syntax.lexer import BLOCK_NAME, VALUE_NAME
 from pyasyncopt.syntax.properties import first_misfit, read_optional_property, read_property
-from pyasyncopt.syntax.state import Operand, OpState
 
 if TYPE_CHECKING:
     from pyasyncopt.syntax.parser import Parser
     from pyasyncopt.syntax.printer import Printer
 
-_NO_OPERANDS: Final[list[Operand]] = []
-_NO_TYPES: Final[list[Type]] = []
-
-
-@final
-class Frame:
-    """What a format has read of one op: operands by group, and types by group with the results' after the operands'."""
-
-    def __init__(self, state: OpState) -> None:
-        definition = state.definition
-        self.state = state
-        self.operands = [_NO_OPERANDS] * len(definition.operands)
-        self.offsets = [state.offset] * len(definition.operands)
-        self.types = [_NO_TYPES] * (len(definition.operands) + len(definition.results))
-
-
-def type_slot(definition: OpDef, group: Group) -> int:
-    return group.position + (len(definition.operands) if group.is_result else 0)
+_NO_NAMES: Final[list[str]] = []
 
 
 class Element:
-    """`lead` is the white space that is written ahead of it."""
+    """`lead` is the text that is written ahead of it.
+
+    Sequences are linked rather than listed: compiled code checks the class of each item that it takes from a list.
+    """
 
     def __init__(self) -> None:
         self.lead = ""
+        self.next_parsed: Element | None = None
+        self.next_printed: Element | None = None
 
     def parse(self, parser: Parser, frame: Frame) -> None:
         raise NotImplementedError
@@ -74,22 +61,37 @@ class Variable(Element):
         raise NotImplementedError
 
 
-def print_all(elements: list[Element], printer: Printer, op: Operation) -> None:
-    for element in elements:
-        if element.lead:
-            printer.write(element.lead)
-        element.print(printer, op)
+@final
+class Sequence:
+    def __init__(self, elements: list[Element]) -> None:
+        self.elements = elements
+        self.first_parsed: Element | None = None
+        self.first_printed: Element | None = None
+        for element in reversed(elements):
+            if not isinstance(element, Space):
+                element.next_parsed, self.first_parsed = self.first_parsed, element
+            is_text = isinstance(element, Literal) or (isinstance(element, Space) and not element.is_newline)
+            if is_text and self.first_printed is not None:
+                self.first_printed.lead = element.lead + self.first_printed.lead
+            else:
+                element.next_printed, self.first_printed = self.first_printed, element
+
+    def print(self, printer: Printer, op: Operation) -> None:
+        element = self.first_printed
+        while element is not None:
+            if element.lead:
+                printer.write(element.lead)
+            element.print(printer, op)
+            element = element.next_printed
 
 
-def _as_declared(group: Group, items: list[Any]) -> object:
-    if group.arity == SINGLE or group.arity == OPTIONAL:
-        return items[0] if items else None
-    return items
+def parse_from(element: Element | None, parser: Parser, frame: Frame) -> None:
+    while element is not None:
+        element.parse(parser, frame)
+        element = element.next_parsed
 
 
-def _as_list(group: Group, parsed: Any) -> Any:
-    if group.arity == SINGLE or group.arity == OPTIONAL:
-        return [] if parsed is None else [parsed]
+def _flattened(group: Group, parsed: Any) -> Any:
     return [item for items in parsed for item in items] if group.arity == NESTED_VARIADIC else parsed
 
 
@@ -145,15 +147,17 @@ class Operands(Variable):
 
     def parse(self, parser: Parser, frame: Frame) -> None:
         group = self.group
-        frame.offsets[group.position] = parser.start
-        if group.arity == SINGLE or (group.arity == OPTIONAL and parser.kind == VALUE_NAME):
-            frame.operands[group.position] = [parser.operand()]
-        elif group.arity != OPTIONAL:
-            frame.operands[group.position] = parser.operands()
+        slot = frame.slots[group.position]
+        slot.offset = parser.start
+        if group.is_list:
+            slot.operands = parser.operands() if parser.kind == VALUE_NAME else NO_OPERANDS
+        elif group.arity == SINGLE or parser.kind == VALUE_NAME:
+            parser.read_operand(slot.operand, True)
+            slot.has_operand = True
 
     def parse_optional(self, parser: Parser, frame: Frame) -> bool:
         self.parse(parser, frame)
-        return len(frame.operands[self.group.position]) > 0
+        return frame.slots[self.group.position].operand_count() > 0
 
     def print(self, printer: Printer, op: Operation) -> None:
         start, end = op.bounds(self.group)
@@ -168,17 +172,26 @@ class Operands(Variable):
 
     def get(self, op: Operation) -> object:
         group = self.group
-        return _nested(op, group) if group.arity == NESTED_VARIADIC else _as_declared(group, op.values_of(group))
+        if not group.is_list:
+            return op.first_of(group)
+        return _nested(op, group) if group.arity == NESTED_VARIADIC else op.values_of(group)
 
     def store(self, frame: Frame, parsed: Any, offset: int) -> None:
         group = self.group
-        frame.offsets[group.position] = offset
-        frame.operands[group.position] = _as_list(group, parsed)
+        slot = frame.slots[group.position]
+        slot.offset = offset
+        if group.is_list:
+            slot.operands = _flattened(group, parsed)
+        elif parsed is not None:
+            slot.operand, slot.has_operand = parsed, True
         if group.arity == NESTED_VARIADIC:
             frame.state.attributes[group.sizes_property] = i32_array([len(operands) for operands in parsed])
 
     def load(self, frame: Frame) -> object:
-        return _as_declared(self.group, frame.operands[self.group.position])
+        slot = frame.slots[self.group.position]
+        if self.group.is_list:
+            return slot.operands
+        return slot.operand if slot.has_operand else None
 
 
 @final
@@ -192,14 +205,13 @@ class Types(Variable):
         self.qualified = False
 
     def parse(self, parser: Parser, frame: Frame) -> None:
-        if self.group.arity == SINGLE:
-            frame.types[self.slot] = [
-                parser.type() if self.qualified else parser.constrained_type(self.group.constraint)
-            ]
-        elif self.group.arity != OPTIONAL:
-            frame.types[self.slot] = parser.types()
-        elif parser.at_type():
-            frame.types[self.slot] = [parser.type()]
+        group, slot = self.group, frame.slots[self.slot]
+        if group.is_list:
+            slot.types = parser.types()
+        elif group.arity == SINGLE and not self.qualified:
+            slot.type = parser.constrained_type(group.constraint)
+        elif group.arity == SINGLE or parser.at_type():
+            slot.type = parser.type()
 
     def parse_optional(self, parser: Parser, frame: Frame) -> bool:
         if not parser.at_type():
@@ -209,26 +221,38 @@ class Types(Variable):
 
     def print(self, printer: Printer, op: Operation) -> None:
         group = self.group
+        values = op.results if group.is_result else op.operands
+        start, end = op.bounds(group)
         if group.arity == SINGLE and not self.qualified:
-            values = op.results if group.is_result else op.operands
-            printer.constrained_type(values[op.bounds(group)[0]].type, group.constraint)
-        else:
-            printer.types(types_of(op.values_of(group)))
+            printer.constrained_type(values[start].type, group.constraint)
+            return
+        for index in range(start, end):
+            if index > start:
+                printer.write(", ")
+            printer.type(values[index].type)
 
     def is_present(self, op: Operation) -> bool:
         start, end = op.bounds(self.group)
         return end > start
 
     def get(self, op: Operation) -> object:
-        if self.group.arity == NESTED_VARIADIC:
-            return [types_of(values) for values in _nested(op, self.group)]
-        return _as_declared(self.group, types_of(op.values_of(self.group)))
+        group = self.group
+        if not group.is_list:
+            value = op.first_of(group)
+            return None if value is None else value.type
+        if group.arity == NESTED_VARIADIC:
+            return [types_of(values) for values in _nested(op, group)]
+        return types_of(op.values_of(group))
 
     def store(self, frame: Frame, parsed: Any, offset: int) -> None:
-        frame.types[self.slot] = _as_list(self.group, parsed)
+        if self.group.is_list:
+            frame.slots[self.slot].types = _flattened(self.group, parsed)
+        else:
+            frame.slots[self.slot].type = parsed
 
     def load(self, frame: Frame) -> object:
-        return _as_declared(self.group, frame.types[self.slot])
+        slot = frame.slots[self.slot]
+        return slot.types or [] if self.group.is_list else slot.type
 
 
 @final
@@ -240,8 +264,8 @@ class FunctionalType(Element):
 
     def parse(self, parser: Parser, frame: Frame) -> None:
         signature = parser.signature()
-        frame.types[self.inputs.slot] = signature.inputs
-        frame.types[self.results.slot] = signature.results
+        frame.slots[self.inputs.slot].types = signature.inputs
+        frame.slots[self.results.slot].types = signature.results
 
     def print(self, printer: Printer, op: Operation) -> None:
         printer.functional_type(types_of(op.values_of(self.inputs.group)), types_of(op.values_of(self.results.group)))
@@ -402,7 +426,7 @@ class AttributeDict(Element):
         super().__init__()
         self.with_keyword = with_keyword
         self.elided: list[str] = []
-        self.defaults: dict[str, Attribute] = {}
+        self.defaults: list[tuple[str, Attribute]] = []
 
     def parse(self, parser: Parser, frame: Frame) -> None:
         start = parser.start
@@ -415,34 +439,36 @@ class AttributeDict(Element):
             frame.state.attributes.update(attributes)
 
     def print(self, printer: Printer, op: Operation) -> None:
-        if not op.attributes:
+        unshown = len(op.attributes) - int(op.has(SEGMENTED))
+        if not unshown:
             return
-        elided = self.elided
-        if self.defaults:
-            elided = elided + [name for name, value in self.defaults.items() if op.attributes.get(name) is value]
-        printer.optional_attribute_dict(op, elided, self.with_keyword)
+        for name in self.elided:
+            unshown -= int(name in op.attributes)
+        defaults = [name for name, value in self.defaults if op.attributes.get(name) is value] if unshown else _NO_NAMES
+        if unshown > len(defaults):
+            printer.optional_attribute_dict(op, self.elided + defaults, self.with_keyword)
 
 
 @final
 class OptionalGroup(Element):
     """`(present...)?` or `(present...):(absent...)?`, written where the op has the `anchor`."""
 
-    def __init__(self, present: list[Element], absent: list[Element], anchor: Element, is_inverted: bool) -> None:
+    def __init__(self, present: list[Element], absent: list[Element], anchor: Element) -> None:
         super().__init__()
-        self.present = present
-        self.absent = absent
+        self.present = Sequence(present)
+        self.absent = Sequence(absent)
         self.anchor = anchor
-        self.is_inverted = is_inverted
-        parsed = [element for element in present if not isinstance(element, Space)]
-        self.opening = parsed[0]
-        self.rest = parsed[1:]
+        self.is_inverted = anchor in absent
 
     def parse(self, parser: Parser, frame: Frame) -> None:
-        for element in self.rest if self.opening.parse_optional(parser, frame) else self.absent:
-            element.parse(parser, frame)
+        opening = self.present.first_parsed
+        if opening is not None and opening.parse_optional(parser, frame):
+            parse_from(opening.next_parsed, parser, frame)
+        else:
+            parse_from(self.absent.first_parsed, parser, frame)
 
     def print(self, printer: Printer, op: Operation) -> None:
-        print_all(self.present if self.anchor.is_present(op) != self.is_inverted else self.absent, printer, op)
+        (self.present if self.anchor.is_present(op) != self.is_inverted else self.absent).print(printer, op)
 
     def is_present(self, op: Operation) -> bool:
         return self.anchor.is_present(op)
@@ -454,7 +480,7 @@ class Clauses(Element):
 
     def __init__(self, clauses: dict[str, list[Element]]) -> None:
         super().__init__()
-        self.clauses = clauses
+        self.clauses = {keyword: Sequence(elements) for keyword, elements in clauses.items()}
 
     def parse(self, parser: Parser, frame: Frame) -> None:
         seen: set[str] = set()
@@ -464,13 +490,12 @@ class Clauses(Element):
                 complaint = f"`{keyword}` clause can appear at most once in the expansion of the oilist directive"
                 raise parser.custom_error(complaint, frame.state.offset)
             seen.add(keyword)
-            for element in self.clauses[keyword]:
-                element.parse(parser, frame)
+            parse_from(self.clauses[keyword].first_parsed, parser, frame)
 
     def print(self, printer: Printer, op: Operation) -> None:
-        for elements in self.clauses.values():
-            if any(element.is_present(op) for element in elements):
-                print_all(elements, printer, op)
+        for clause in self.clauses.values():
+            if any(element.is_present(op) for element in clause.elements):
+                clause.print(printer, op)
 
 
 @final
@@ -507,7 +532,11 @@ class Custom(Element):
         return True
 
     def print(self, printer: Printer, op: Operation) -> None:
-        self._print(printer, op, *[argument.get(op) for argument in self.arguments])
+        arguments = self.arguments
+        if len(arguments) == 2:  # the usual case, and unpacking a list costs more than the printing
+            self._print(printer, op, arguments[0].get(op), arguments[1].get(op))
+        else:
+            self._print(printer, op, *[argument.get(op) for argument in arguments])
 
     def is_present(self, op: Operation) -> bool:
         return any(argument.is_present(op) for argument in self.arguments)

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from pyasyncopt.ir.diagnostics import DiagnosticError, error_at
 from pyasyncopt.ir.locations import Source, SourceOffset
 from pyasyncopt.ir.quoting import from_bytes, to_bytes
+from pyasyncopt.syntax.token_memo import MEMO
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
 
 END: Final = 0
 PUNCTUATION: Final = 1
@@ -41,6 +45,7 @@ class Lexer:
         self.source = source
         self.base = start
         self.text = source.text[start:end] + "\0"
+        self._codes = self.text.encode("ascii", "replace")  # one for each character, and faster to index
         self.kind = END
         self.token = ""
         self.start = 0
@@ -58,6 +63,29 @@ class Lexer:
         self.advance()
 
     def advance(self) -> None:
+        codes = self._codes
+        end: i64 = self.end
+        node = MEMO.root.steps[codes[end]]
+        while node is not None:
+            if node.is_leaf:
+                self.kind = node.kind
+                self.token = node.token
+                self.start = end - len(node.token)
+                self.end = end
+                return
+            end += 1
+            node = node.steps[codes[end]]
+        self._scan()
+        if self._is_memorable():
+            MEMO.remember(self.kind, self.token, codes[self.end])
+
+    def _is_memorable(self) -> bool:
+        """Whether the token is of a kind that repeats, and one more character was enough to find its end."""
+        if self.kind == PUNCTUATION:
+            return self.token != "?" and not (self.token == "{" and self.text[self.end] == "-")  # `?` is any non-ASCII
+        return self.kind == KEYWORD or self.kind == VALUE_NAME or self.kind == BANG_NAME or self.kind == BLOCK_NAME
+
+    def _scan(self) -> None:
         text = self.text
         start = self.end
         code = ord(text[start])
@@ -78,12 +106,6 @@ class Lexer:
         elif ord("a") <= code <= ord("z") or ord("A") <= code <= ord("Z") or code == ord("_"):
             self.kind = KEYWORD
             end = self._identifier_end(start + 1, False)
-        elif code == ord(":") or code == ord(",") or code == ord("=") or code == ord("(") or code == ord(")"):
-            self.kind = PUNCTUATION
-            self.start = start
-            self.end = start + 1
-            self.token = text[start]
-            return
         else:
             end = self._rarer_token_end(start, code)
         self.start = start
@@ -127,11 +149,11 @@ class Lexer:
         return start + 1
 
     def _comment_end(self, start: int) -> int:
-        text = self.text
-        last = len(text) - 1
-        while start < last and ord(text[start]) != ord("\n") and ord(text[start]) != ord("\r"):
-            start += 1
-        return start
+        end = self.text.find("\n", start)
+        if end < 0:
+            end = len(self.text) - 1
+        carriage_return = self.text.find("\r", start, end)
+        return end if carriage_return < 0 else carriage_return
 
     def _identifier_end(self, end: int, takes_dashes: bool) -> int:
         text = self.text

@@ -4,17 +4,11 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from pyasyncopt.ir.operation import Operation, Region, Value
+from pyasyncopt.ir.operation import Block, Operation, Region, Value
+from pyasyncopt.ir.traits import ISOLATED
 
 _numbers: Final[list[str]] = []
 _argument_numbers: Final[list[str]] = []
-
-
-def label_all(root: Operation, generic: bool) -> None:
-    namer = _Namer(generic)
-    if root.results:
-        namer.label_results(root)
-    namer.label_regions(root.regions)
 
 
 def _numbered(labels: list[str], prefix: str, number: int) -> str:
@@ -25,7 +19,14 @@ def _numbered(labels: list[str], prefix: str, number: int) -> str:
 
 
 @final
-class _Namer:
+class _Hint:
+    def __init__(self, label: str) -> None:
+        self.label = label
+        self.is_taken = False
+
+
+@final
+class Namer:
     """A region's own values come first; each region inside it then goes on from there, so siblings reuse labels.
 
     The generic form takes no hints and reuses nothing.
@@ -36,18 +37,39 @@ class _Namer:
         self.next_value = 0
         self.next_argument = 0
         self.next_conflict = 0
-        self.hints_in_use: set[str] = set()
-        self.hint_stack: list[str] = []
+        self._hints: dict[str, _Hint] = {}
+        self._taken: list[_Hint] = []
+        self._postponed: Block | None = None
+
+    def label_all(self, root: Operation, is_printed_whole: bool) -> None:
+        """Where it can, leaves the isolated ops directly in `root` to `label_inside`."""
+        if root.results:
+            self.label_results(root)
+        if is_printed_whole and not self.generic and len(root.regions) == 1 and root.regions[0].has_one_block:
+            self._postponed = root.body
+            self.label_region(root.regions[0])
+        else:
+            self.label_regions(root.regions)
+
+    def label_inside(self, op: Operation) -> None:
+        """Before `op` is printed. Labelling a function only then saves fetching all of it from memory twice."""
+        if self._is_postponed(op):
+            self.label_regions(op.regions)
+
+    def _is_postponed(self, op: Operation) -> bool:
+        return op.parent is self._postponed and op.parent is not None and op.has(ISOLATED)
 
     def label_regions(self, regions: list[Region]) -> None:
         value, argument, conflict = self.next_value, self.next_argument, self.next_conflict
-        hints = len(self.hint_stack)
+        hints = len(self._taken)
         for region in reversed(regions):
             self.label_region(region)
             if not self.generic:
                 self.next_value, self.next_argument, self.next_conflict = value, argument, conflict
-                while len(self.hint_stack) > hints:
-                    self.hints_in_use.remove(self.hint_stack.pop())
+                if len(self._taken) > hints:
+                    for index in range(hints, len(self._taken)):
+                        self._taken[index].is_taken = False
+                    del self._taken[hints:]
 
     def label_region(self, region: Region) -> None:
         block = region.first
@@ -65,8 +87,9 @@ class _Namer:
             while op is not None:
                 if op.results:
                     self.label_results(op)
-                for nested in op.regions:
-                    inner.append(nested)
+                if op.regions and not self._is_postponed(op):
+                    for nested in op.regions:
+                        inner.append(nested)
                 op = op.next
             number += 1
             block = block.next
@@ -109,10 +132,16 @@ class _Namer:
         return _numbered(_numbers, "%", self.next_value - 1)
 
     def unique(self, hint: str) -> str:
-        label = "%" + hint
-        while label in self.hints_in_use:
-            label = f"%{hint}_{self.next_conflict}"
+        found = self._hint(hint)
+        while found.is_taken:
+            found = self._hint(f"{hint}_{self.next_conflict}")
             self.next_conflict += 1
-        self.hints_in_use.add(label)
-        self.hint_stack.append(label)
-        return label
+        found.is_taken = True
+        self._taken.append(found)
+        return found.label
+
+    def _hint(self, text: str) -> _Hint:
+        found = self._hints.get(text)
+        if found is None:
+            found = self._hints[text] = _Hint("%" + text)
+        return found

@@ -15,6 +15,7 @@ from pyasyncopt.ir.operation import Block, Operation, Region
 from pyasyncopt.ir.traits import FOREIGN, SEGMENTED, TERMINATOR
 from pyasyncopt.ir.types import FunctionType
 from pyasyncopt.syntax.format import format_of
+from pyasyncopt.syntax.format_frame import Frame
 from pyasyncopt.syntax.lexer import BANG_NAME, BLOCK_NAME, INTEGER, KEYWORD, STRING, VALUE_NAME, unquote
 from pyasyncopt.syntax.properties import adopt_generic_properties, drop_misfits, read_property
 from pyasyncopt.syntax.scope_parser import ScopeParser
@@ -31,7 +32,7 @@ def register_foreign_dialects(names: list[str]) -> None:
     _foreign_dialects.update(names)
 
 
-def is_integer_type(keyword: str) -> bool:
+def _is_integer_type(keyword: str) -> bool:
     return keyword[-1].isdigit() and keyword.rstrip("0123456789") in ("i", "si", "ui")
 
 
@@ -40,6 +41,7 @@ class Parser(ScopeParser):
     def __init__(self, source: Source, start: int, end: int, allow_unregistered: bool) -> None:
         super().__init__(source, start, end, allow_unregistered)
         self.default_dialect = "builtin"
+        self.spare_frame: Frame | None = None
         self._regions_begun = 0
         self._definitions: dict[str, OpDef] = {}
 
@@ -47,18 +49,23 @@ class Parser(ScopeParser):
     # result    ::= ssa-id (`:` integer)?
     def operation(self, block: Block) -> None:
         start = self.start
-        names = _NO_NAMES
+        first_name = self.token
+        names = _NO_NAMES  # stays empty for the usual `%x =`
         named = 0
         if self.kind == VALUE_NAME:
-            try:
-                names = self._result_names()
-            except DiagnosticError:
-                if self.legacy("stray-operands", (block, start)):
-                    return
-                raise
-            for name in names:
-                named += name.number
-        if self.kind == KEYWORD and not is_integer_type(self.token):
+            self.advance()
+            if self.accept("="):
+                named = 1
+            else:
+                try:
+                    names = self._result_names(start)
+                except DiagnosticError:
+                    if self.legacy("stray-operands", (block, start)):
+                        return
+                    raise
+                for name in names:
+                    named += name.number
+        if self.kind == KEYWORD:
             state = self._custom_op(named)
         elif self.kind == STRING:
             state = self._generic_op(named)
@@ -69,7 +76,14 @@ class Parser(ScopeParser):
         if self.token == "loc":
             op.location = self.optional_location() or op.location
         if named:
-            self._define_results(op, names, named, start)
+            self._check_result_count(op, named, start)
+            if not names:
+                self.define(first_name, 0, start, op.results[0])
+            index = 0
+            for name in names:
+                for number in range(name.number):
+                    self.define(name.name, number, name.offset, op.results[index])
+                    index += 1
 
     def create(self, state: OpState) -> Operation:
         op = Operation(
@@ -84,8 +98,9 @@ class Parser(ScopeParser):
         op.foreign_properties = state.properties
         return op
 
-    def _result_names(self) -> list[Operand]:
+    def _result_names(self, start: int) -> list[Operand]:
         """Each `number` is how many results share the name."""
+        self.seek(start)
         names = [self._result_name()]
         while self.accept(","):
             names.append(self._result_name())
@@ -106,20 +121,17 @@ class Parser(ScopeParser):
             self.advance()
         return name
 
-    def _define_results(self, op: Operation, names: list[Operand], named: int, start: int) -> None:
+    def _check_result_count(self, op: Operation, named: int, start: int) -> None:
         if not op.results:
             raise self.error_at(start, "cannot name an operation with no results")
         if named != len(op.results):
             raise self.error_at(start, f"operation defines {len(op.results)} results but was provided {named} to bind")
-        index = 0
-        for name in names:
-            for number in range(name.number):
-                self.define(name.name, number, name.offset, op.results[index])
-                index += 1
 
     def _custom_op(self, named: int) -> OpState:
         name, start = self.token, self.start
         definition = self._definitions.get(name) or self._find_definition(name)
+        if definition is None and _is_integer_type(name):
+            raise self.wrong_token("expected operation name in quotes")
         self.advance()
         state = OpState(definition or _UNKNOWN_OP, self.location(start), start, named)
         if definition is None:
@@ -162,7 +174,9 @@ class Parser(ScopeParser):
 
     def _find_definition(self, name: str) -> OpDef | None:
         if "." not in name:
-            return find_op(f"{self.default_dialect}.{name}")
+            name = self.default_dialect + "." + name
+            if name in self._definitions:
+                return self._definitions[name]
         definition = find_op(name)
         if definition is not None:
             self._definitions[name] = definition

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import Final, final
 
 from pyasyncopt.ir.attributes import DictionaryAttr, sorted_names, spell_entries
@@ -15,25 +16,35 @@ from pyasyncopt.ir.traits import SEGMENTED, TERMINATOR
 from pyasyncopt.ir.types import FunctionType, spell_results
 from pyasyncopt.syntax.aliases import PrinterSpelling
 from pyasyncopt.syntax.format import format_of
+from pyasyncopt.syntax.naming import Namer
 from pyasyncopt.syntax.properties import spell_property
 
 _NOTHING: Final[list[str]] = []
+_PIECES_PER_CHUNK: Final = 2048  # joined while they are still in the processor's cache
 
 
 @final
 class Printer:
-    """Values and blocks must have their labels. Methods named `optional_*` write their own leading space."""
+    """Methods named `optional_*` write their own leading space."""
 
-    def __init__(self, spelling: PrinterSpelling, generic: bool, debug_info: bool) -> None:
+    def __init__(self, spelling: PrinterSpelling, namer: Namer, debug_info: bool) -> None:
+        self.namer = namer
         self.spelling = spelling
-        self.generic = generic
+        self.generic = namer.generic
         self.debug_info = debug_info
         self.default_dialect = "builtin"
         self.line_start = "\n"
         self._pieces: list[str] = []
+        self._chunks: list[str] = []
+        self._open_generic_ops = 0  # each holds a place among the pieces
 
     def text(self) -> str:
-        return "".join(self._pieces)
+        self._end_chunk()
+        return "".join(self._chunks)
+
+    def _end_chunk(self) -> None:
+        self._chunks.append("".join(self._pieces))
+        self._pieces.clear()
 
     def write(self, text: str) -> None:
         self._pieces.append(text)
@@ -121,6 +132,8 @@ class Printer:
 
     def operation(self, op: Operation) -> None:
         location = " " + self.spelling.of_op_location(op.location.resolved()) if self.debug_info else ""
+        if op.regions:
+            self.namer.label_inside(op)
         if op.results:
             self._results(op.results)
         definition = op.definition
@@ -137,13 +150,10 @@ class Printer:
             self.write(location)
 
     def _results(self, results: list[Value]) -> None:
-        if len(results) == 1:
-            self.write(results[0].label)
+        if len(results) == 1 or not any("#" in result.label for result in results):
+            self.values(results)
         else:
-            sizes: dict[str, int] = {}
-            for result in results:
-                name = result.label.partition("#")[0] if "#" in result.label else result.label
-                sizes[name] = sizes.get(name, 0) + 1
+            sizes = Counter([result.label.partition("#")[0] for result in results])
             self.write(", ".join([name if size == 1 else f"{name}:{size}" for name, size in sizes.items()]))
         self.write(" = ")
 
@@ -156,9 +166,11 @@ class Printer:
         # Aliases are numbered as if regions came first, then types, then attributes.
         properties_at = len(self._pieces)
         self.write("")
+        self._open_generic_ops += 1
         for index, region in enumerate(op.regions):
             self.write(", " if index else " (")
             self.region(region, empty_block=True)
+        self._open_generic_ops -= 1
         if op.regions:
             self.write(")")
         spelling = self.spelling
@@ -217,5 +229,7 @@ class Printer:
         while op is not None and (terminator or op.next is not None or not op.has(TERMINATOR)):
             self.newline()
             self.operation(op)
+            if len(self._pieces) > _PIECES_PER_CHUNK and not self._open_generic_ops:
+                self._end_chunk()
             op = op.next
         self.line_start = outer

@@ -7,7 +7,7 @@ from typing import Final, final
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.traits import ISOLATED
 from pyasyncopt.syntax.aliases import PrinterSpelling
-from pyasyncopt.syntax.naming import label_all
+from pyasyncopt.syntax.naming import Namer
 from pyasyncopt.syntax.printer import Printer
 from pyasyncopt.syntax.resources import ResourceGroups, resource_trailer
 
@@ -31,7 +31,6 @@ def print_op(op: Operation, options: PrintOptions | None = None) -> str:
     """A top op is printed as a file, which ends in a newline. Any other, or with `local_scope`, has no aliases."""
     options = options or PrintOptions()
     is_file = op.parent is None and not options.local_scope
-    label_all(_label_root(op), options.generic)
     spelling = PrinterSpelling(is_file)
     text = _print_with(op, spelling, options)
     if not is_file:
@@ -59,6 +58,8 @@ def _label_root(op: Operation) -> Operation:
 
 
 def _print_with(op: Operation, spelling: PrinterSpelling, options: PrintOptions) -> str:
-    printer = Printer(spelling, options.generic, options.debug_info)
+    namer, root = Namer(options.generic), _label_root(op)
+    namer.label_all(root, root is op)
+    printer = Printer(spelling, namer, options.debug_info)
     printer.operation(op)
     return printer.text()

@@ -48,8 +48,11 @@ class ScopeParser(AttributeParser):
         scope = self.scope
         if scope.undefined_blocks:
             raise self._error_at_each(list(scope.undefined_blocks.values()), "reference to an undefined block")
-        for key in scope.value_keys:
-            del self.values[key]
+        if len(scope.value_keys) == len(self.values):
+            self.values.clear()
+        else:
+            for key in scope.value_keys:
+                del self.values[key]
         if scope.outer is not None:
             self.scope = scope.outer
 
@@ -63,8 +66,8 @@ class ScopeParser(AttributeParser):
 
     def define(self, name: str, number: int, offset: int, value: Value) -> None:
         key = _key(name, number)
-        earlier = self.values.get(key)
-        if earlier is not None:
+        earlier = self.values.setdefault(key, value)
+        if earlier is not value:
             seen_at = self.location(earlier.name_offset)
             if not _is_placeholder(earlier):
                 error = self.error_at(offset, f"redefinition of SSA value '{name}'")
@@ -74,9 +77,9 @@ class ScopeParser(AttributeParser):
                 raise error.note(seen_at, f"previously used here with type '{earlier.type}'")
             earlier.replace_uses(value)
             self.placeholders.remove(earlier)
+            self.values[key] = value
         value.name = key
         value.name_offset = offset
-        self.values[key] = value
         self.scope.value_keys.append(key)
 
     def resolve(self, operand: Operand, type: Type) -> Value:
@@ -109,9 +112,16 @@ class ScopeParser(AttributeParser):
 
     # ssa-use ::= ssa-id (`#` decimal-literal)?
     def operand(self, allow_number: bool = True) -> Operand:
+        operand = Operand("", 0, 0)
+        self.read_operand(operand, allow_number)
+        return operand
+
+    def read_operand(self, operand: Operand, allow_number: bool) -> None:
         if self.kind != VALUE_NAME:
             raise self.wrong_token("expected SSA operand")
-        operand = Operand(self.token, 0, self.start)
+        operand.name = self.token
+        operand.number = 0
+        operand.offset = self.start
         self.advance()
         if self.kind == HASH_NAME:
             if not allow_number:
@@ -121,7 +131,6 @@ class ScopeParser(AttributeParser):
                 raise self.error("invalid SSA value result number")
             operand.number = int(digits)
             self.advance()
-        return operand
 
     def optional_operand(self) -> Operand | None:
         return self.operand() if self.kind == VALUE_NAME else None

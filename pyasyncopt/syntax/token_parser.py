@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Final, TypeVar
 
 from pyasyncopt.ir.diagnostics import DiagnosticError
 from pyasyncopt.ir.locations import Source
-from pyasyncopt.syntax.lexer import END, INTEGER, KEYWORD, STRING, SYMBOL_NAME, Lexer, unquote
+from pyasyncopt.syntax.lexer import END, INTEGER, KEYWORD, PUNCTUATION, STRING, SYMBOL_NAME, Lexer, unquote
 
 if TYPE_CHECKING:
     from pyasyncopt.ir.interned import Attribute, Type
@@ -171,7 +171,7 @@ class TokenParser(Lexer):
         if self.token != opener:
             raise self.wrong_token(f"expected '{opener}'{context}")
         self.advance()
-        return not self.accept(_CLOSERS[opener])
+        return self.kind != PUNCTUATION or not self.accept(_CLOSERS[opener])
 
     def continue_list(self, closer: str, context: str = "") -> bool:
         """After an element: consumes a comma and says that another follows, or consumes `closer`."""
