@@ -14,9 +14,16 @@ from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
 # Patterns under pyasyncopt/. A thousand lines take 10 to 30 s to compile, so list only what profiles name.
-COMPILED = [
-    "ir/quoting.py",
-]
+COMPILED = """
+    numerics/float*.py numerics/integers.py ir/*.py syntax/*.py rewrite/*.py
+    dialects/common/*.py dialects/func/__init__.py dialects/async_/tasks.py dialects/async_/types.py
+    dialects/arith/constants.py dialects/arith/evaluation.py dialects/arith/integer_*.py dialects/arith/matching.py
+    dialects/gpu/tokens.py dialects/gpu/rewrites.py dialects/memref/accesses.py dialects/memref/cast_folding.py
+    dialects/scf/ops.py dialects/scf/syntax.py dialects/scf/flow_patterns.py dialects/scf/if_patterns.py
+    dialects/scf/inlining.py dialects/scf/iteration.py
+    analysis/liveness.py passes/cse.py passes/references.py passes/coroutines/*.py passes/async_to_async_runtime.py
+    passes/async_runtime_ref_counting*.py
+""".split()  # noqa: SIM905
 
 
 class ParallelBuild(build_ext):

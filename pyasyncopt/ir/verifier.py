@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import final
+from collections.abc import Callable
+from typing import Final, final
 
 from pyasyncopt.ir.definition import SEGMENT_SIZES
 from pyasyncopt.ir.diagnostics import Diagnostic, DiagnosticError, error_at
@@ -14,10 +15,16 @@ from pyasyncopt.ir.operation import Block, Operation, Region, Value
 from pyasyncopt.ir.symbols import verify_symbol_table
 from pyasyncopt.ir.traits import FOREIGN, GRAPH_REGIONS, ISOLATED, NO_TERMINATOR, SEGMENTED, SYMBOL_TABLE, TERMINATOR
 
+after_verifying: Final[list[Callable[[], None]]] = []  # lets checks drop what they remembered while the IR stood still
+
 
 def verify(op: Operation) -> None:
     """Raises a `DiagnosticError` with the first fault of each isolated op, such as a function, that has one."""
-    _Verifier(op).verify()
+    try:
+        _Verifier(op).verify()
+    finally:
+        for forget in after_verifying:
+            forget()
 
 
 @final

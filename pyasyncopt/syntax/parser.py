@@ -24,12 +24,12 @@ from pyasyncopt.syntax.state import Argument, Operand, OpState
 _WAY_OUT: Final = "print the input with `mlir-opt -mlir-print-op-generic`, and pass -allow-unregistered-dialect"
 _NO_NAMES: Final[list[Operand]] = []
 _UNKNOWN_OP: Final = OpDef("", None, FOREIGN)
-_foreign_dialects: Final[set[str]] = set()
+foreign_dialects: Final[set[str]] = set()
 
 
 def register_foreign_dialects(names: list[str]) -> None:
     """Names dialects that exist elsewhere, so that their custom syntax is not taken for a misspelling."""
-    _foreign_dialects.update(names)
+    foreign_dialects.update(names)
 
 
 def _is_integer_type(keyword: str) -> bool:
@@ -186,7 +186,7 @@ class Parser(ScopeParser):
         name = written if written.partition(".")[2] else f"{self.default_dialect}.{written}"
         dialect_name = name.partition(".")[0]
         dialect = find_dialect(dialect_name)
-        if dialect.partial if dialect is not None else dialect_name in _foreign_dialects:
+        if dialect.partial if dialect is not None else dialect_name in foreign_dialects:
             return self.error_at(
                 start,
                 f"custom op '{name}' of the dialect '{dialect_name}' can be read only in generic form: {_WAY_OUT}",
