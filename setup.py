@@ -16,7 +16,8 @@ from setuptools.errors import BaseError, CCompilerError
 # Patterns under pyasyncopt/. A thousand lines take 10 to 30 s to compile, so list only what profiles name.
 COMPILED = """
     numerics/float*.py numerics/integers.py ir/*.py syntax/*.py rewrite/*.py
-    dialects/common/*.py dialects/func/__init__.py dialects/async_/tasks.py dialects/async_/types.py
+    dialects/common/func*.py dialects/common/region_flow.py dialects/common/loops.py
+    dialects/func/__init__.py dialects/async_/tasks.py dialects/async_/types.py
     dialects/arith/constants.py dialects/arith/evaluation.py dialects/arith/integer_*.py dialects/arith/matching.py
     dialects/gpu/tokens.py dialects/gpu/rewrites.py dialects/memref/accesses.py dialects/memref/cast_folding.py
     dialects/scf/ops.py dialects/scf/syntax.py dialects/scf/flow_patterns.py dialects/scf/if_patterns.py
@@ -64,6 +65,8 @@ def extensions(scratch):
     paths = sorted({str(path) for pattern in COMPILED for path in Path("pyasyncopt").glob(pattern)})
     # The run-time dependencies are not installed here, and only uncompiled modules use them.
     flags = ["--follow-imports=silent", "--ignore-missing-imports", f"--cache-dir={scratch}/mypy"]
+    # mypyc checks its modules as one import cycle, in which some constants are used before their type is inferred.
+    flags += [f"--disable-error-code={code}" for code in ("has-type", "untyped-decorator", "no-any-return")]
     modules = mypycify(
         flags + paths,
         opt_level="2",
