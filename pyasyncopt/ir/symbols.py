@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from pyasyncopt.ir.attributes import ArrayAttr, DictionaryAttr, DistinctAttr, StringAttr, SymbolRefAttr
+from pyasyncopt.ir.diagnostics import DiagnosticError
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.traits import FOREIGN, FUNCTION, SYMBOL_TABLE
@@ -148,7 +149,8 @@ def verify_symbol(op: Operation) -> None:
         raise op.error("symbol's parent must have the SymbolTable trait")
 
 
-def verify_symbol_table(table: Operation) -> None:
+def verify_symbol_table(table: Operation, users: list[Operation]) -> None:
+    """`users` are the ops in its scope that have a check of their references."""
     if not table.regions[0].has_one_block:
         raise table.error("Operations with a 'SymbolTable' must have exactly one block")
     tables = SymbolTables()
@@ -159,6 +161,14 @@ def verify_symbol_table(table: Operation) -> None:
             raise op.plain_error(f"redefinition of symbol named '{name}'").note(
                 symbols[name].location, "see existing symbol definition here"
             )
-    for op in ops_in_scope(table):
+    try:
+        _verify_uses(users, tables)
+    except DiagnosticError:
+        _verify_uses(ops_in_scope(table), tables)  # for the fault that mlir-opt meets first
+        raise
+
+
+def _verify_uses(ops: list[Operation], tables: SymbolTables) -> None:
+    for op in ops:
         if op.definition.verify_symbol_uses is not None:
             op.definition.verify_symbol_uses(op, tables)

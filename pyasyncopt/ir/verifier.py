@@ -15,13 +15,15 @@ from pyasyncopt.ir.operation import Block, Operation, Region, Value
 from pyasyncopt.ir.symbols import verify_symbol_table
 from pyasyncopt.ir.traits import FOREIGN, GRAPH_REGIONS, ISOLATED, NO_TERMINATOR, SEGMENTED, SYMBOL_TABLE, TERMINATOR
 
+_NEARBY_BLOCKS: Final = 4
+
 after_verifying: Final[list[Callable[[], None]]] = []  # lets checks drop what they remembered while the IR stood still
 
 
 def verify(op: Operation) -> None:
     """Raises a `DiagnosticError` with the first fault of each isolated op, such as a function, that has one."""
     try:
-        _Verifier(op).verify()
+        _Verifier(op, []).verify()
     finally:
         for forget in after_verifying:
             forget()
@@ -31,8 +33,9 @@ def verify(op: Operation) -> None:
 class _Verifier:
     """For one root; each isolated op inside it is the root of another."""
 
-    def __init__(self, root: Operation) -> None:
+    def __init__(self, root: Operation, symbol_users: list[Operation]) -> None:
         self.root = root
+        self.symbol_users = symbol_users  # those that the table around them has yet to check
         # The ops with an operand that is not plainly defined earlier in their block or one around it. Only these can
         # break isolation or dominance, which spares two more walks.
         self.doubtful: list[Operation] = []
@@ -60,6 +63,8 @@ class _Verifier:
                     break
         if op.regions:
             self.verify_regions(op)
+        if definition.verify_symbol_uses is not None:
+            self.symbol_users.append(op)
         for check in definition.region_checks:
             check(op)
 
@@ -67,6 +72,8 @@ class _Verifier:
         definer = value.op
         home = value.block if definer is None else definer.parent
         while user.parent is not home:
+            if home is not None and user.block.parent is home.parent:
+                return _plainly_dominates(home, user.block)
             outer = user.parent_op
             if outer is None or outer is self.root:
                 return False
@@ -80,19 +87,21 @@ class _Verifier:
             if region.first is not None and region.first.incoming:
                 raise error_at(op.location, "entry block of region may not have predecessors")
         isolated: list[Operation] = []
+        outer_users = len(self.symbol_users)
         for region in op.regions:
             block = region.first
             while block is not None:
                 self.verify_block(block, op, isolated)
                 block = block.next
         if isolated:
-            _verify_each(isolated)
+            _verify_each(isolated, self.symbol_users)
         if op.definition.implicit_terminator:
             verify_implicit_terminators(op)
         if op.has(ISOLATED):
             self.verify_isolation()
         if op.has(SYMBOL_TABLE):
-            verify_symbol_table(op)
+            verify_symbol_table(op, self.symbol_users[outer_users:])
+            del self.symbol_users[outer_users:]
 
     def verify_block(self, block: Block, owner: Operation, isolated: list[Operation]) -> None:
         needs_terminator = not (owner.has(NO_TERMINATOR | FOREIGN) and block.region.has_one_block)
@@ -142,11 +151,24 @@ class _Verifier:
                         raise _dominance_error(op, index)
 
 
-def _verify_each(ops: list[Operation]) -> None:
+def _plainly_dominates(first: Block, second: Block) -> bool:
+    """Whether `first` is the entry block, or a few blocks up a path that has no way round it."""
+    if first.is_entry:
+        return True
+    for _ in range(_NEARBY_BLOCKS):
+        if len(second.incoming) != 1:
+            return False
+        second = second.incoming[0].block
+        if second is first:
+            return True
+    return False
+
+
+def _verify_each(ops: list[Operation], symbol_users: list[Operation]) -> None:
     faults: list[Diagnostic] = []
     for op in ops:
         try:
-            verify(op)
+            _Verifier(op, symbol_users).verify()
         except DiagnosticError as error:
             faults += error.diagnostics
     if faults:
@@ -183,7 +205,8 @@ def _dominance_error(op: Operation, index: int) -> DiagnosticError:
         return error.note(value.location, "operand defined here (not in any region)")
     relation = "in the same block" if home is op.parent else _relation(op.block.region, home.parent, home)
     if value.op is not None:
-        return error.note(value.location, f"operand defined here (op {relation})")
+        verb = "is " if relation.startswith("neither") else ""
+        return error.note(value.location, f"operand defined here (op {verb}{relation})")
     owner = home.parent_op
     return error.note(
         UNKNOWN if owner is None else owner.location,

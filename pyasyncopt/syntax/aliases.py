@@ -51,6 +51,8 @@ class PrinterSpelling(Spelling):
         self._counts: dict[str, int] = {}
         self._enclosing: _Entry | None = None
         self._is_trailing = False
+        self._is_settled = False
+        self._awaits_aliases = False
 
     def of_type(self, type: Type) -> str:
         if type.plain_text:
@@ -58,7 +60,7 @@ class PrinterSpelling(Spelling):
         entry = self._meet(type)
         if entry.elision < 0:
             self._spell(entry, WITH_TYPE)
-            if self.use_aliases and not entry.depth and not self.distinct_ids and not self.used_resources:
+            if self._makes_aliases() and not entry.depth and not self.distinct_ids and not self.used_resources:
                 type.plain_text = entry.text
         return entry.alias or entry.text
 
@@ -71,10 +73,26 @@ class PrinterSpelling(Spelling):
     def alias_of(self, attribute: Attribute) -> str:
         return self.of_attribute(attribute) if self.use_aliases else ""
 
-    def of_op_location(self, location: Location) -> str:
+    def of_unaliased(self, attribute: Attribute) -> str:
+        """For the places that give rise to no alias, though they use those that there are."""
+        if not self.use_aliases:
+            return self.of_attribute(attribute)
+        if self._is_settled:
+            return self._without_pinning(attribute)
+        trial = PrinterSpelling(True)
+        text = trial.of_attribute(attribute)
+        if trial._aliased or trial.distinct_ids or trial.used_resources:
+            self._awaits_aliases = True
+        return text
+
+    def _without_pinning(self, attribute: Attribute) -> str:
         self._is_trailing = True
-        text = self.of_attribute(location)
+        text = self.of_attribute(attribute)
         self._is_trailing = False
+        return text
+
+    def of_op_location(self, location: Location) -> str:
+        text = self._without_pinning(location)
         return f"loc({text})" if self.use_aliases else text
 
     def of_argument_location(self, location: Location) -> str:
@@ -84,7 +102,7 @@ class PrinterSpelling(Spelling):
     def _meet(self, subject: Type | Attribute) -> _Entry:
         entry = self._entries.get(subject)
         if entry is None:
-            entry = self._entries[subject] = _Entry(subject, _stem(subject) if self.use_aliases else "")
+            entry = self._entries[subject] = _Entry(subject, _stem(subject) if self._makes_aliases() else "")
             if entry.stem:
                 self._aliased.append(entry)
                 entry.alias = self._next_alias(entry.stem)
@@ -93,6 +111,9 @@ class PrinterSpelling(Spelling):
         if entry.may_trail and not self._is_trailing:
             self._pin(entry)
         return entry
+
+    def _makes_aliases(self) -> bool:
+        return self.use_aliases and not self._is_settled
 
     def _pin(self, entry: _Entry) -> None:
         if entry.may_trail:
@@ -121,7 +142,8 @@ class PrinterSpelling(Spelling):
         self._aliased.sort(key=lambda entry: (entry.depth, entry.stem))
         self._counts.clear()
         # Distinct attributes and resources are numbered in the order of the final text, where aliases come first.
-        holds = not self.distinct_ids and not self.used_resources
+        holds = not self.distinct_ids and not self.used_resources and not self._awaits_aliases
+        self._is_settled = True
         for entry in self._aliased:
             alias = self._next_alias(entry.stem)
             holds = holds and alias == entry.alias

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 from pyasyncopt.ir.diagnostics import DiagnosticError, error_at
 from pyasyncopt.ir.locations import Source, SourceOffset
 from pyasyncopt.ir.quoting import from_bytes, to_bytes
-from pyasyncopt.syntax.token_memo import MEMO
+from pyasyncopt.syntax.token_memo import START, STEPS, TOKENS, UNKNOWN, remember
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -65,19 +65,20 @@ class Lexer:
     def advance(self) -> None:
         codes = self._codes
         end: i64 = self.end
-        node = MEMO.root.steps[codes[end]]
-        while node is not None:
-            if node.is_leaf:
-                self.kind = node.kind
-                self.token = node.token
-                self.start = end - len(node.token)
-                self.end = end
-                return
+        step: i64 = STEPS[START + codes[end]]
+        while step > 0:
             end += 1
-            node = node.steps[codes[end]]
-        self._scan()
-        if self._is_memorable():
-            MEMO.remember(self.kind, self.token, codes[self.end])
+            step = STEPS[step + codes[end]]
+        if step == UNKNOWN:
+            self._scan()
+            if self._is_memorable():
+                remember(self.kind, self.token, codes[self.end])
+            return
+        known = TOKENS[-step]
+        self.kind = known.kind
+        self.token = known.text
+        self.start = end - len(known.text)
+        self.end = end
 
     def _is_memorable(self) -> bool:
         """Whether the token is of a kind that repeats, and one more character was enough to find its end."""

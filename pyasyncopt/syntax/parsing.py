@@ -12,12 +12,27 @@ from pyasyncopt.syntax.parser import Parser
 from pyasyncopt.syntax.printing import keep_external_resources
 
 
-# file ::= (operation | alias-definition | file-metadata)*
 def parse_source(
     source: Source, start: int = 0, end: int = -1, allow_unregistered: bool = False, implicit_module: bool = True
 ) -> Operation:
     """The top op of the text between the offsets, not yet verified. It is a module unless `implicit_module` is off."""
-    parser = Parser(source, start, len(source.text) if end < 0 else end, allow_unregistered)
+    end = len(source.text) if end < 0 else end
+    parser = Parser(source, start, end, allow_unregistered)
+    block = _top_level_ops(parser)
+    if parser.met_old_syntax:
+        # Some forms are valid today and meant something else then, so an old file is read again as old from its start.
+        parser = Parser(source, start, end, allow_unregistered)
+        parser.met_old_syntax = True
+        block = _top_level_ops(parser)
+        parser.legacy("file", block)
+    top = _top_op(block, parser.location(0) if start else FileLocation.get(source.name, 0, 0), implicit_module)
+    if parser.external_resources:
+        keep_external_resources(top, parser.external_resources)
+    return top
+
+
+# file ::= (operation | alias-definition | file-metadata)*
+def _top_level_ops(parser: Parser) -> Block:
     block = Block()
     parser.advance()
     while parser.kind != END:
@@ -31,12 +46,7 @@ def parse_source(
     if parser.has_deferred_locations:
         _resolve_locations(parser, block)
     parser.close_scope()
-    if parser.met_old_syntax:
-        parser.legacy("file", block)
-    top = _top_op(block, parser.location(0) if start else FileLocation.get(source.name, 0, 0), implicit_module)
-    if parser.external_resources:
-        keep_external_resources(top, parser.external_resources)
-    return top
+    return block
 
 
 def _resolve_locations(parser: Parser, top: Block) -> None:

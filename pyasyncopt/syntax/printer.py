@@ -123,7 +123,8 @@ class Printer:
         if with_type:
             self.write(": ")
             self.type(argument.type)
-        self.optional_dictionary(attributes)
+        if isinstance(attributes, DictionaryAttr) and attributes.entries:
+            self.write(" " + self.spelling.of_unaliased(attributes))
         if self.debug_info:
             self.write(" " + self.spelling.of_argument_location(argument.location.resolved()))
 
@@ -182,7 +183,7 @@ class Printer:
         if properties:
             self._pieces[properties_at] = f" <{spell_entries(spelling, op.attributes, properties)}>"
         elif op.foreign_properties is not None:
-            self._pieces[properties_at] = f" <{spelling.of_attribute(op.foreign_properties)}>"
+            self._pieces[properties_at] = f" <{spelling.of_unaliased(op.foreign_properties)}>"
         self.optional_attribute_dict(op, properties)
         self.write(signature)
 

@@ -1,50 +1,45 @@
-"""Remembers the tokens that the lexer has met, in a tree with one step for each character.
+"""Remembers the tokens that the lexer has met, as a state machine with one step for each character.
 
-Most tokens of a file are repeats. Walking the tree skips the white space before one, finds its end and gives the same
-string as last time, already hashed: less than half the work of scanning it and cutting out a new string.
+Most tokens of a file are repeats. Running the machine skips the white space before one, finds its end and gives the
+same string as last time, already hashed: less than half the work of scanning it and cutting out a new string.
 """
 
 from __future__ import annotations
 
+from _thread import allocate_lock
 from typing import Final, final
 
-_MOST_NODES: Final = 4096  # of a kilobyte each; past that, new tokens are scanned every time
+_ROW: Final = 128  # a state is the offset of its row, which has a step for each ASCII code
+_MOST_STATES: Final = 4096  # past that, new tokens are scanned every time
 _LONGEST_TOKEN: Final = 48
-_NO_STEPS: Final[list[Node | None]] = []
+
+UNKNOWN: Final = 0
+START: Final = _ROW
 
 
 @final
-class Node:
-    """A leaf has a `token`. It is reached by the character after the token, which is what ends it."""
-
-    def __init__(self, kind: int, token: str) -> None:
+class KnownToken:
+    def __init__(self, kind: int, text: str) -> None:
         self.kind = kind
-        self.token = token
-        self.is_leaf = token != ""
-        self.steps: list[Node | None] = _NO_STEPS if token else [None] * 128
+        self.text = text
 
 
-@final
-class TokenMemo:
-    def __init__(self) -> None:
-        self.root = Node(0, "")
-        for space in b" \t\r\n":
-            self.root.steps[space] = self.root
-        self._room = _MOST_NODES
+# A positive step is the next state. A negative one is `-index` of the token that the character comes after.
+STEPS: Final[list[int]] = [UNKNOWN] * _ROW + [START if chr(code) in " \t\r\n" else UNKNOWN for code in range(_ROW)]
+TOKENS: Final[list[KnownToken]] = [KnownToken(0, "")]
+_lock: Final = allocate_lock()
 
-    def remember(self, kind: int, token: str, following: int) -> None:
-        if len(token) > _LONGEST_TOKEN:
-            return
-        node = self.root
+
+def remember(kind: int, token: str, following: int) -> None:
+    if len(token) > _LONGEST_TOKEN or len(STEPS) > _MOST_STATES * _ROW:
+        return
+    with _lock:
+        state = START
         for character in token:
-            step = node.steps[ord(character)]
-            if step is None:
-                if not self._room:
-                    return
-                self._room -= 1
-                step = node.steps[ord(character)] = Node(0, "")
-            node = step
-        node.steps[following] = Node(kind, token)
-
-
-MEMO: Final = TokenMemo()
+            step = state + ord(character)
+            if STEPS[step] == UNKNOWN:
+                STEPS.extend([UNKNOWN] * _ROW)
+                STEPS[step] = len(STEPS) - _ROW
+            state = STEPS[step]
+        TOKENS.append(KnownToken(kind, token))
+        STEPS[state + following] = 1 - len(TOKENS)

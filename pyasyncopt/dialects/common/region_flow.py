@@ -103,7 +103,7 @@ def _add_edges(edges: list[Edge], op: Operation, route: Route, branch: Operation
             edges.append(Edge(branch, start, end, index, region.arguments[route.skipped :]))
     else:
         inputs = op.results if route.target == PARENT else op.regions[route.target].arguments
-        edges.append(Edge(branch, start, end, route.target, inputs[route.skipped :]))
+        edges.append(Edge(branch, start, end, route.target, inputs[route.skipped :] if route.skipped else inputs))
 
 
 def verify_flow(op: Operation) -> None:

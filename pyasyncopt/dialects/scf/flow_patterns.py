@@ -7,6 +7,7 @@ are only another name for some value; the third removes inputs without uses.
 from __future__ import annotations
 
 from pyasyncopt.dialects.common.region_flow import Edge, flow_edges
+from pyasyncopt.dialects.scf.ops import FOR, IF
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.rewrite.rewriter import Rewriter
 
@@ -52,9 +53,26 @@ def _is_in_scope(op: Operation, origin: Value, input: Value) -> bool:
     return home is None or home.parent_op is not op or (origin.op is None and home is input.block)
 
 
+def _has_two_origins_for_all(op: Operation) -> bool:
+    """A quick test for the usual loop or conditional, which spares it the search."""
+    if op.definition is FOR:
+        first_init = len(op.operands) - len(op.results)
+        for index, yielded in enumerate(op.body.terminator.operands):
+            if yielded.block is op.body or yielded is op.operands[first_init + index]:
+                return False
+        return True
+    if op.definition is IF:
+        otherwise = op.regions[1].entry.terminator.operands
+        for index, yielded in enumerate(op.body.terminator.operands):
+            if yielded is otherwise[index] or yielded.op is op or otherwise[index].op is op:
+                return False
+        return True
+    return False
+
+
 def forward_only_origin(op: Operation, rewriter: Rewriter) -> bool:
     """An input that only one value ever reaches is that value."""
-    if not _has_inputs(op):
+    if not _has_inputs(op) or _has_two_origins_for_all(op):
         return False
     sources = _sources(flow_edges(op))
     changed = False
