@@ -9,8 +9,9 @@ from pyasyncopt.dialects import async_, func
 from pyasyncopt.ir.builder import Builder
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.passes.context import PassContext
-from pyasyncopt.passes.coroutines.body import leaves_its_block, lower_body
+from pyasyncopt.passes.coroutines.body import flatten, leaves_its_block, lower_body
 from pyasyncopt.passes.coroutines.coroutine import Coroutine
+from pyasyncopt.passes.coroutines.requeueing import awaits_to_requeue
 
 
 def run(module: Operation, context: PassContext) -> None:
@@ -24,9 +25,12 @@ def run(module: Operation, context: PassContext) -> None:
 
 def _lower_function(op: Operation) -> None:
     function = Builder.ahead_of(op).create(func.FUNC, [], [], op.attributes)
-    function.regions[0].take_blocks(op.regions[0])
+    body = function.regions[0]
+    body.take_blocks(op.regions[0])
     op.erase()
-    if not function.regions[0].is_empty:
+    if not body.is_empty:
+        flatten(body, leaves_its_block)
+        requeued = awaits_to_requeue(body, [], set())
         coroutine = Coroutine(function)
         coroutine.start_at_once()
-        lower_body(coroutine, leaves_its_block)
+        lower_body(coroutine, requeued)

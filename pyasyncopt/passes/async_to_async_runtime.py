@@ -15,9 +15,10 @@ from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.symbols import SymbolTables
 from pyasyncopt.ir.types import I1
 from pyasyncopt.passes.context import PassContext
-from pyasyncopt.passes.coroutines.body import lower_body
+from pyasyncopt.passes.coroutines.body import flatten, lower_body
 from pyasyncopt.passes.coroutines.coroutine import Coroutine, replace_with_load
 from pyasyncopt.passes.coroutines.outlining import outline_task
+from pyasyncopt.passes.coroutines.requeueing import awaits_to_requeue
 
 _RUNTIME_COUNTERPARTS: Final = {
     async_.CREATE_GROUP: async_.RUNTIME_CREATE_GROUP,
@@ -28,11 +29,16 @@ _IN_ERROR: Final = StringAttr.get("Awaited async operand is in error state")
 
 def run(module: Operation, context: PassContext) -> None:
     tables = SymbolTables()
+    task_starts: set[Operation] = set()
     for op in module.walk(post_order=True):
         if op.definition is async_.EXECUTE:
-            coroutine = Coroutine(outline_task(op, tables))
+            function, start = outline_task(op, tables)
+            task_starts.add(start)
+            flatten(function.regions[0], _is_async_or_assert)
+            requeued = awaits_to_requeue(function.regions[0], start.operands, task_starts)
+            coroutine = Coroutine(function)
             coroutine.start_on_a_worker()
-            lower_body(coroutine, _is_async_or_assert)
+            lower_body(coroutine, requeued)
     for op in module.walk():
         if op.definition is async_.AWAIT or op.definition is async_.AWAIT_ALL:
             _block_on(op)

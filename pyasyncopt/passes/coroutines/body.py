@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 from pyasyncopt.dialects import async_, cf
 from pyasyncopt.ir.operation import Operation, Region
-from pyasyncopt.ir.traits import ISOLATED
+from pyasyncopt.ir.traits import ISOLATED, TERMINATOR
 from pyasyncopt.passes.coroutines.coroutine import Coroutine
 
 
@@ -18,22 +18,20 @@ def leaves_its_block(op: Operation) -> bool:
     return op.definition is async_.AWAIT or op.definition is async_.AWAIT_ALL or op.definition is cf.ASSERT
 
 
-def lower_body(coroutine: Coroutine, is_flattened_around: Callable[[Operation], bool]) -> None:
-    """Also flattens the `scf` ops around each op that `is_flattened_around` picks, where it can."""
-    region = coroutine.function.regions[0]
-    while _flatten(region, is_flattened_around):
-        pass  # a parallel loop may first become sequential ones
-    for block in region.blocks:
+def lower_body(coroutine: Coroutine, requeued: set[Operation]) -> None:
+    """For a body that has been flattened. The coroutine moves to a worker after each of the `requeued` awaits."""
+    for block in coroutine.function.regions[0].blocks:
         for op in reversed(block.ops):
             if op.definition is cf.ASSERT:
                 coroutine.replace_assert(op)
             elif leaves_its_block(op):
-                coroutine.replace_await(op)
+                coroutine.replace_await(op, op in requeued)
             elif op.definition is async_.YIELD or op.definition is async_.RETURN:
                 coroutine.replace_return(op)
 
 
-def _flatten(region: Region, is_flattened_around: Callable[[Operation], bool]) -> bool:
+def flatten(region: Region, is_flattened_around: Callable[[Operation], bool]) -> None:
+    """Turns the `scf` ops around each op that `is_flattened_around` picks into branches, where it can."""
     doomed: list[Operation] = []
     _collect(region, is_flattened_around, None, doomed)
     if doomed:
@@ -42,7 +40,6 @@ def _flatten(region: Region, is_flattened_around: Callable[[Operation], bool]) -
 
         for op in reversed(doomed):
             lower(op)
-    return len(doomed) > 0
 
 
 def _collect(
@@ -70,7 +67,8 @@ def _collect(
             needs = [_collect(inner, is_flattened_around, inner_obstacle, doomed) for inner in op.regions]
             if any(needs):
                 is_needed = True
-                doomed.append(op)
+                if not op.has(TERMINATOR):
+                    doomed.append(op)
     return is_needed
 
 
@@ -83,4 +81,4 @@ def _can_flatten(op: Operation) -> bool:
         return False
     from pyasyncopt.passes.convert_scf_to_cf import can_lower
 
-    return can_lower(op)
+    return can_lower(op) or op.name == "scf.reduce"  # which goes with its loop

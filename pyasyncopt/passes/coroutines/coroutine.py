@@ -55,10 +55,12 @@ class Coroutine:
         cf.branch(Builder.at_end(self.entry, self.function.location), self.body, [])
 
     def start_on_a_worker(self) -> None:
-        builder = Builder.at_end(self.entry, self.function.location)
+        self._requeue(Builder.at_end(self.entry, self.function.location), self.body)
+
+    def _requeue(self, builder: Builder, resume: Block) -> None:
         state = self._save(builder)
         builder.create(async_.RUNTIME_RESUME, [self.handle], [])
-        self._suspend(builder, state, self.body)
+        self._suspend(builder, state, resume)
 
     def _save(self, builder: Builder) -> Value:
         return builder.create(async_.CORO_SAVE, [self.handle], [async_.CORO_STATE_TYPE]).result
@@ -76,7 +78,7 @@ class Coroutine:
             cf.branch(builder, self.cleanup, [])
         return self._error
 
-    def replace_await(self, op: Operation) -> None:
+    def replace_await(self, op: Operation, requeue: bool) -> None:
         """Suspends until the operand is ready; its error becomes the coroutine's."""
         awaited, head = op.operands[0], op.block
         rest = head.split_before(op)
@@ -86,6 +88,10 @@ class Coroutine:
         builder.create(async_.RUNTIME_AWAIT_AND_RESUME, [awaited, self.handle], [])
         self._suspend(builder, state, resume)
         builder.move_to_end(resume)
+        if requeue:
+            on_a_worker = resume.split_before(None)
+            self._requeue(builder, on_a_worker)
+            builder.move_to_end(on_a_worker)
         failed = builder.create(async_.RUNTIME_IS_ERROR, [awaited]).result
         cf.cond_branch(builder, failed, self._error_block(), rest)
         replace_with_load(op)

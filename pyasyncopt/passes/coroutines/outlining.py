@@ -16,8 +16,8 @@ _NAME: Final = StringAttr.get("async_execute_fn")
 _PRIVATE: Final = StringAttr.get("private")
 
 
-def outline_task(execute: Operation, tables: SymbolTables) -> Operation:
-    """Replaces `execute` with a call, and gives the function: it awaits the task's operands, then runs its body.
+def outline_task(execute: Operation, tables: SymbolTables) -> tuple[Operation, Operation]:
+    """Replaces `execute` with a call, and gives the function and the call. It awaits the task's operands, then runs.
 
     The arguments are the operands and then the captured values, each once. Captured constants are copied instead.
     """
@@ -45,17 +45,20 @@ def outline_task(execute: Operation, tables: SymbolTables) -> Operation:
 
     call = Builder.ahead_of(execute).create(func.CALL, inputs, execute.result_types, {"callee": callee})
     execute.replace_with(call.results)
-    return function
+    return function, call
 
 
 def _await_operands(builder: Builder, execute: Operation, mapping: dict[Value, Value]) -> None:
     dependencies = execute.group("dependencies")
-    for token in dependencies:
+    for token in dict.fromkeys(dependencies):
         builder.create(async_.AWAIT, [mapping[token]], [])
+    payloads: dict[Value, Value] = {}
     for argument in execute.body.arguments:
-        value = mapping[execute.operands[len(dependencies) + argument.index]]
-        mapping[argument] = builder.create(async_.AWAIT, [value], [argument.type]).result
-        mapping[argument].name = argument.name
+        value = execute.operands[len(dependencies) + argument.index]
+        if value not in payloads:
+            payloads[value] = builder.create(async_.AWAIT, [mapping[value]], [argument.type]).result
+            payloads[value].name = argument.name
+        mapping[argument] = payloads[value]
 
 
 def _move_body(execute: Operation, target: Block, mapping: dict[Value, Value]) -> None:
