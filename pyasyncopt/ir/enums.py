@@ -107,6 +107,9 @@ class DialectEnum:
         keyword = parser.optional_keyword() or parser.optional_string()
         if keyword in self.cases:
             return self.cases[keyword]
+        renamed: str | None = parser.legacy("keyword", (keyword, self.cases))
+        if renamed is not None:
+            return self.cases[renamed]
         keywords = ", ".join(sorted(self.cases, key=self.cases.__getitem__))
         complaint = f"expected {self._enum_name} to be one of: {keywords}"
         if keyword is None:

@@ -81,16 +81,18 @@ def parse_function(parser: Parser, state: OpState) -> None:
         state.attributes[VISIBILITY] = StringAttr.get(parser.take())
     state.attributes[SYMBOL_NAME] = StringAttr.get(parser.symbol_name())
     signature = parse_signature(parser)
-    if parser.token == "attributes":
-        _parse_attributes(parser, state)
     signature.add_to(state)
+    repeated = _parse_attributes(parser, state) if parser.token == "attributes" else ""
     start, has_body = parser.start, parser.token == "{"
     body = state.add_region(parser.optional_region(signature.arguments))
     if has_body and body.is_empty:
         raise parser.custom_error("expected non-empty function body", start)
+    if repeated:
+        raise parser.custom_error(f"attribute '{repeated}' occurs more than once in the attribute list", state.offset)
 
 
-def _parse_attributes(parser: Parser, state: OpState) -> None:
+def _parse_attributes(parser: Parser, state: OpState) -> str:
+    """Gives the name of one that the signature has set already, or nothing."""
     start = parser.start
     parser.advance()
     attributes: dict[str, Attribute] = {}
@@ -101,8 +103,10 @@ def _parse_attributes(parser: Parser, state: OpState) -> None:
                 f"'{name}' is an inferred attribute and should not be specified in the explicit attribute dictionary",
                 start,
             )
+    repeated = min(attributes.keys() & state.attributes.keys(), default="")
     state.attributes.update(attributes)
     drop_misfits(state)
+    return repeated
 
 
 def _dictionary(op: Operation, name: str, index: int) -> Attribute | None:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final
 
-from pyasyncopt.dialects.legacy.keywords import current_atomic_kind, current_reduction, enum_attribute
+from pyasyncopt.dialects.legacy.keywords import RENAMED_KEYWORDS, enum_attribute
 from pyasyncopt.dialects.legacy.names import BODY_ENDS, current_name
 from pyasyncopt.ir.attributes import IntegerAttr, StringAttr, i64_array
 from pyasyncopt.ir.builder import Builder
+from pyasyncopt.ir.diagnostics import DiagnosticError
 from pyasyncopt.ir.dialect import find_op, foreign_op
 from pyasyncopt.ir.operation import Block, Region
 from pyasyncopt.ir.shaped import ShapedType
@@ -20,9 +21,22 @@ from pyasyncopt.syntax.state import OpState
 
 
 def read_op(parser: Parser, failed: OpState) -> OpState | None:
-    """`failed` is today's attempt."""
+    """`failed` is today's attempt. Its error stands if the old reading fails too, in a file not known to be old."""
+    default_dialect = parser.default_dialect
+    try:
+        return _read_old_op(parser, failed)
+    except DiagnosticError:
+        if parser.met_old_syntax:
+            raise
+        parser.default_dialect = default_dialect  # today's error names it
+        return None
+
+
+def _read_old_op(parser: Parser, failed: OpState) -> OpState | None:
     parser.seek(failed.offset)
     written = parser.take()
+    if written == "return" and not parser.met_old_syntax:
+        return None  # only an old `func` around it could make it valid
     if written in BODY_ENDS:
         return OpState(foreign_op(written), failed.location, failed.offset, 0)
     name = current_name(written)
@@ -41,11 +55,13 @@ def read_op(parser: Parser, failed: OpState) -> OpState | None:
     parser.seek(start)
     state = OpState(definition, failed.location, failed.offset, failed.named_results)
     parser.op_syntax(state)
-    return state
+    is_mistake = written == "constant" and isinstance(state.attributes.get("value"), StringAttr)
+    return None if is_mistake else state
 
 
 # A declaration without a visibility was private.
 def _read_function(parser: Parser, state: OpState) -> bool:
+    parser.met_old_syntax |= parser.kind == SYMBOL_NAME or parser.token in ("public", "private", "nested")
     parser.op_syntax(state)
     if state.regions[0].is_empty:
         state.attributes.setdefault(VISIBILITY, StringAttr.get("private"))
@@ -54,6 +70,7 @@ def _read_function(parser: Parser, state: OpState) -> bool:
 
 # `async.region` region attribute-dict? `:` `(` `)` `->` type
 def _read_region(parser: Parser, state: OpState) -> bool:
+    parser.met_old_syntax = True
     state.add_region(parser.region())
     parser.optional_attribute_dict(state)
     parser.expect(":")
@@ -62,14 +79,12 @@ def _read_region(parser: Parser, state: OpState) -> bool:
     return True
 
 
-def _refuse_group_without_size(parser: Parser, state: OpState) -> bool:
-    if "\n" not in parser.text[state.offset : parser.start] and parser.token != "}":
-        return False
-    raise parser.error_at(
-        state.offset,
-        "'async.create_group' without a size is the syntax of MLIR 12, and has no single meaning today: write "
-        "`async.create_group %size : !async.group`, with the number of members that will be added",
-    )
+# Nothing follows the name. It is refused once the file is read, like its generic form.
+def _read_group_without_size(parser: Parser, state: OpState) -> bool:
+    from pyasyncopt.dialects.async_ import GROUP
+
+    state.result_types = [GROUP]
+    return "\n" in parser.text[state.offset : parser.start] or parser.token in ("}", "loc")
 
 
 # operand `{` `count` `=` integer `:` `i32` `}` `:` type
@@ -86,11 +101,11 @@ def _read_narrow_count(parser: Parser, state: OpState) -> bool:
     return True
 
 
-def _read_atomic_rmw(parser: Parser, state: OpState) -> bool:
-    keyword = unquote(parser.token) if parser.kind == STRING else parser.token
-    if current_atomic_kind(keyword) == keyword:
+def _read_leading_keyword(parser: Parser, state: OpState) -> bool:
+    current = RENAMED_KEYWORDS.get(unquote(parser.token) if parser.kind == STRING else parser.token)
+    if current is None:
         return False
-    parser.token = f'"{current_atomic_kind(keyword)}"' if parser.kind == STRING else current_atomic_kind(keyword)
+    parser.token = f'"{current}"' if parser.kind == STRING else current
     parser.op_syntax(state)
     return True
 
@@ -142,6 +157,7 @@ def _read_reduce(parser: Parser, state: OpState) -> bool:
     if not (parser.accept(")") and parser.token == ":"):
         return False
     state.operands = [parser.resolve(operand, parser.colon_type())]
+    parser.met_old_syntax |= parser.token == "{"
     state.add_region(parser.region())
     return True
 
@@ -155,16 +171,6 @@ def _read_shuffle(parser: Parser, state: OpState) -> bool:
     type = parser.colon_type()
     state.operands = parser.resolve_each(operands, [type, I32, I32], state.offset)
     state.result_types = [type, I1]
-    return True
-
-
-def _read_all_reduce(parser: Parser, state: OpState) -> bool:
-    keyword = parser.token
-    if keyword not in ("max", "min"):
-        return False
-    parser.token = keyword + "si"
-    parser.op_syntax(state)
-    current_reduction(keyword, state.operands[0].type, state)
     return True
 
 
@@ -188,13 +194,13 @@ _READERS: Final[dict[str, Callable[[Parser, OpState], bool]]] = {
     "func": _read_function,
     "builtin.func": _read_function,
     "async.region": _read_region,
-    "async.create_group": _refuse_group_without_size,
+    "async.create_group": _read_group_without_size,
     "async.runtime.add_ref": _read_narrow_count,
     "async.runtime.drop_ref": _read_narrow_count,
-    "memref.atomic_rmw": _read_atomic_rmw,
+    "memref.atomic_rmw": _read_leading_keyword,
     "memref.expand_shape": _read_expand_shape,
     "linalg.fill": _read_fill,
     "scf.reduce": _read_reduce,
     "gpu.shuffle": _read_shuffle,
-    "gpu.all_reduce": _read_all_reduce,
+    "gpu.all_reduce": _read_leading_keyword,
 }

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Final
 
-from pyasyncopt.dialects.legacy.keywords import current_atomic_kind, current_reduction, enum_attribute
+from pyasyncopt.dialects.legacy.keywords import enum_attribute
 from pyasyncopt.dialects.legacy.names import BODY_ENDS, current_name
 from pyasyncopt.ir.attributes import (
     DYNAMIC,
@@ -19,20 +20,23 @@ from pyasyncopt.ir.attributes import (
     i64_array,
 )
 from pyasyncopt.ir.definition import SEGMENT_SIZES, OpDef
+from pyasyncopt.ir.diagnostics import DiagnosticError
 from pyasyncopt.ir.dialect import find_op, foreign_op
 from pyasyncopt.ir.elements import DenseElementsAttr
 from pyasyncopt.ir.interned import Attribute
-from pyasyncopt.ir.shaped import ShapedType
+from pyasyncopt.ir.shaped import MemRefType, ShapedType
 from pyasyncopt.ir.symbols import VISIBILITY
 from pyasyncopt.ir.traits import FUNCTION, SEGMENTED
 from pyasyncopt.ir.types import I32, I64
+from pyasyncopt.syntax.lexer import END
 from pyasyncopt.syntax.parser import Parser
 from pyasyncopt.syntax.state import OpState
 
 _MOST_SEGMENTS: Final = 1 << 20  # a splat can claim any length
+_BUILTIN_NAMES: Final = ("func", "module", "unrealized_conversion_cast")
 
 # In the order of their old numbers.
-_ATOMIC_KINDS: Final = "addf addi assign maxf maxs maxu minf mins minu mulf muli ori andi"
+_ATOMIC_KINDS: Final = "addf addi assign maximumf maxs maxu minimumf mins minu mulf muli ori andi"
 
 
 def find_renamed(parser: Parser, name: str) -> OpDef | None:
@@ -41,42 +45,50 @@ def find_renamed(parser: Parser, name: str) -> OpDef | None:
         parser.met_old_syntax = True
         return foreign_op(name)
     current = current_name(name)
-    if current is None or (name not in ("func", "module") and "." not in name):
+    if current is None or (name not in _BUILTIN_NAMES and "." not in name):
         return None
-    # Where unregistered ops are welcome, these may be just that.
-    is_doubtful = name.startswith("std.") or ("." not in name and not _has_only_a_region(parser))
-    if is_doubtful and parser.allow_unregistered and not parser.met_old_syntax:
+    may_be_foreign = parser.allow_unregistered and (name in _BUILTIN_NAMES or name.startswith("std."))
+    if may_be_foreign and not parser.met_old_syntax and not (name == "func" and _has_name_and_type(parser)):
         return None
     parser.met_old_syntax = True
     return find_op(current)
 
 
-def _has_only_a_region(parser: Parser) -> bool:
-    start = parser.start
-    found = parser.accept("(") and parser.accept(")") and parser.token == "("
+def _has_name_and_type(parser: Parser) -> bool:
+    """Looks past the op's region, at its attributes."""
+    start, depth = parser.start, 0
+    outermost: set[str] = set()
+    with suppress(DiagnosticError):  # the body of a foreign attribute need not be made of tokens
+        while parser.kind != END and (depth or parser.token != ":"):
+            depth += (parser.token in ("(", "{")) - (parser.token in (")", "}"))
+            if depth == 1:
+                outermost.add(parser.token)
+            parser.advance()
     parser.seek(start)
-    return found
+    return {"sym_name", "type"} <= outermost
 
 
 def upgrade_attributes(parser: Parser, state: OpState) -> None:
     """`state` is of a known op that was written without `<{...}>`."""
     before = state.attributes.copy()
+    for upgrade in (_upgrade_segments, _upgrade_function, _UPGRADES.get(state.definition.name)):
+        if upgrade is not None:
+            upgrade(parser, state)
+            parser.met_old_syntax |= state.attributes != before
+
+
+def _upgrade_segments(parser: Parser, state: OpState) -> None:
     sizes = _dense_integers(state.attributes.get("operand_segment_sizes"))
-    if sizes is not None and state.definition.traits & SEGMENTED:
+    if sizes is not None and state.definition.traits & SEGMENTED and (state.operands or not any(sizes)):
         del state.attributes["operand_segment_sizes"]
         state.set_segments(sizes)
-    if state.definition.traits & FUNCTION and "function_type" not in before and "type" in before:
+
+
+def _upgrade_function(parser: Parser, state: OpState) -> None:
+    if state.definition.traits & FUNCTION and "function_type" not in state.attributes and "type" in state.attributes:
         state.attributes["function_type"] = state.attributes.pop("type")
         if state.regions and state.regions[0].is_empty:
             state.attributes.setdefault(VISIBILITY, StringAttr.get("private"))
-    if state.definition.name.startswith("gpu."):
-        _upgrade_quoted_keywords(state)
-    if state.attributes != before:
-        parser.met_old_syntax = True
-    upgrade = _UPGRADES.get(state.definition.name)
-    if upgrade is not None:
-        upgrade(parser, state)
-        parser.met_old_syntax = parser.met_old_syntax or state.attributes != before
 
 
 def _dense_integers(attribute: Attribute | None) -> list[int] | None:
@@ -97,14 +109,17 @@ def _old_segments(parser: Parser, state: OpState) -> list[int]:
     return list(sizes.values) if parser.met_old_syntax and isinstance(sizes, DenseArrayAttr) else []
 
 
-def _upgrade_quoted_keywords(state: OpState) -> None:
+def _upgrade_quoted_keyword(parser: Parser, state: OpState) -> None:
     for name in ("dimension", "mode", "op"):
         keyword = state.attributes.get(name)
         if isinstance(keyword, StringAttr) and name in state.definition.properties:
-            text = keyword.value
-            if name == "op" and state.operands:
-                text = current_reduction(text, state.operands[0].type, state)
-            state.attributes[name] = enum_attribute(state, name, text)
+            with suppress(DiagnosticError):  # no release knew it, so today's complaint stands
+                state.attributes[name] = enum_attribute(state, name, keyword.value)
+
+
+def _upgrade_elementwise(parser: Parser, state: OpState) -> None:
+    if "operation" in state.attributes and "opType" not in state.attributes:
+        state.attributes["opType"] = state.attributes.pop("operation")
 
 
 def _upgrade_constant(parser: Parser, state: OpState) -> None:
@@ -119,9 +134,11 @@ def _widen_count(parser: Parser, state: OpState) -> None:
         state.attributes["count"] = IntegerAttr.get(I64, count.value)
 
 
-def _upgrade_region(parser: Parser, state: OpState) -> None:
-    if parser.met_old_syntax and not state.operands and not _has_segments(state):
-        state.set_segments([0, 0])
+def _upgrade_allocation(parser: Parser, state: OpState) -> None:
+    if parser.met_old_syntax and not _has_segments(state) and state.result_types:
+        type = state.result_types[0]
+        sizes = min(type.dynamic_count if isinstance(type, MemRefType) else 0, len(state.operands))
+        state.set_segments([sizes, len(state.operands) - sizes])
 
 
 def _upgrade_launch(parser: Parser, state: OpState) -> None:
@@ -134,6 +151,8 @@ def _upgrade_launch(parser: Parser, state: OpState) -> None:
 
 def _upgrade_launch_func(parser: Parser, state: OpState) -> None:
     sizes = _old_segments(parser, state)
+    if parser.met_old_syntax and not _has_segments(state) and len(state.operands) >= 6 and not state.result_types:
+        sizes = [0, *[1] * 6, len(state.operands) - 6]
     if len(sizes) in (8, 9):
         shared_memory = sizes[7] if len(sizes) == 9 else 0
         state.set_segments([*sizes[:7], 0, 0, 0, shared_memory, sizes[-1], 0])
@@ -158,6 +177,11 @@ def _upgrade_switch(parser: Parser, state: OpState) -> None:
     sizes = _dense_integers(state.attributes.get("case_operand_segments"))
     if sizes is not None:
         state.attributes["case_operand_segments"] = i32_array(sizes)
+    elif "case_operand_segments" not in state.attributes and len(groups := _old_segments(parser, state)) == 3:
+        # MLIR 13 said where the operands of each case start.
+        starts = _dense_integers(state.attributes.pop("case_operand_offsets", None)) or []
+        ends = [*starts[1:], groups[2]]
+        state.attributes["case_operand_segments"] = i32_array([end - at for at, end in zip(starts, ends, strict=False)])
 
 
 def _upgrade_affine_for(parser: Parser, state: OpState) -> None:
@@ -180,22 +204,42 @@ def _upgrade_assume_alignment(parser: Parser, state: OpState) -> None:
         state.result_types = [state.operands[0].type]
 
 
+def _renumbered(kind: Attribute) -> Attribute:
+    from pyasyncopt.dialects.memref.atomics import ATOMIC_RMW_KIND
+
+    keywords = _ATOMIC_KINDS.split()
+    if isinstance(kind, IntegerAttr) and 0 <= kind.value < len(keywords):
+        return ATOMIC_RMW_KIND.get(keywords[kind.value])
+    return kind
+
+
 def _renumber_atomic_kind(parser: Parser, state: OpState) -> None:
-    kind, keywords = state.attributes.get("kind"), _ATOMIC_KINDS.split()
-    if parser.met_old_syntax and isinstance(kind, IntegerAttr) and 0 <= kind.value < len(keywords):
-        state.attributes["kind"] = enum_attribute(state, "kind", current_atomic_kind(keywords[kind.value]))
+    if parser.met_old_syntax and "kind" in state.attributes:
+        state.attributes["kind"] = _renumbered(state.attributes["kind"])
+
+
+def _renumber_reductions(parser: Parser, state: OpState) -> None:
+    kinds = state.attributes.get("reductions")
+    if parser.met_old_syntax and isinstance(kinds, ArrayAttr):
+        state.attributes["reductions"] = ArrayAttr.get([_renumbered(kind) for kind in kinds.values])
 
 
 _UPGRADES: Final[dict[str, Callable[[Parser, OpState], None]]] = {
     "affine.for": _upgrade_affine_for,
+    "affine.parallel": _renumber_reductions,
     "arith.constant": _upgrade_constant,
-    "async.execute": _upgrade_region,
     "async.runtime.add_ref": _widen_count,
     "async.runtime.drop_ref": _widen_count,
     "cf.switch": _upgrade_switch,
+    **{f"gpu.{name}": _upgrade_quoted_keyword for name in ("thread_id", "block_id", "block_dim", "grid_dim")},
+    "gpu.all_reduce": _upgrade_quoted_keyword,
+    "gpu.shuffle": _upgrade_quoted_keyword,
+    "gpu.subgroup_mma_elementwise": _upgrade_elementwise,
     "gpu.launch": _upgrade_launch,
     "gpu.launch_func": _upgrade_launch_func,
     "linalg.fill": _upgrade_fill,
+    "memref.alloc": _upgrade_allocation,
+    "memref.alloca": _upgrade_allocation,
     "memref.assume_alignment": _upgrade_assume_alignment,
     "memref.atomic_rmw": _renumber_atomic_kind,
     "memref.expand_shape": _upgrade_expand_shape,

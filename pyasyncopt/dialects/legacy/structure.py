@@ -3,14 +3,22 @@
 from __future__ import annotations
 
 from math import prod
+from typing import Final
 
+from pyasyncopt.dialects.legacy.keywords import refuse_float_extremum
 from pyasyncopt.dialects.legacy.names import BODY_ENDS
 from pyasyncopt.ir.attributes import DYNAMIC, ArrayAttr, IntegerAttr
 from pyasyncopt.ir.builder import Builder
+from pyasyncopt.ir.diagnostics import error_at
 from pyasyncopt.ir.operation import Block, Operation
 from pyasyncopt.ir.shaped import MemRefType
 from pyasyncopt.ir.types import INDEX
 from pyasyncopt.syntax.parser import Parser
+
+_GROUP_WITHOUT_SIZE: Final = (
+    "'async.create_group' without a size is the syntax of MLIR 12, and has no single meaning today: write "
+    "`async.create_group %size : !async.group`, with the number of members that will be added"
+)
 
 
 def note_old_terminator(parser: Parser, names: tuple[str, str]) -> None:
@@ -22,12 +30,16 @@ def note_old_terminator(parser: Parser, names: tuple[str, str]) -> None:
 def upgrade_file(parser: Parser, top: Block) -> None:
     for root in top.ops:
         for op in root.walk():
-            if op.name in BODY_ENDS and not op.results:
+            if op.name in BODY_ENDS and not op.results and not op.regions:
                 op.erase()
             elif op.name == "scf.parallel" and len(op.regions) == 1 and op.regions[0].has_one_block:
                 _merge_reductions(op.body)
             elif op.name == "memref.expand_shape" and len(op.operands) == 1 and len(op.results) == 1:
                 _compute_output_shape(op)
+            elif op.name == "gpu.all_reduce":
+                refuse_float_extremum(op)
+            elif op.name == "async.create_group" and not op.operands:
+                raise error_at(op.location, _GROUP_WITHOUT_SIZE)
 
 
 def _merge_reductions(body: Block) -> None:
@@ -38,7 +50,7 @@ def _merge_reductions(body: Block) -> None:
     if last is None or last.results or not (last.definition is scf.REDUCE or _is_bare_yield(last)):
         return
     reductions = [op for op in body.ops if op.definition is scf.REDUCE and not op.results]
-    if reductions == [last]:
+    if reductions == [last] or any(op.successors for op in reductions):
         return
     operands = [operand for op in reductions for operand in op.operands]
     regions = [region for op in reductions for region in op.regions]

@@ -6,7 +6,7 @@ from pyasyncopt.ir.affine import AffineMap
 from pyasyncopt.ir.attributes import DYNAMIC, AffineMapAttr, StridedLayoutAttr
 from pyasyncopt.ir.dialect import Dialect
 from pyasyncopt.ir.interned import Attribute, Type
-from pyasyncopt.syntax.lexer import unquote
+from pyasyncopt.syntax.lexer import END, unquote
 from pyasyncopt.syntax.parser import Parser
 
 
@@ -47,5 +47,8 @@ def read_quoted_attribute(parser: Parser, dialect: Dialect) -> Attribute | None:
     start = parser.base + parser.start + 1 + len(family.mnemonic)
     inner = Parser(parser.source, start, parser.base + parser.end - 1, False)
     inner.advance()
+    parameters = family.parse_parameters(inner)
+    if inner.kind != END:
+        return None
     parser.met_old_syntax = True
-    return family.get(*family.parse_parameters(inner))
+    return family.get(*parameters)

@@ -10,6 +10,7 @@ from pyasyncopt.ir.constraints import (
     ANY_VECTOR,
     INDEX_TYPE,
     STRING_ATTR,
+    AttrConstraint,
     TypeConstraint,
     any_of,
 )
@@ -33,6 +34,7 @@ PUNCTUATION: Final = DialectEnum(
 _NEWLINE: Final = PUNCTUATION.get("newline")
 # mlir-opt has no words for this constraint.
 _PRINTABLE: Final = TypeConstraint("", any_of([ANY_VECTOR, ANY_INTEGER, INDEX_TYPE, ANY_FLOAT]).accepts)
+_TEXT: Final = AttrConstraint("An Attribute containing a string", STRING_ATTR.kind, kind_name=STRING_ATTR.kind_name)
 
 
 def _prints_one_thing(op: Operation) -> bool:
@@ -44,7 +46,7 @@ PRINT: Final = DIALECT.op(
     operands={"source": Optional(_PRINTABLE)},
     properties={
         "punctuation": PUNCTUATION.constraint.defaulting_to(_NEWLINE),
-        "stringLiteral": STRING_ATTR.where("An Attribute containing a string", STRING_ATTR.accepts).optional(),
+        "stringLiteral": _TEXT.optional(),
     },
     rules=[holds("`source` or `punctuation` are not set when printing strings", _prints_one_thing)],
     effects=[Effect(WRITE)],
