@@ -120,8 +120,4 @@ class Dominance:
             return False
         if ancestor.parent is not home:
             return self.tree(home.region).dominates(home, ancestor.block)
-        if value.op is None:
-            return True
-        if not has_ordered_ops(home.region):
-            return value.op is user or value.op is not ancestor
-        return value.op.is_before(ancestor)
+        return value.op is None or not has_ordered_ops(home.region) or value.op.is_before(ancestor)
