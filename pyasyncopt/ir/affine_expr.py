@@ -29,11 +29,13 @@ class AffineExpr:
         self.operands: Final = operands
         self.is_symbolic: bool = kind != DIM  # Whether it is made of symbols and constants alone.
         self.depth: int = 1
+        self.size: int = 1  # The number of operators and operands in its text.
         self.known_divisor: int = abs(value) if kind == CONSTANT else 1
         if operands:
             lhs, rhs = operands
             self.is_symbolic = lhs.is_symbolic and rhs.is_symbolic
             self.depth += max(lhs.depth, rhs.depth)
+            self.size += lhs.size + rhs.size
             self.known_divisor = _known_divisor(kind, lhs, rhs)
 
     @staticmethod
@@ -120,10 +122,12 @@ class AffineExpr:
         rhs = self.rhs.replace(dims, symbols)
         return self if lhs is self.lhs and rhs is self.rhs else AffineExpr.binary(self.kind, lhs, rhs)
 
-    def mentions(self, variable: AffineExpr) -> bool:
-        if self.operands:
-            return self.lhs.mentions(variable) or self.rhs.mentions(variable)
-        return self is variable
+    def substitute(self, variable: AffineExpr, replacement: AffineExpr) -> AffineExpr:
+        if not self.operands:
+            return replacement if self is variable else self
+        lhs = self.lhs.substitute(variable, replacement)
+        rhs = self.rhs.substitute(variable, replacement)
+        return self if lhs is self.lhs and rhs is self.rhs else AffineExpr.binary(self.kind, lhs, rhs)
 
     def text(self, dims: list[str] | None = None, symbols: list[str] | None = None) -> str:
         """The printed form, with the given names in place of `d0`, ... and `s0`, ...."""

@@ -124,6 +124,8 @@ class AffineParser(TokenParser):
             rhs = self._affine_operand(variables, True)
             if not rhs.is_symbolic and not (operator == "*" and lhs.is_symbolic):
                 culprit = "at least one of the multiply operands" if operator == "*" else f"right operand of {operator}"
+                if self.token in _PRODUCT_OPERATORS:
+                    start = self.start  # mlir-opt blames the operator that follows
                 raise self.error_at(start, f"non-affine expression: {culprit} has to be either a constant or symbolic")
             lhs = self._within_limit(AffineExpr.binary(_PRODUCT_OPERATORS[operator], lhs, rhs))
         return lhs

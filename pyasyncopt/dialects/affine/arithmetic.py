@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Final
 from pyasyncopt.dialects.affine.dialect import DIALECT, map_of, parse_inputs, print_inputs
 from pyasyncopt.dialects.affine.scopes import scope_to_verify
 from pyasyncopt.dialects.common.mixed_indices import mixed_values, parse_mixed, spell_mixed
-from pyasyncopt.ir.attributes import DYNAMIC, AffineMapAttr, DenseArrayAttr
-from pyasyncopt.ir.constraints import AFFINE_MAP_ATTR, I64_ARRAY_ATTR, INDEX_TYPE, UNIT_ATTR
+from pyasyncopt.ir.attributes import DYNAMIC, FALSE, TRUE, UNIT, AffineMapAttr, DenseArrayAttr
+from pyasyncopt.ir.constraints import AFFINE_MAP_ATTR, I64_ARRAY_ATTR, INDEX_TYPE, AttrConstraint
 from pyasyncopt.ir.declarations import Variadic
 from pyasyncopt.ir.definition import OpDef
+from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.traits import PURE
 from pyasyncopt.ir.types import INDEX
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from pyasyncopt.syntax.state import OpState
 
 _MAP: Final = ["map"]
+# The generic form shows it as `disjoint` or as `disjoint = false`.
+_FLAG: Final = AttrConstraint("unit property", lambda flag: flag in (UNIT, TRUE, FALSE)).defaulting_to(FALSE)
 
 
 def _map_op(mnemonic: str) -> OpDef:
@@ -90,6 +93,11 @@ def _print_basis(printer: Printer, op: Operation, values: list[Value], static: D
     printer.write(f"({spell_mixed(mixed_values(op, 'dynamic_basis', 'static_basis'))})")
 
 
+def _print_disjoint(printer: Printer, op: Operation, flag: Attribute) -> None:
+    printer.write("" if flag is FALSE else "disjoint ")
+
+
+define_directive("Disjoint", lambda parser, state: (UNIT if parser.accept("disjoint") else FALSE,), _print_disjoint)
 define_directive("Basis", lambda parser, state: parse_mixed(parser, state, "("), _print_basis)
 
 DELINEARIZE_INDEX: Final = DIALECT.op(
@@ -104,10 +112,10 @@ DELINEARIZE_INDEX: Final = DIALECT.op(
 LINEARIZE_INDEX: Final = DIALECT.op(
     "linearize_index",
     operands={"multi_index": Variadic(INDEX_TYPE), "dynamic_basis": Variadic(INDEX_TYPE)},
-    properties={"static_basis": I64_ARRAY_ATTR, "disjoint": UNIT_ATTR},
+    properties={"static_basis": I64_ARRAY_ATTR, "disjoint": _FLAG},
     results={"linear_index": INDEX_TYPE},
     traits=PURE,
-    syntax="(`disjoint` $disjoint^)? ` ` `[` $multi_index `]` `by` custom<Basis>($dynamic_basis, $static_basis)"
+    syntax="custom<Disjoint>($disjoint) `` `[` $multi_index `]` `by` custom<Basis>($dynamic_basis, $static_basis)"
     " attr-dict `:` type($linear_index)",
 )
 

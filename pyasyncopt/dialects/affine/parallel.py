@@ -40,9 +40,7 @@ if TYPE_CHECKING:
 
 _GROUP_SIZES: Final = AttrConstraint(
     "32-bit signless integer elements attribute",
-    lambda found: (
-        isinstance(found, DenseElementsAttr) and (found.type.element is INDEX or _is_integer(found.type.element))
-    ),
+    lambda found: isinstance(found, DenseElementsAttr) and isinstance(found.type.element, IntegerType),
     lambda found: isinstance(found, DenseElementsAttr) and found.type.element is I32,
 )
 _SIGNEDNESS: Final = {"maxs": SIGNED, "mins": SIGNED, "maxu": UNSIGNED, "minu": UNSIGNED}
@@ -63,10 +61,6 @@ PARALLEL: Final = DIALECT.op(
     traits=LOOP | ALLOCATION_SCOPE | RECURSIVE_EFFECTS,
     implicit_terminator=YIELD.name,
 )
-
-
-def _is_integer(type: Type) -> bool:
-    return isinstance(type, IntegerType)
 
 
 def parallel_bounds(op: Operation, side: str) -> tuple[AffineMap, list[Value]]:
@@ -119,6 +113,8 @@ def _verify_loop_count(op: Operation) -> None:
 
 
 def _can_reduce(kind: str, type: Type) -> bool:
+    if kind in ("maxnumf", "minnumf", "xori"):  # mlir-opt takes these for no type
+        return False
     if kind in _SIGNEDNESS:
         return isinstance(type, IntegerType) and type.signedness == _SIGNEDNESS[kind]
     return kind == "assign" or isinstance(type, FloatType if kind.endswith("f") else IntegerType)
@@ -190,9 +186,11 @@ def _parse_reduction(parser: Parser) -> Attribute:
     name = parser.attribute(NONE)
     if not isinstance(name, StringAttr):
         raise parser.custom_error("invalid kind of attribute specified", start)
-    if name.value not in ATOMIC_RMW_KIND.attributes:
+    kinds = ATOMIC_RMW_KIND.attributes
+    keyword = name.value if name.value in kinds else parser.legacy("keyword", (name.value, kinds))
+    if keyword is None:
         raise parser.custom_error(f"invalid reduction value: {name}", start)
-    return ATOMIC_RMW_KIND.get(name.value)
+    return ATOMIC_RMW_KIND.get(keyword)
 
 
 @PARALLEL.printer

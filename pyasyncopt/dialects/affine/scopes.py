@@ -6,6 +6,7 @@ affine loops inside that scope.
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from typing import Final, final
 
@@ -13,9 +14,10 @@ from pyasyncopt.ir.attributes import DYNAMIC
 from pyasyncopt.ir.dialect import find_dialect
 from pyasyncopt.ir.operation import Operation, Region, Value
 from pyasyncopt.ir.shaped import MemRefType
-from pyasyncopt.ir.traits import AFFINE_SCOPE, CONSTANT, FOREIGN, ISOLATED, NO_EFFECTS, RECURSIVE_EFFECTS, SPECULATABLE
+from pyasyncopt.ir.traits import AFFINE_SCOPE, CONSTANT, FOREIGN, ISOLATED, NO_EFFECTS, SPECULATABLE
 from pyasyncopt.ir.types import INDEX
-from pyasyncopt.syntax.parser import _foreign_dialects as foreign_dialects
+from pyasyncopt.ir.verifier import after_verifying
+from pyasyncopt.syntax.parser import foreign_dialects
 
 _FOREIGN_SCOPES: Final = frozenset(
     ["llvm.func", "shape.func", "shape.function_library", "wasmssa.func", "wasmssa.global"]
@@ -23,8 +25,10 @@ _FOREIGN_SCOPES: Final = frozenset(
 _DIM_OPS: Final = frozenset(["memref.dim", "tensor.dim"])
 _INDEX_ARITHMETIC: Final = frozenset(["affine.apply", "affine.delinearize_index", "affine.linearize_index"])
 _SIZE_OPERANDS: Final = {"memref.alloc": "dynamicSizes", "memref.view": "sizes", "memref.subview": "sizes"}
+_SPECULATABLE_NESTS: Final = frozenset(["affine.for", "affine.if", "affine.parallel", "scf.for", "scf.if"])
 _UNSIGNED_DIVISIONS: Final = frozenset(["arith.divui", "arith.ceildivui"])
 _SIGNED_DIVISIONS: Final = frozenset(["arith.divsi", "arith.ceildivsi"])
+_PATIENCE: Final = 100  # rewrites cannot share verdicts, so a full search would be quadratic on a long chain
 
 # A rule gives the values that have to meet it in turn for a value to meet it, or None if that value cannot.
 _Rule = Callable[[Value], "list[Value] | None"]
@@ -52,9 +56,13 @@ def loop_of(value: Value) -> Operation | None:
 
 @final
 class Scope:
-    """Judges values for the ops in `region`. It remembers its verdicts, so it serves only until the IR changes."""
+    """Judges values for the ops in `region`. It remembers its verdicts, so it serves only until the IR changes.
 
-    def __init__(self, region: Region | None) -> None:
+    With a `patience`, it gives up after looking at that many values, and takes the rest for no symbols.
+    """
+
+    def __init__(self, region: Region | None, patience: int = sys.maxsize) -> None:
+        self._patience = patience
         self._outer_regions: set[Region | None] = set()
         while region is not None:
             self._outer_regions.add(region)
@@ -73,7 +81,7 @@ class Scope:
 
     def _symbol_rule(self, value: Value) -> list[Value] | None:
         op, home = value.op, value.defining_block
-        if value.type is not INDEX or home is None:
+        if value.type is not INDEX or home is None or len(self._symbols) > self._patience:
             return None
         if home.parent in self._outer_regions:
             return []
@@ -118,7 +126,7 @@ def _is_pure(op: Operation) -> bool:
         # An op that mlir-opt knows gets the benefit of the doubt.
         name = op.name.partition(".")[0]
         return name in foreign_dialects or find_dialect(name) is not None
-    if op.has(RECURSIVE_EFFECTS):
+    if op.name in _SPECULATABLE_NESTS:
         return all(_is_pure(inner) for region in op.regions for block in region.blocks for inner in block.ops)
     if op.name in _UNSIGNED_DIVISIONS or op.name in _SIGNED_DIVISIONS:
         divisor = op.operands[-1].constant_int if op.operands else None
@@ -148,6 +156,25 @@ def _size_origin(dim: Operation) -> list[Value] | None:
     return source.group(_SIZE_OPERANDS[source.name])[position : position + 1] or None
 
 
+def _home_scope(value: Value) -> Region | None:
+    if value.op is not None:
+        return scope_of(value.op)
+    return value.block.parent if value.block is not None and _is_scope(value.block.parent_op) else None
+
+
+def is_plainly_symbol(value: Value) -> bool:
+    """Whether a short search shows `value` to be a symbol where it is defined."""
+    return Scope(_home_scope(value), _PATIENCE).is_symbol(value)
+
+
+def is_only_dimension(value: Value) -> bool:
+    """Whether `value` is a dimension but no symbol where it is defined."""
+    if value.op is None or value.op.name not in _INDEX_ARITHMETIC:
+        return loop_of(value) is not None
+    scope = Scope(_home_scope(value))
+    return not scope.is_symbol(value) and scope.is_dimension(value)
+
+
 def is_valid_dimension(value: Value, region: Region) -> bool:
     return Scope(region).is_dimension(value)
 
@@ -157,6 +184,7 @@ def is_valid_symbol(value: Value, region: Region) -> bool:
 
 
 _verified_scopes: Final[dict[Region | None, Scope]] = {}
+after_verifying.append(_verified_scopes.clear)
 
 
 def scope_to_verify(op: Operation) -> Scope:
@@ -164,7 +192,7 @@ def scope_to_verify(op: Operation) -> Scope:
     region = scope_of(op)
     scope = _verified_scopes.get(region)
     if scope is None:
-        scope = Scope(region)
+        scope = _verified_scopes[region] = Scope(region)
     return scope
 
 
