@@ -125,18 +125,41 @@ def _semi_affine_order(order: list[AffineExpr]) -> list[AffineExpr]:
 
 
 def _cancel_symbols(expr: AffineExpr) -> AffineExpr:
-    """Carries out the divisions by a symbol that leave no remainder."""
+    """Carries out the divisions that leave no remainder whatever the symbols are."""
     if not expr.operands:
         return expr
     lhs, rhs = _cancel_symbols(expr.lhs), _cancel_symbols(expr.rhs)
+    if expr.kind == MOD and _is_rounded_down(lhs, rhs):
+        return ZERO
     quotient = _exact_quotient(lhs, rhs, expr.kind) if expr.kind >= MOD and rhs.kind == SYMBOL else None
     if quotient is None:
         return AffineExpr.binary(expr.kind, lhs, rhs)
     return ZERO if expr.kind == MOD else quotient
 
 
+def _is_rounded_down(expr: AffineExpr, modulus: AffineExpr) -> bool:
+    """Whether `expr` is `x - x mod modulus`, with its terms in any order."""
+    pending = [expr]
+    while pending:
+        addend = pending.pop()
+        if addend.kind == ADD:
+            pending += addend.operands
+            continue
+        remainder = -addend
+        if remainder.kind == MOD and remainder.rhs is modulus and _is_zero(expr + remainder - remainder.lhs):
+            return True
+    return False
+
+
+def _is_zero(expr: AffineExpr) -> bool:
+    try:
+        return not any(_Flattener().flatten(expr).values())
+    except ArithmeticError:
+        return False
+
+
 def _exact_quotient(expr: AffineExpr, symbol: AffineExpr, rounding: int) -> AffineExpr | None:
-    """Two divisions that round alike can swap places, but only at the top of `expr`."""
+    """Two divisions that round alike can swap places, unless the inner one is scaled or added to another."""
     if not expr.operands:
         return ONE if expr is symbol else ZERO if expr is ZERO else None
     if expr.kind in (FLOOR_DIV, CEIL_DIV):
@@ -145,4 +168,8 @@ def _exact_quotient(expr: AffineExpr, symbol: AffineExpr, rounding: int) -> Affi
     lhs, rhs = _exact_quotient(expr.lhs, symbol, MOD), _exact_quotient(expr.rhs, symbol, MOD)
     if expr.kind == MUL:
         return lhs * expr.rhs if lhs is not None else expr.lhs * rhs if rhs is not None else None
+    if expr.kind == ADD and lhs is None and rhs is not None:
+        lhs = _exact_quotient(expr.lhs, symbol, rounding)
+    elif expr.kind == ADD and rhs is None and lhs is not None:
+        rhs = _exact_quotient(expr.rhs, symbol, rounding)
     return None if lhs is None or rhs is None else AffineExpr.binary(expr.kind, lhs, rhs)

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+import math
+
 from pyasyncopt.dialects import arith
-from pyasyncopt.dialects.affine.arithmetic import DELINEARIZE_INDEX, LINEARIZE_INDEX
+from pyasyncopt.dialects.affine.arithmetic import APPLY, DELINEARIZE_INDEX, LINEARIZE_INDEX
 from pyasyncopt.dialects.common.mixed_indices import Mixed, constant_folded, mixed_values, set_mixed_values, split_mixed
-from pyasyncopt.ir.attributes import FALSE, IntegerAttr
+from pyasyncopt.ir.affine import AffineMap
+from pyasyncopt.ir.affine_expr import CONSTANT, AffineExpr
+from pyasyncopt.ir.attributes import FALSE, AffineMapAttr, IntegerAttr
+from pyasyncopt.ir.dominance import Dominance
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.types import INDEX
@@ -117,6 +122,84 @@ def drop_unit_results(op: Operation, rewriter: Rewriter) -> bool:
     rest = iter(_delinearize(rewriter, op.operands[0], [size for size in sizes if size != 1]))
     rewriter.replace(op, [zero if size == 1 else next(rest) for size in sizes])
     return True
+
+
+@DELINEARIZE_INDEX.canonicalization
+def split_last_index(op: Operation, rewriter: Rewriter) -> bool:
+    """The innermost results come from the last index of a disjoint linearization, if their sizes multiply to its."""
+    source = op.operands[0].defined_by(LINEARIZE_INDEX)
+    if source is None or source.attributes["disjoint"] is FALSE or not _basis(source):
+        return False
+    given, wanted, product = _sizes(source), _sizes(op), 1
+    for count, size in enumerate(reversed(wanted), 1):
+        if not isinstance(size, int):
+            break
+        product *= size
+        if product == given[-1] and count > 1:
+            *outer, last = _indices(source)
+            head = _delinearize(rewriter, _linearize(rewriter, source, outer, given[:-1]), wanted[:-count])
+            rewriter.replace(op, head + _delinearize(rewriter, last, wanted[-count:]))
+            return True
+    return False
+
+
+@LINEARIZE_INDEX.canonicalization
+def merge_delinearized_run(op: Operation, rewriter: Rewriter) -> bool:
+    """Neighbouring results of a delinearization that are put together again need not be taken apart."""
+    indices, sizes = _indices(op), _sizes(op)
+    for start, index in enumerate(indices):
+        source = index.defined_by(DELINEARIZE_INDEX)
+        end = start if source is None else _end_of_run(op, start, source)
+        if source is None or end - start < 2:
+            continue
+        rewriter.stand_at(source)
+        size = _product(rewriter, sizes[start:end])
+        merged, results = source.operands[0], None
+        if end - start < len(source.results):
+            first, last, parts = index.index, index.index + end - start, _sizes(source)
+            coarse = _delinearize(rewriter, merged, [*parts[:first], size, *parts[last:]])
+            merged = coarse[first]
+            results = coarse[:first] + _delinearize(rewriter, merged, sizes[start:end]) + coarse[first + 1 :]
+        rewriter.stand_at(op)
+        indices[start:end], sizes[start:end] = [merged], [size]
+        rewriter.replace(op, [_linearize(rewriter, op, indices, sizes)])
+        if results is not None:
+            rewriter.replace(source, results)
+        return True
+    return False
+
+
+def _end_of_run(op: Operation, start: int, source: Operation) -> int:
+    """Where the indices of `op` from `start` on stop being successive results of `source`, of the same sizes."""
+    indices, sizes = _indices(op)[start:], _sizes(op)[start:]
+    first = indices[0].index
+    results, parts = source.results[first:], _sizes(source)[first:]
+    if sizes[0] != parts[0]:
+        is_free = first == 0 and (start == 0 or (parts[0] is None and op.attributes["disjoint"] is not FALSE))
+        if not is_free or (isinstance(sizes[0], Value) and not Dominance().is_available(sizes[0], source)):
+            return start
+    count = 1
+    while count < min(len(indices), len(results)) and (indices[count], sizes[count]) == (results[count], parts[count]):
+        count += 1
+    static = [size for size in sizes[:count] if isinstance(size, int)]
+    return start + count if 0 < math.prod(static) < 1 << 63 else start
+
+
+def _product(rewriter: Rewriter, sizes: list[Mixed | None]) -> Mixed | None:
+    product = AffineExpr.constant(1)
+    symbols: list[Value] = []
+    for size in sizes:
+        if size is None:
+            return None
+        if isinstance(size, Value):
+            product *= AffineExpr.symbol(len(symbols))
+            symbols.append(size)
+        else:
+            product = product.scaled(size)
+    if product.kind == CONSTANT:
+        return product.value
+    map = AffineMapAttr.get(AffineMap.get(0, len(symbols), (product,)))
+    return rewriter.create(APPLY, [symbols], [INDEX], {"map": map}).result
 
 
 @LINEARIZE_INDEX.canonicalization
