@@ -5,10 +5,12 @@ The same source runs uncompiled: in an editable install, without a C compiler, o
 
 import os
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from setuptools import Distribution, Extension, setup
+from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
 # Patterns under pyasyncopt/. A thousand lines take 10 to 30 s to compile, so list only what profiles name.
@@ -24,6 +26,21 @@ COMPILED = """
     analysis/liveness.py passes/cse.py passes/references.py passes/coroutines/*.py passes/async_to_async_runtime.py
     passes/async_runtime_ref_counting*.py passes/async_runtime_ref_counting/*.py
 """.split()  # noqa: SIM905
+
+
+class ParallelBuild(build_ext):
+    """setuptools would compile the files of one extension, which here is nearly all the work, one by one."""
+
+    def build_extensions(self):
+        compile_files = self.compiler.compile
+
+        def compile_in_parallel(sources, **options):
+            largest_first = sorted(sources, key=os.path.getsize, reverse=True)
+            with ThreadPoolExecutor(os.cpu_count()) as pool:
+                return list(pool.map(lambda source: compile_files([source], **options)[0], largest_first))
+
+        self.compiler.compile = compile_in_parallel
+        super().build_extensions()
 
 
 def can_compile(scratch):
@@ -55,6 +72,7 @@ def extensions(scratch):
         flags + paths,
         opt_level="2",
         debug_level="0",
+        multi_file=True,
         group_name="_pyasyncopt",
         target_dir=os.path.join(scratch, "c"),
     )
@@ -68,5 +86,6 @@ def extensions(scratch):
 with TemporaryDirectory() as scratch:
     setup(
         ext_modules=extensions(scratch),
+        cmdclass={"build_ext": ParallelBuild},
         options={"build": {"build_base": scratch}},
     )
