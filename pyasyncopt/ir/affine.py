@@ -6,8 +6,6 @@ from typing import Final, final
 
 from pyasyncopt.ir.affine_expr import CONSTANT, DIM, AffineExpr
 
-__all__ = ["AffineExpr", "AffineMap", "IntegerSet"]
-
 
 @final
 class AffineMap:
@@ -42,7 +40,10 @@ class AffineMap:
     @property
     def single_constant(self) -> int | None:
         """The value of a map whose one result is a constant."""
-        return self.results[0].value if len(self.results) == 1 and self.results[0].kind == CONSTANT else None
+        if len(self.results) != 1:
+            return None
+        result = self.results[0]
+        return result.value if result.kind == CONSTANT else None
 
     @property
     def is_permutation(self) -> bool:
@@ -66,12 +67,8 @@ class AffineMap:
         dims = [result.replace([], shifted) for result in inner.results]
         return self.replace(dims, [], inner.dim_count, self.symbol_count + inner.symbol_count)
 
-    def results_text(self, dims: list[str] | None = None, symbols: list[str] | None = None) -> str:
-        """The results, separated by commas, with the given names in place of `d0`, ... and `s0`, ...."""
-        return ", ".join([result.text(dims, symbols) for result in self.results])
-
     def __str__(self) -> str:
-        return f"{_inputs_text(self.dim_count, self.symbol_count)} -> ({self.results_text()})"
+        return f"{_inputs_text(self.dim_count, self.symbol_count)} -> ({', '.join(map(str, self.results))})"
 
     def __repr__(self) -> str:
         return str(self)
