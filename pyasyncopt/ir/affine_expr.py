@@ -96,9 +96,6 @@ class AffineExpr:
     def __neg__(self) -> AffineExpr:
         return self.scaled(-1)
 
-    def ceil_div(self, other: AffineExpr) -> AffineExpr:
-        return AffineExpr.binary(CEIL_DIV, self, other)
-
     def scaled(self, factor: int) -> AffineExpr:
         return AffineExpr.binary(MUL, self, AffineExpr.constant(factor))
 

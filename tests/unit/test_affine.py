@@ -5,7 +5,8 @@ import operator
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pyasyncopt.ir.affine import AffineExpr, AffineMap, IntegerSet
+from pyasyncopt.ir.affine import AffineMap, IntegerSet
+from pyasyncopt.ir.affine_expr import CEIL_DIV, AffineExpr
 
 D0, D1, S0 = AffineExpr.dim(0), AffineExpr.dim(1), AffineExpr.symbol(0)
 constant = AffineExpr.constant
@@ -14,7 +15,7 @@ BY_CONSTANT = [
     (operator.mul, operator.mul),
     (operator.mod, operator.mod),
     (operator.floordiv, operator.floordiv),
-    (AffineExpr.ceil_div, lambda lhs, rhs: -(-lhs // rhs)),
+    (lambda lhs, rhs: AffineExpr.binary(CEIL_DIV, lhs, rhs), lambda lhs, rhs: -(-lhs // rhs)),
 ]
 
 

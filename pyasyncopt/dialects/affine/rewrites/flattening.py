@@ -8,7 +8,7 @@ from typing import Final, final
 from pyasyncopt.ir.affine_expr import ADD, CEIL_DIV, CONSTANT, DIM, FLOOR_DIV, MOD, MUL, SYMBOL, AffineExpr
 
 # Composing and flattening can double an expression at every step. One of this size is still shallow enough to be read.
-MAX_SIZE: Final = 1000
+MAX_SIZE: Final = 500
 
 ZERO: Final = AffineExpr.constant(0)
 ONE: Final = AffineExpr.constant(1)

@@ -6,10 +6,12 @@ import math
 
 from pyasyncopt.dialects import arith
 from pyasyncopt.dialects.affine.arithmetic import APPLY, DELINEARIZE_INDEX, LINEARIZE_INDEX
+from pyasyncopt.dialects.affine.rewrites.bound_maps import may_feed_itself
 from pyasyncopt.dialects.common.mixed_indices import Mixed, constant_folded, mixed_values, set_mixed_values, split_mixed
 from pyasyncopt.ir.affine import AffineMap
 from pyasyncopt.ir.affine_expr import CONSTANT, AffineExpr
 from pyasyncopt.ir.attributes import FALSE, AffineMapAttr, IntegerAttr
+from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.dominance import Dominance
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation, Value
@@ -34,6 +36,11 @@ def _sizes(op: Operation) -> list[Mixed | None]:
 def _inner_sizes(op: Operation) -> list[int] | None:
     """Those of all indices but the outermost, if the basis is static."""
     return None if op.group("dynamic_basis") else [size for size in _sizes(op)[1:] if isinstance(size, int)]
+
+
+def _producer(op: Operation, operand: Value, definition: OpDef) -> Operation | None:
+    source = operand.defined_by(definition)
+    return None if source is None or may_feed_itself(op) or may_feed_itself(source) else source
 
 
 def _make_basis_static(op: Operation) -> bool:
@@ -99,7 +106,7 @@ def _fold_linearize(op: Operation, constants: list[Attribute | None]) -> Operati
 @DELINEARIZE_INDEX.canonicalization
 def cancel_matching_tail(op: Operation, rewriter: Rewriter) -> bool:
     """The innermost indices of a disjoint linearization come back unchanged where the sizes agree."""
-    source = op.operands[0].defined_by(LINEARIZE_INDEX)
+    source = _producer(op, op.operands[0], LINEARIZE_INDEX)
     if source is None or source.attributes["disjoint"] is FALSE:
         return False
     given, wanted, count = _sizes(source), _sizes(op), 0
@@ -127,7 +134,7 @@ def drop_unit_results(op: Operation, rewriter: Rewriter) -> bool:
 @DELINEARIZE_INDEX.canonicalization
 def split_last_index(op: Operation, rewriter: Rewriter) -> bool:
     """The innermost results come from the last index of a disjoint linearization, if their sizes multiply to its."""
-    source = op.operands[0].defined_by(LINEARIZE_INDEX)
+    source = _producer(op, op.operands[0], LINEARIZE_INDEX)
     if source is None or source.attributes["disjoint"] is FALSE or not _basis(source):
         return False
     given, wanted, product = _sizes(source), _sizes(op), 1
@@ -148,7 +155,7 @@ def merge_delinearized_run(op: Operation, rewriter: Rewriter) -> bool:
     """Neighbouring results of a delinearization that are put together again need not be taken apart."""
     indices, sizes = _indices(op), _sizes(op)
     for start, index in enumerate(indices):
-        source = index.defined_by(DELINEARIZE_INDEX)
+        source = _producer(op, index, DELINEARIZE_INDEX)
         end = start if source is None else _end_of_run(op, start, source)
         if source is None or end - start < 2:
             continue
