@@ -51,7 +51,7 @@ def parse_warp(parser: Parser, state: OpState) -> None:
 
 @WARP_EXECUTE_ON_LANE_0.printer
 def print_warp(printer: Printer, op: Operation) -> None:
-    printer.write(f"({op.operands[0].label})[{op.attribute('warp_size', IntegerAttr).unsigned}]")
+    printer.write(f"({op.operands[0].label})[{op.integer('warp_size')}]")
     operands = op.group("args")
     if operands:
         printer.write(" args(")
