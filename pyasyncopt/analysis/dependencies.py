@@ -1,0 +1,277 @@
+"""Which dependencies and waits of a function add nothing, whatever it is called with and whichever branches it takes.
+
+Here the token graph holds only order that is certain. A token has two events: it is `done`, in error or not, and it is
+`ok`. A wait may go only if both are already behind it, so that it takes neither order nor an error with it.
+"""
+
+from __future__ import annotations
+
+from typing import Final, NamedTuple, final
+
+from pyasyncopt.analysis.clocks import ZERO, Clock, join
+from pyasyncopt.analysis.token_graph import Event, TokenGraph
+from pyasyncopt.dialects import async_, gpu
+from pyasyncopt.ir.dominance import DominatorTree, has_ordered_ops
+from pyasyncopt.ir.operation import Block, Operation, Region, Value
+from pyasyncopt.ir.traits import FOREIGN, ISOLATED
+
+AWAITS: Final = (async_.AWAIT, async_.AWAIT_ALL, async_.RUNTIME_AWAIT)
+ADDS: Final = (async_.ADD_TO_GROUP, async_.RUNTIME_ADD_TO_GROUP)
+CREATE_GROUPS: Final = (async_.CREATE_GROUP, async_.RUNTIME_CREATE_GROUP)
+_RUN_ONCE: Final = ("scf.execute_region", "memref.alloca_scope")
+_COUNTS: Final = (async_.RUNTIME_ADD_REF, async_.RUNTIME_DROP_REF)
+
+
+class Outcome(NamedTuple):
+    """The two events are one if it cannot fail."""
+
+    done: Event
+    ok: Event
+
+    @property
+    def can_fail(self) -> bool:
+        return self.done is not self.ok
+
+
+class Redundancies(NamedTuple):
+    operands: dict[Operation, set[int]]  # the dependencies that can go
+    waits: dict[Operation, list[Value]]  # the waits that can go, and what replaces their results
+
+
+def find_redundancies(root: Operation) -> Redundancies:
+    finder = _Finder()
+    finder.visit(root)
+    return finder.found
+
+
+@final
+class _Strand:
+    """The host or a task. `failure` is where it may first end early: only what is before that is sure to be done."""
+
+    def __init__(self, event: Event, can_detach: bool = False) -> None:
+        self.event = event
+        self.failure: list[Event] | None = None
+        self.can_detach = can_detach  # In an async function, the first await also lets the caller go on.
+
+
+@final
+class _Group:
+    """The members that were added in the group's own block, where they are sure to be added before a later wait."""
+
+    def __init__(self, is_closed: bool) -> None:
+        self.is_closed = is_closed  # These are going to be all its members, and as many as it needs.
+        self.members: list[Outcome] = []
+        self.adds: list[Event] = []
+        self.oks = ZERO  # covers the success of every member
+        self.summary: Outcome | None = None  # of all the members so far; the lists hold those since the last one
+
+
+@final
+class _Finder:
+    def __init__(self) -> None:
+        self.found = Redundancies({}, {})
+        self._graph = TokenGraph()
+        self._strand = _Strand(self._event([]))
+        self._outcomes: dict[Value, Outcome] = {}
+        self._groups: dict[Value, _Group] = {}
+        self._payloads: dict[Value, Value] = {}  # from the awaits that dominate this place
+        self._is_stored_to: dict[Value, bool] = {}
+
+    def _event(self, causes: list[Event]) -> Event:
+        return self._graph.add_settled(causes)
+
+    def _new_outcome(self, done: list[Event], ok: list[Event] | None) -> Outcome:
+        event = self._event(done)
+        return Outcome(event, event if ok is None else self._event([event, *ok]))
+
+    def _outcome(self, value: Value) -> Outcome:
+        if value in self._groups:
+            return self._summarize(value, self._groups[value])
+        if value not in self._outcomes:
+            self._outcomes[value] = self._new_outcome([], None if value.type is gpu.TOKEN else [])
+        return self._outcomes[value]
+
+    def visit(self, op: Operation) -> None:
+        definition = op.definition
+        if definition is async_.EXECUTE:
+            self._visit_task(op)
+        elif definition in AWAITS:
+            self._visit_await(op)
+        elif definition in CREATE_GROUPS:
+            self._groups[op.result] = _Group(_is_closed(op))
+        elif definition in ADDS:
+            self._visit_add(op)
+        elif definition is async_.CALL:
+            self._outcomes.update(dict.fromkeys(op.results, self._new_outcome([self._strand.event], [])))
+        elif gpu.takes_dependencies(op):
+            self._visit_gpu_op(op)
+        else:
+            if op.has(FOREIGN) or op.name == "cf.assert":
+                self._may_fail([])
+            self._visit_regions(op)
+
+    def _may_fail(self, after: list[Event]) -> None:
+        if self._strand.failure is None:
+            self._strand.failure = [self._strand.event, *after]
+
+    # Regions
+
+    def _visit_regions(self, op: Operation) -> None:
+        for region in op.regions:
+            if region.is_empty or not has_ordered_ops(region):
+                self._visit_graph_region(region)
+            elif op.has(ISOLATED | FOREIGN) or gpu.takes_dependencies(op):
+                strand, self._strand = self._strand, _Strand(self._event([]), op.definition is async_.FUNC)
+                payloads, self._payloads = self._payloads, {}
+                self._visit_region(region, is_certain=True)
+                self._strand, self._payloads = strand, payloads
+            else:
+                self._visit_region(region, op.name in _RUN_ONCE)
+
+    def _visit_graph_region(self, region: Region) -> None:
+        """Its ops may run in any order, so each is on its own."""
+        strand, payloads = self._strand, self._payloads
+        for op in [op for block in region.blocks for op in block.ops]:
+            self._strand, self._payloads = _Strand(self._event([])), {}
+            if op.definition not in ADDS and op.definition not in CREATE_GROUPS:
+                self.visit(op)
+        self._strand, self._payloads = strand, payloads
+
+    def _visit_region(self, region: Region, is_certain: bool) -> None:
+        """What a block knows holds in those that it dominates, and after the region if it `is_certain` to run."""
+        strand, known = self._strand, len(self._payloads)
+        start, could_fail = strand.event, strand.failure is not None
+        if region.has_one_block:
+            self._visit_block(region.entry)
+        else:
+            tree, pending = DominatorTree(region), [(region.entry, start, known)]
+            while pending:
+                block, strand.event, height = pending.pop()
+                self._forget_payloads(height)
+                self._visit_block(block)
+                pending += [(child, strand.event, len(self._payloads)) for child in reversed(tree.children[block])]
+        self._forget_payloads(known)
+        if not (is_certain and region.has_one_block):
+            strand.event = start
+            if strand.failure is not None and not could_fail:
+                strand.failure = [start]
+
+    def _visit_block(self, block: Block) -> None:
+        op = block.first
+        while op is not None:
+            self.visit(op)
+            op = op.next
+
+    def _forget_payloads(self, keep: int) -> None:
+        while len(self._payloads) > keep:
+            self._payloads.popitem()
+
+    # Ops
+
+    def _reduce(self, op: Operation, dependencies: list[Value], fixed: list[Value]) -> list[Outcome]:
+        """Notes which of the `dependencies`, the first operands, add nothing to each other and to the `fixed` ones."""
+        outcomes = [self._outcome(value) for value in dependencies + fixed]
+        done = ok = self._strand.event.clock
+        for index, outcome in enumerate(outcomes):
+            is_fixed = index >= len(dependencies)
+            done = join(done, _clock(outcome.done, is_fixed))
+            ok = join(ok, _clock(outcome.ok, is_fixed))
+        seen: set[Outcome] = set()
+        for index, outcome in enumerate(outcomes[: len(dependencies)]):
+            if outcome in seen or (outcome.done.is_covered_by(done) and outcome.ok.is_covered_by(ok)):
+                self.found.operands.setdefault(op, set()).add(index)
+            seen.add(outcome)
+        return outcomes
+
+    def _visit_task(self, op: Operation) -> None:
+        outcomes, starter = self._reduce(op, op.group("dependencies"), op.group("bodyOperands")), self._strand
+        task = self._strand = _Strand(self._event([*[outcome.ok for outcome in outcomes], starter.event]))
+        if any(outcome.can_fail for outcome in outcomes):
+            task.failure = [*[outcome.done for outcome in outcomes], starter.event]
+        known = len(self._payloads)
+        for value, argument in zip(op.group("bodyOperands"), op.body.arguments, strict=True):
+            self._payloads.setdefault(value, argument)
+        self._visit_block(op.body)
+        self._forget_payloads(known)
+        self._strand = starter
+        outcome = self._new_outcome(task.failure or [task.event], None if task.failure is None else [task.event])
+        self._outcomes.update(dict.fromkeys(op.results, outcome))
+
+    def _visit_gpu_op(self, op: Operation) -> None:
+        strand, token, dependencies = self._strand, gpu.token_of(op), gpu.dependencies(op)
+        causes = [outcome.done for outcome in self._reduce(op, dependencies, [])]
+        if token is not None:
+            self._outcomes[token] = self._new_outcome([*causes, strand.event], None)
+        elif op.definition is gpu.WAIT and causes and len(self.found.operands.get(op, ())) == len(causes):
+            self.found.waits[op] = []
+        else:
+            strand.event = self._event([strand.event, *causes])
+        self._visit_regions(op)
+
+    def _visit_await(self, op: Operation) -> None:
+        strand, operand = self._strand, op.operands[0]
+        outcome, checks_error = self._outcome(operand), op.definition is not async_.RUNTIME_AWAIT
+        awaited = outcome.ok if checks_error else outcome.done
+        if awaited.precedes(strand.event) or self._has_awaited_members(operand):
+            if not op.is_used:
+                self.found.waits[op] = []
+                return
+            if operand in self._payloads and not self._can_change(operand):
+                self.found.waits[op] = [self._payloads[operand]]
+                return
+        elif checks_error or not strand.can_detach:
+            if checks_error and outcome.can_fail:
+                self._may_fail([outcome.done])
+            strand.event = self._event([strand.event, awaited])
+        if op.results:
+            self._payloads.setdefault(operand, op.result)
+
+    def _can_change(self, value: Value) -> bool:
+        if value not in self._is_stored_to:
+            self._is_stored_to[value] = any(user.definition is async_.RUNTIME_STORE for user in value.users())
+        return self._is_stored_to[value]
+
+    # Groups
+
+    def _visit_add(self, op: Operation) -> None:
+        member, value = op.operands
+        group = self._groups.get(value)
+        if group is not None and op.parent is value.defining_block:
+            group.members.append(self._outcome(member))
+            group.adds.append(self._strand.event)
+            group.oks = join(group.oks, group.members[-1].ok.clock)
+            group.summary = None
+
+    def _summarize(self, value: Value, group: _Group) -> Outcome:
+        if group.summary is None:
+            done = [member.done for member in group.members] + group.adds
+            ok = [member.ok for member in group.members]
+            if value in self._outcomes:  # Earlier members are covered by the summary that was made of them.
+                done.append(self._outcomes[value].done)
+                ok.append(self._outcomes[value].ok)
+            can_fail = not group.is_closed or any(member.can_fail for member in group.members)
+            group.summary = self._outcomes[value] = self._new_outcome(done, ok if can_fail else None)
+            group.members, group.adds = [], []
+        return group.summary
+
+    def _has_awaited_members(self, value: Value) -> bool:
+        group, strand = self._groups.get(value), self._strand
+        if group is None or not group.is_closed or strand.can_detach:
+            return False
+        return join(strand.event.clock, group.oks) is strand.event.clock
+
+
+def _clock(event: Event, is_included: bool) -> Clock:
+    return event.clock if is_included else event.before
+
+
+def _is_closed(create: Operation) -> bool:
+    """Whether the group is filled in its own block, before anything else is done with it."""
+    users = [user for user in create.result.users() if user.definition not in _COUNTS]
+    adds = [user for user in users if user.definition in ADDS]
+    if len(adds) != create.operands[0].constant_int or any(add.parent is not create.parent for add in adds):
+        return False
+    last = create.block.in_order([create, *adds])[-1]
+    waits = [create.block.ancestor_of(user) if user.definition in AWAITS else create for user in users]
+    others = [wait for wait, user in zip(waits, users, strict=True) if user.definition not in ADDS]
+    return all(wait is None or last.is_before(wait) for wait in others)

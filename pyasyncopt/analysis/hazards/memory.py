@@ -1,0 +1,187 @@
+"""Finds data races and uses after free.
+
+Each access is held against the latest few to the same cells, not against all. That can miss a race but never make one
+up, as a pair is judged on its own.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import islice, pairwise, product
+from math import prod
+from typing import Final, NamedTuple, TypeVar, final
+
+from pyasyncopt.analysis import hazard_reports
+from pyasyncopt.analysis.hazard_reports import READS, UPDATES, WRITES
+from pyasyncopt.analysis.hazards.ordering import Hazard, Ordering
+from pyasyncopt.analysis.unfolding.scalars import Terms, as_linear, go_together
+from pyasyncopt.analysis.unfolding.trace import LOST, Buffer, Cells, Place, Touch, Trace
+
+T = TypeVar("T")
+
+_MOST_RUNS: Final = 1024  # of one access
+_MOST_KEPT: Final = 4  # writes to a cell, or frees of a buffer, under different guards
+_STEPS_PER_TOUCH: Final = 8
+_SPARE_STEPS: Final = 200_000
+
+
+class Run(NamedTuple):
+    """The cells from `start` up to `end`, after an unknown `base`."""
+
+    base: Terms
+    start: int
+    end: int
+
+
+def find_memory_hazards(trace: Trace, ordering: Ordering) -> list[Hazard]:
+    """At most one race and one bad free for each buffer."""
+    races, hazards = _RaceFinder(ordering), []
+    for buffer in trace.buffers:
+        touches = sorted([touch for touch in buffer.touches if touch.place.event.is_settled], key=_schedule)
+        hazards += [races.find(buffer, touches), _find_bad_free(buffer, touches, ordering)]
+    return [hazard for hazard in hazards if hazard is not None]
+
+
+def _schedule(touch: Touch) -> tuple[int, bool, int]:
+    return touch.place.event.rank, touch.place.phase == LOST, touch.place.phase
+
+
+def _find_bad_free(buffer: Buffer, touches: list[Touch], ordering: Ordering) -> Hazard | None:
+    frees = sorted([free for free in buffer.frees if free.place.event.is_settled], key=_schedule)
+    for index, free in enumerate(frees[:_MOST_KEPT]):
+        freed = free.place.event
+        for touch in touches:
+            used = touch.place.event
+            if go_together(free.place.guard, touch.place.guard) and not ordering.may_precede(used, freed):
+                if freed.precedes(used):
+                    error = hazard_reports.use_after_free(buffer.name, touch.described(), free.described())
+                else:
+                    error = hazard_reports.early_free(buffer.name, free.described(), touch.described())
+                return Hazard(error, [touch.place, free.place])
+        for again in frees[index + 1 :]:
+            if go_together(free.place.guard, again.place.guard):
+                error = hazard_reports.use_after_free(buffer.name, again.described(), free.described())
+                return Hazard(error, [free.place, again.place])
+    return None
+
+
+@final
+class _History:
+    """The latest accesses to cells that every access treats alike, by verb."""
+
+    __slots__ = ("touches",)
+
+    def __init__(self) -> None:
+        self.touches: dict[str, list[Touch]] = {READS: [], WRITES: [], UPDATES: []}
+
+    def rivals(self, verb: str) -> list[Touch]:
+        writes, reads, updates = self.touches[WRITES], self.touches[READS], self.touches[UPDATES]
+        if verb == WRITES:
+            return writes + reads + updates
+        return writes + (updates if verb == READS else reads)[-_MOST_KEPT:]
+
+    def add(self, touch: Touch) -> None:
+        kept, place = self.touches[touch.verb], touch.place
+        while kept and place.guard <= kept[-1].place.guard and _stands_for(place, kept[-1].place):
+            kept.pop()
+        kept.append(touch)
+        if touch.verb == WRITES:
+            del kept[:-_MOST_KEPT]
+            for verb in (READS, UPDATES):
+                del self.touches[verb][: -_MOST_KEPT if place.guard else None]
+
+
+def _stands_for(new: Place, old: Place) -> bool:
+    return new.thread == old.thread if new.actor is old.actor else old.event.precedes(new.event)
+
+
+@final
+class _RaceFinder:
+    def __init__(self, ordering: Ordering) -> None:
+        self._ordering = ordering
+        self._spare_steps = _SPARE_STEPS
+
+    def find(self, buffer: Buffer, touches: list[Touch]) -> Hazard | None:
+        strands = {(touch.place.actor, touch.place.thread) for touch in touches}
+        if len(strands) < 2 or all(touch.verb == READS for touch in touches):
+            return None
+        runs = [None if touch.cells is None else self._runs(touch.cells) for touch in touches]
+        segments, starts = _segments([run for some in runs for run in some or ()])
+        everything = [index for index, segment in enumerate(segments) if _is_inside(segment, buffer)] + [len(segments)]
+        histories: dict[int, _History] = defaultdict(_History)
+        for touch, some in zip(touches, runs, strict=True):
+            spans = [range(starts[base, start], starts[base, end]) for base, start, end in some or ()]
+            indices = reversed(everything) if some is None else (index for span in spans for index in span)
+            for index in self._rationed(indices):
+                for rival in histories[index].rivals(touch.verb):
+                    if self._is_race(rival.place, touch.place):
+                        target = _name(buffer, segments[index] if index < len(segments) else None)
+                        error = hazard_reports.data_race(target, touch.described(), rival.described())
+                        return Hazard(error, [rival.place, touch.place])
+                histories[index].add(touch)
+        return None
+
+    def _rationed(self, items: Iterable[T], most: int | None = None) -> list[T]:
+        """The first of the `items`: a few, and more while there are steps to spare."""
+        allowed = _STEPS_PER_TOUCH + self._spare_steps
+        taken = list(islice(items, allowed if most is None else min(allowed, most)))
+        self._spare_steps += _STEPS_PER_TOUCH - len(taken)
+        return taken
+
+    def _runs(self, cells: Cells) -> list[Run]:
+        (start, base), length = as_linear(cells.start), 1
+        outer: list[range] = []
+        for step, count in sorted(cells.axes, key=lambda axis: abs(axis[0])):
+            start += min(step, 0) * (count - 1)
+            if abs(step) <= length and not outer:
+                length += abs(step) * (count - 1)
+            elif count > 1:
+                outer.append(range(0, abs(step) * count, abs(step))[:_MOST_RUNS])
+        if not outer:
+            return [Run(base, start, start + length)]
+        offsets = self._rationed(map(sum, product(*reversed(outer))), _MOST_RUNS)
+        return [Run(base, start + offset, start + offset + length) for offset in offsets]
+
+    def _is_race(self, one: Place, other: Place) -> bool:
+        """`one` is the earlier in some schedule."""
+        if not go_together(one.guard, other.guard):
+            return False
+        if one.actor is not other.actor:
+            ordering = self._ordering
+            return not ordering.may_precede(one.event, other.event) and not ordering.may_precede(other.event, one.event)
+        if one.thread is None or other.thread is None or one.thread == other.thread or LOST in (one.phase, other.phase):
+            return False
+        return one.thread[0] != other.thread[0] or one.phase == other.phase
+
+
+def _segments(runs: list[Run]) -> tuple[list[Run], dict[tuple[Terms, int], int]]:
+    """Cuts the cells wherever a run starts or ends. Gives the pieces, and which piece starts at each cut."""
+    cuts: dict[Terms, set[int]] = defaultdict(set)
+    for base, start, end in runs:
+        cuts[base].update((start, end))
+    segments: list[Run] = []
+    starts: dict[tuple[Terms, int], int] = {}
+    for base, positions in cuts.items():
+        ordered = sorted(positions)
+        starts.update({(base, position): len(segments) + index for index, position in enumerate(ordered)})
+        segments += [Run(base, start, end) for start, end in pairwise(ordered)]
+    return segments, starts
+
+
+def _static_shape(buffer: Buffer) -> list[int] | None:
+    shape = [size for size in buffer.shape if isinstance(size, int)]
+    return shape if len(shape) == len(buffer.shape) else None
+
+
+def _is_inside(segment: Run, buffer: Buffer) -> bool:
+    """A cast may reach beyond a memref that is part of a larger one."""
+    shape = _static_shape(buffer)
+    return bool(segment.base) or not shape or 0 <= segment.start < prod(shape)
+
+
+def _name(buffer: Buffer, segment: Run | None) -> str:
+    shape = _static_shape(buffer)
+    if segment is None or segment.base or not shape or not all(shape) or buffer.name[0] not in "%@":
+        return buffer.name
+    return f"{buffer.name}{[segment.start // prod(shape[axis + 1 :]) % size for axis, size in enumerate(shape)]}"

@@ -1,0 +1,190 @@
+"""What unfolding a function finds: its events, and what happens at them to buffers and to tokens.
+
+The edges of this graph are all the order that there may be, and whatever is recorded does happen when its guard holds.
+So what looks like a fault here is one.
+"""
+
+from __future__ import annotations
+
+from typing import Final, NamedTuple, final
+
+from pyasyncopt.analysis.hazard_reports import Access, Actor, Triple
+from pyasyncopt.analysis.token_graph import Event, TokenGraph
+from pyasyncopt.analysis.unfolding.scalars import ALWAYS, Guard, Scalar
+from pyasyncopt.ir.operation import Operation, Value
+
+LOST: Final = -1  # the phase of a thread whose barriers could not be counted
+
+
+class Place(NamedTuple):
+    """One execution of `op`. In a kernel, `phase` counts the barriers that `thread` has passed."""
+
+    op: Operation
+    actor: Actor
+    event: Event
+    guard: Guard
+    thread: tuple[Triple, Triple] | None
+    phase: int
+
+
+class Cells(NamedTuple):
+    """`start` plus, for each step and count in `axes`, any multiple of the step that is less than count times it."""
+
+    start: Scalar
+    axes: list[tuple[int, int]]
+
+
+class Touch(NamedTuple):
+    """An access to some `cells` of a buffer or, without any, to all."""
+
+    place: Place
+    verb: str
+    cells: Cells | None
+
+    def described(self) -> Access:
+        return Access(self.place.actor, self.verb, self.place.op, self.place.thread)
+
+
+@final
+class Buffer:
+    """Memory that is known to be the same. Two buffers may still overlap, if they come from outside.
+
+    Cells are numbered in row-major order of `shape`; if it `is_dense`, that is also how they lie in memory.
+    """
+
+    __slots__ = ("frees", "is_dense", "name", "shape", "touches")
+
+    def __init__(self, name: str, shape: list[Scalar], is_dense: bool) -> None:
+        self.name = name
+        self.shape = shape
+        self.is_dense = is_dense
+        self.touches: list[Touch] = []
+        self.frees: list[Touch] = []
+
+
+class View(NamedTuple):
+    """A memref, each of whose elements is `width` cells of the buffer. `sizes` is None if its rank is unknown."""
+
+    buffer: Buffer
+    offset: Scalar
+    sizes: list[Scalar] | None
+    strides: list[Scalar]
+    width: int
+    is_whole: bool
+
+
+# What makes an awaitable ready
+WORK: Final = "work"  # the end of a task or GPU op
+SETTING: Final = "setting"  # `async.runtime.set_available` or `set_error`
+MEMBERS: Final = "members"
+OUTSIDE: Final = "outside"  # something that is not known
+
+
+@final
+class Awaitable:
+    """A token, value or group, which `origin` made."""
+
+    __slots__ = (
+        "changes",
+        "guard",
+        "has_escaped",
+        "has_failed",
+        "is_counted",
+        "kind",
+        "members",
+        "origin",
+        "payload",
+        "ready",
+        "signals",
+        "size",
+        "storage",
+        "was_read_early",
+    )
+
+    def __init__(self, kind: str, origin: Value, ready: Event) -> None:
+        self.kind = kind
+        self.origin = origin
+        self.ready = ready
+        self.guard = ALWAYS  # under which it is made
+        self.size: Scalar = 0
+        self.members: list[Awaitable] = []
+        self.signals: list[Place] = []  # where it is set, or given a member
+        self.payload: Known = None
+        self.storage: Buffer | None = None  # the cell that `async.runtime.store` and `load` race on
+        self.was_read_early = False  # Its payload was asked for before it had one.
+        self.has_failed: bool | None = None
+        self.has_escaped = False  # Code that was not followed may do anything with it.
+        self.is_counted = False  # `changes` has all that happens to its references.
+        self.changes: list[tuple[Place, int]] = []  # the first makes it; a use changes the count by 0
+
+
+# What is known of a value: None is nothing, and an operation is the function that the value refers to.
+Known = Scalar | View | Awaitable | Operation | None
+
+
+class Waiting(NamedTuple):
+    """At `place`, whose event comes after the wait, the `awaited` goes by the name of `operand`."""
+
+    place: Place
+    awaited: Awaitable
+    operand: Value
+
+
+@final
+class Trace:
+    """Code that was not followed is the outside. It may order any of the `releases` before any of the `acquires`."""
+
+    def __init__(self) -> None:
+        self.graph = TokenGraph()
+        self.buffers: list[Buffer] = []
+        self.awaitables: list[Awaitable] = []
+        self.waits: list[Waiting] = []
+        self.merges: set[Event] = set()  # Only one of their causes happens.
+        self.releases: set[Event] = set()
+        self.acquires: set[Event] = set()
+        self.is_cut_short = False  # A path ends the whole run, and so need not fill groups or drop references.
+
+    def awaitable(self, kind: str, origin: Value, ready: Event | None = None) -> Awaitable:
+        awaitable = Awaitable(kind, origin, ready or self.graph.add([]))
+        self.awaitables.append(awaitable)
+        if kind == OUTSIDE:
+            self.escape(awaitable)
+        return awaitable
+
+    def buffer(self, name: str, shape: list[Scalar], is_dense: bool) -> Buffer:
+        self.buffers.append(Buffer(name, shape, is_dense))
+        return self.buffers[-1]
+
+    def merge(self, events: list[Event]) -> Event:
+        distinct = list(dict.fromkeys(events))
+        if len(distinct) == 1:
+            return distinct[0]
+        merged = self.graph.add(distinct)
+        self.merges.add(merged)
+        return merged
+
+    def escape(self, known: Known) -> None:
+        while isinstance(known, Awaitable) and not known.has_escaped:
+            known.has_escaped, known.is_counted = True, False
+            self.releases.add(known.ready)
+            if known.kind != WORK:
+                self.acquires.add(known.ready)
+            known = known.payload
+
+    def one_of(self, choices: list[Known]) -> Known:
+        """What is known of a value that is any of the `choices`."""
+        first = choices[0]
+        if all(choice == first for choice in choices):
+            return first
+        tokens = [choice for choice in choices if isinstance(choice, Awaitable) and choice.kind == WORK]
+        if len(tokens) < len(choices):
+            for choice in choices:
+                self.escape(choice)
+            return None
+        for token in tokens:
+            token.is_counted = False
+            self.escape(token.payload)
+        merged = self.awaitable(WORK, tokens[0].origin, self.merge([token.ready for token in tokens]))
+        if all(token.has_failed == tokens[0].has_failed for token in tokens):
+            merged.has_failed = tokens[0].has_failed
+        return merged

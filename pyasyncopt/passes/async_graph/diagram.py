@@ -1,0 +1,285 @@
+"""What the picture shows: a node for each op that starts, orders or waits for work, and the edges between them."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from pyasyncopt.analysis.dependencies import ADDS, AWAITS, CREATE_GROUPS, Redundancies, find_redundancies
+from pyasyncopt.analysis.hazard_reports import DEVICE, HOST, TASK
+from pyasyncopt.analysis.hazards import find_hazards
+from pyasyncopt.analysis.hazards.ordering import Hazard
+from pyasyncopt.analysis.token_graph import TokenGraph
+from pyasyncopt.analysis.unfolding.program import has_body, is_awaitable
+from pyasyncopt.dialects import async_, gpu
+from pyasyncopt.ir.operation import Operation, Region, Value
+from pyasyncopt.ir.traits import CALL, FUNCTION, ISOLATED, LOOP
+from pyasyncopt.passes.async_graph.forwarding import Source, forwarded_values
+
+# The kinds of node
+WORK: Final = "work"
+WAIT: Final = "wait"  # It blocks the host or a task.
+TOKEN: Final = "token"  # It only stands for a token, value or group.
+END: Final = "end"  # of a task that waits inside
+
+# The kinds of edge
+DEPENDS: Final = "depends"
+FOLLOWS: Final = "follows"  # in the order of the program
+CARRIED: Final = "carried"
+HAZARD: Final = "hazard"
+
+_SETS: Final = (async_.RUNTIME_SET_AVAILABLE, async_.RUNTIME_SET_ERROR)
+_MOST_SOURCES: Final = 6  # A value that is passed on from more places gets a node of its own.
+
+
+@final
+class Cluster:
+    """A function, a lane of one (host, tasks or device), a task with ops of its own, or a loop."""
+
+    def __init__(self, kind: str, op: Operation, parent: Cluster | None) -> None:
+        self.kind = kind
+        self.op = op
+        self.parent = parent
+        self.nodes: list[Node] = []
+        self.children: dict[tuple[str, Operation], Cluster] = {}
+
+    def child(self, kind: str, op: Operation) -> Cluster:
+        if (kind, op) not in self.children:
+            self.children[kind, op] = Cluster(kind, op, self)
+        return self.children[kind, op]
+
+
+@final
+class Node:
+    """`subject` is the op, or a value that no op of the picture makes."""
+
+    def __init__(self, number: int, kind: str, lane: str, subject: Operation | Value) -> None:
+        self.number = number
+        self.kind = kind
+        self.lane = lane
+        self.subject = subject
+        self.column = number  # shared by the nodes of a chain, which is then drawn straight
+        self.is_redundant = False
+        self.is_on_longest_chain = False
+        self.hazards: list[str] = []
+
+
+@final
+class Edge:
+    def __init__(self, source: Node, target: Node, kind: str, label: str = "", is_redundant: bool = False) -> None:
+        self.source = source
+        self.target = target
+        self.kind = kind
+        self.label = label
+        self.is_redundant = is_redundant
+        self.is_on_longest_chain = False
+
+
+@final
+class Diagram:
+    def __init__(self, root: Operation) -> None:
+        self.root = Cluster("", root, None)
+        self.nodes: list[Node] = []
+        self.edges: list[Edge] = []
+        self.node_of: dict[Operation | Value, Node] = {}
+
+    def add(self, kind: str, lane: str, subject: Operation | Value, cluster: Cluster) -> Node:
+        node = Node(len(self.nodes), kind, lane, subject)
+        self.nodes.append(node)
+        self.node_of.setdefault(subject, node)
+        cluster.nodes.append(node)
+        return node
+
+
+def make_diagram(root: Operation) -> Diagram:
+    diagram, redundancies, hazards = Diagram(root), find_redundancies(root), find_hazards(root)
+    culprits = {op for hazard in hazards for op in _culprits(hazard)}
+    for function in root.walk():
+        if function.regions and has_body(function):
+            first_node, first_edge = len(diagram.nodes), len(diagram.edges)
+            _FunctionDrawer(diagram, function, redundancies, culprits).draw()
+            _mark_longest_chain(diagram.nodes[first_node:], diagram.edges[first_edge:])
+            _find_columns(diagram.edges[first_edge:])
+    for hazard in hazards:
+        _mark_hazard(diagram, hazard)
+    return diagram
+
+
+def _culprits(hazard: Hazard) -> list[Operation]:
+    """The ops to show: a task or GPU op stands for all that it does to memory."""
+    return [
+        place.op if place.actor.kind == HOST or place.op.definition in AWAITS else place.actor.op
+        for place in hazard.places
+    ]
+
+
+def _mark_hazard(diagram: Diagram, hazard: Hazard) -> None:
+    nodes = [diagram.node_of[op] for op in _culprits(hazard) if op in diagram.node_of]
+    summary = hazard.error.diagnostics[0].message.partition(": ")[0]
+    if len(set(nodes)) == 2 and summary != "deadlock":
+        diagram.edges.append(Edge(nodes[0], nodes[-1], HAZARD, summary))
+    for node in dict.fromkeys(nodes):
+        node.hazards.append(summary)
+
+
+def _find_columns(edges: list[Edge]) -> None:
+    """A node stands below the first of its dependencies that has nothing below it yet."""
+    above: set[Node] = set()
+    below: set[Node] = set()
+    for edge in edges:
+        if edge.kind == DEPENDS and not edge.is_redundant and edge.source not in above and edge.target not in below:
+            edge.target.column = edge.source.column
+            above.add(edge.source)
+            below.add(edge.target)
+
+
+def _mark_longest_chain(nodes: list[Node], edges: list[Edge]) -> None:
+    """The chain with the most work on it, within one iteration of each loop."""
+    graph = TokenGraph()
+    events = {node: graph.add([]) for node in nodes}
+    forward = [edge for edge in edges if edge.kind != CARRIED and not edge.is_redundant]
+    for edge in forward:
+        events[edge.target].causes.append(events[edge.source])
+    graph.settle_all()
+    lengths = {node: (int(node.kind == WORK), 1) for node in nodes}
+    last_edges: dict[Node, Edge] = {}
+    for edge in sorted(forward, key=lambda edge: events[edge.target].rank):
+        work, count = lengths[edge.source]
+        length = (work + (edge.target.kind == WORK), count + 1)
+        if events[edge.target].is_settled and length > lengths[edge.target]:
+            lengths[edge.target], last_edges[edge.target] = length, edge
+    node = max(last_edges, key=lengths.__getitem__, default=None)
+    while node in last_edges:
+        edge = last_edges[node]
+        edge.is_on_longest_chain = edge.source.is_on_longest_chain = edge.target.is_on_longest_chain = True
+        node = edge.source
+
+
+@final
+class _FunctionDrawer:
+    def __init__(
+        self, diagram: Diagram, function: Operation, redundancies: Redundancies, culprits: set[Operation]
+    ) -> None:
+        self._diagram = diagram
+        self._function = function
+        self._redundancies = redundancies
+        self._culprits = culprits
+        self._sources = forwarded_values(function)
+        self._lanes = diagram.root.child("function", function)
+        self._producers: dict[Value, Node] = {}
+        self._uses: list[tuple[Value, Node, bool]] = []  # and whether each is redundant
+        self._signals: list[tuple[Node, Value]] = []
+        self._loops: list[Operation] = []
+        self._task: Cluster | None = None
+        self._latest: list[Node] = []  # the nodes that the host or task may have passed last
+
+    def draw(self) -> None:
+        self._visit_region(self._function.regions[0])
+        for node, value in self._signals:
+            for target, _ in self._resolve(value):
+                self._diagram.edges.append(Edge(node, target, DEPENDS))
+        for value, node, is_redundant in self._uses:  # Resolving a value may add more.
+            for source, is_carried in self._resolve(value):
+                self._diagram.edges.append(Edge(source, node, CARRIED if is_carried else DEPENDS, "", is_redundant))
+
+    def _add(self, kind: str, lane: str, subject: Operation | Value) -> Node:
+        if lane == HOST and self._task is not None:
+            return self._diagram.add(kind, TASK, subject, self._task)
+        return self._diagram.add(kind, lane, subject, self._cluster(lane))
+
+    def _cluster(self, lane: str) -> Cluster:
+        cluster = self._lanes.child(lane, self._function)
+        for loop in self._loops[-1:]:
+            cluster = cluster.child("loop", loop)
+        return cluster
+
+    def _resolve(self, value: Value) -> list[tuple[Node, bool]]:
+        """The nodes that `value` may come from, and for each whether that is in an earlier iteration."""
+        found, seen = [], [Source(value, False)]
+        for source in seen:
+            if source.value in self._producers or source.value not in self._sources:
+                found.append(source)
+                continue
+            passed = self._sources[source.value]
+            if len(seen) + len(passed) > 2 * _MOST_SOURCES:
+                return [(self._producer(value), False)]
+            passed = [Source(other.value, other.is_carried or source.is_carried) for other in passed]
+            seen += [other for other in dict.fromkeys(passed) if other not in seen]
+        return [(self._producer(source.value), source.is_carried) for source in found]
+
+    def _producer(self, value: Value) -> Node:
+        if value not in self._producers:
+            node = self._producers[value] = self._add(TOKEN, HOST, value)
+            for source in self._sources.get(value, ()):
+                self._uses += [] if source.is_carried else [(source.value, node, False)]
+        return self._producers[value]
+
+    def _visit_region(self, region: Region) -> None:
+        for block in region.blocks:
+            for op in block.ops:
+                self._visit(op)
+
+    def _visit(self, op: Operation) -> None:
+        definition = op.definition
+        if definition is async_.EXECUTE:
+            self._visit_task(op)
+        elif gpu.takes_dependencies(op):
+            is_blocking, is_wait = gpu.token_of(op) is None, definition is gpu.WAIT
+            kind = WORK if not is_wait else WAIT if is_blocking else TOKEN
+            self._place(op, kind, HOST if kind == WAIT else DEVICE, gpu.dependencies(op), is_blocking)
+        elif definition in AWAITS or definition is async_.RUNTIME_AWAIT_AND_RESUME:
+            self._place(op, WAIT, HOST, op.operands[:1], True)
+        elif definition in CREATE_GROUPS or definition is async_.RUNTIME_CREATE:
+            self._producers[op.result] = self._add(TOKEN, HOST, op)
+        elif definition in ADDS:
+            self._uses.append((op.operands[0], self._producer(op.operands[1]), False))
+        elif definition in _SETS:
+            self._signals.append((self._place(op, WORK, HOST, [], True), op.operands[0]))
+        elif op.has(CALL) and any(is_awaitable(value.type) for value in [*op.operands, *op.results]):
+            inputs = [value for value in op.operands if is_awaitable(value.type)]
+            self._place(op, WORK, TASK if definition is async_.CALL else HOST, inputs, definition is not async_.CALL)
+        elif not op.has(ISOLATED | FUNCTION):
+            self._visit_regions(op)
+        if op in self._culprits and op not in self._diagram.node_of:
+            self._place(op, WORK, HOST, [], True)
+
+    def _visit_regions(self, op: Operation) -> None:
+        before, after = self._latest, []
+        self._loops += [op] * op.has(LOOP)
+        for region in op.regions:
+            self._latest = before
+            self._visit_region(region)
+            after += self._latest
+        del self._loops[len(self._loops) - op.has(LOOP) :]
+        self._latest = list(dict.fromkeys(after))[-_MOST_SOURCES:] or before
+
+    def _place(self, op: Operation, kind: str, lane: str, inputs: list[Value], is_blocking: bool) -> Node:
+        node = self._add(kind, lane, op)
+        self._connect(op, node, inputs)
+        self._latest = [node] if is_blocking else self._latest
+        return node
+
+    def _connect(self, op: Operation, node: Node, inputs: list[Value]) -> None:
+        node.is_redundant = op in self._redundancies.waits
+        redundant = self._redundancies.operands.get(op, ())
+        self._uses += [(value, node, node.is_redundant or at in redundant) for at, value in enumerate(inputs)]
+        # A dependency that was started after the latest wait shows that this comes after that wait too.
+        newest = max([self._producers[value].number for value in inputs if self._is_started(value)], default=-1)
+        self._diagram.edges += [Edge(latest, node, FOLLOWS) for latest in self._latest if latest.number > newest]
+        self._producers.update({result: node for result in op.results if is_awaitable(result.type)})
+
+    def _is_started(self, value: Value) -> bool:
+        producer = self._producers.get(value)
+        return producer is not None and (producer.kind != TOKEN or producer.lane == DEVICE)
+
+    def _visit_task(self, op: Operation) -> None:
+        outer, latest, lane = self._task, self._latest, self._cluster(TASK)
+        self._task = lane.child("body", op)
+        start = self._diagram.add(WORK, TASK, op, self._task)
+        self._connect(op, start, op.operands)
+        self._latest = [start]
+        self._visit_region(op.regions[0])
+        if self._latest != [start]:
+            end = self._add(END, HOST, op)
+            self._diagram.edges += [Edge(node, end, FOLLOWS) for node in self._latest]
+            self._producers.update(dict.fromkeys(op.results, end))
+        self._task, self._latest = outer, latest
