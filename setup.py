@@ -17,14 +17,14 @@ from setuptools.errors import BaseError, CCompilerError
 COMPILED = """
     numerics/float*.py numerics/integers.py ir/*.py syntax/*.py rewrite/*.py
     dialects/common/func*.py dialects/common/region_flow.py dialects/common/loops.py
-    dialects/func/__init__.py dialects/async_/tasks.py dialects/async_/types.py
-    dialects/arith/const*.py dialects/arith/evaluation.py dialects/arith/integer_*.py dialects/arith/matching.py
-    dialects/gpu/tokens.py dialects/gpu/rewrites.py dialects/memref/accesses.py dialects/memref/cast_folding.py
-    dialects/memref/layout.py
-    dialects/scf/ops.py dialects/scf/syntax.py dialects/scf/flow_patterns.py dialects/scf/if_patterns.py
-    dialects/scf/inlining.py dialects/scf/iteration.py
+    dialects/func/__init__.py dialects/async_/*.py dialects/cf/ops.py
+    dialects/arith/__init__.py dialects/arith/const*.py dialects/arith/evaluation.py dialects/arith/integer_*.py
+    dialects/arith/matching.py dialects/gpu/tokens.py dialects/gpu/rewrites.py
+    dialects/memref/accesses.py dialects/memref/cast_folding.py dialects/memref/layout.py
+    dialects/scf/__init__.py dialects/scf/ops.py dialects/scf/syntax.py dialects/scf/flow_patterns.py
+    dialects/scf/if_patterns.py dialects/scf/inlining.py dialects/scf/iteration.py
     analysis/liveness.py passes/cse.py passes/references.py passes/coroutines/*.py passes/async_to_async_runtime.py
-    passes/async_runtime_ref_counting*.py passes/async_runtime_ref_counting/*.py
+    passes/async_runtime_ref_counting/*.py passes/async_runtime_ref_counting_opt.py
 """.split()  # noqa: SIM905
 
 

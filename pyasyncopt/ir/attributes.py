@@ -249,7 +249,7 @@ def spell_entries(spelling: Spelling, entries: dict[str, Attribute], names: list
     for name in names:
         value, key = entries[name], keyword_or_string(name)
         parts.append(key if value is UNIT else f"{key} = {spelling.of_attribute(value, WITH_TYPE)}")
-    return "{" + ", ".join(parts) + "}"
+    return f"{{{parts[0] if len(parts) == 1 else ', '.join(parts)}}}"
 
 
 @final

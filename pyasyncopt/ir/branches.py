@@ -10,14 +10,14 @@ from pyasyncopt.ir.traits import SEGMENTED
 
 def is_branch(op: Operation) -> bool:
     """Whether it is known what `op` hands to its successors. It is not for a foreign op."""
-    return any(op.definition.successors.values())
+    return len(op.definition.forwarded) > 0
 
 
 def _forwarded_group(op: Operation, index: int) -> tuple[Group, int]:
     """The group that successor `index` is given, and which of its lists if it is nested."""
-    names = list(op.definition.successors.values())
-    position = min(index, len(names) - 1)
-    return op.definition.groups[names[position]], index - position
+    groups = op.definition.forwarded
+    position = min(index, len(groups) - 1)
+    return groups[position], index - position
 
 
 def successor_bounds(op: Operation, index: int) -> tuple[int, int]:
@@ -49,12 +49,12 @@ def set_successor_operands(op: Operation, index: int, values: list[Value]) -> No
 
 def verify_successor_operands(op: Operation) -> None:
     for index, successor in enumerate(op.successors):
-        operands = successor_operands(op, index)
-        if len(operands) != len(successor.arguments):
+        start, end = successor_bounds(op, index)
+        if end - start != len(successor.arguments):
             raise op.plain_error(
-                f"branch has {len(operands)} operands for successor #{index}, "
+                f"branch has {end - start} operands for successor #{index}, "
                 f"but target block has {len(successor.arguments)}"
             )
         for argument in successor.arguments:
-            if operands[argument.index].type is not argument.type:
+            if op.operands[start + argument.index].type is not argument.type:
                 raise op.plain_error(f"type mismatch for bb argument #{argument.index} of successor #{index}")

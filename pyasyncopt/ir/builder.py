@@ -13,11 +13,13 @@ from pyasyncopt.ir.locations import UNKNOWN, Location
 from pyasyncopt.ir.operation import NO_BLOCKS, NO_REGIONS, Block, Operation, Region, Value, types_of
 from pyasyncopt.ir.traits import SEGMENTED
 
+Operands = Sequence[Value | list[Value] | None]
+
 
 def make_op(
     definition: OpDef,
     location: Location,
-    operands: Sequence[Value | list[Value] | None],
+    operands: Operands,
     result_types: list[Type] | None = None,
     attributes: dict[str, Attribute] | None = None,
     successors: list[Block] | None = None,
@@ -28,17 +30,12 @@ def make_op(
     trailing empty groups may be left out. An op that is not SEGMENTED also takes a flat list of values. Without
     `result_types` the definition works them out, and optional and variadic results are absent.
     """
-    values: list[Value] = []
-    for entry in operands:
-        if isinstance(entry, Value):
-            values.append(entry)
-        elif entry is not None:
-            values += entry
+    values = _flattened(operands)
     attributes = attributes.copy() if attributes else {}
     if definition.traits & SEGMENTED:
         attributes[SEGMENT_SIZES] = i32_array(_sizes(definition, operands))
     if result_types is None:
-        result_types = _infer_result_types(definition, values, _sizes(definition, operands), attributes)
+        result_types = _infer_result_types(definition, operands, attributes)
     regions = NO_REGIONS
     if definition.region_groups:
         regions = [Region() for region in definition.region_groups if not region.is_variadic]
@@ -46,26 +43,34 @@ def make_op(
     return Operation(definition, location, values, result_types, attributes, regions, blocks)
 
 
-def _sizes(definition: OpDef, operands: Sequence[Value | list[Value] | None]) -> list[int]:
+def _flattened(operands: Operands) -> list[Value]:
+    values: list[Value] = []
+    entries: list[Value | list[Value] | None] = operands if isinstance(operands, list) else list(operands)
+    for entry in entries:  # compiled, only a list is walked without an iterator
+        if isinstance(entry, Value):
+            values.append(entry)
+        elif entry is not None:
+            values += entry
+    return values
+
+
+def _sizes(definition: OpDef, operands: Operands) -> list[int]:
     sizes = [1 if isinstance(entry, Value) else len(entry or ()) for entry in operands]
     return sizes + [0] * (len(definition.operands) - len(sizes))
 
 
-def _infer_result_types(
-    definition: OpDef, operands: list[Value], sizes: list[int], attributes: dict[str, Attribute]
-) -> list[Type]:
+def _infer_result_types(definition: OpDef, operands: Operands, attributes: dict[str, Attribute]) -> list[Type]:
     if definition.infer_results is not None:
-        return definition.infer_results(types_of(operands), attributes)
+        return definition.infer_results(types_of(_flattened(operands)), attributes)
     return [
-        result.constraint.only or _linked_type(definition, result, operands, sizes, attributes)
+        result.constraint.only or _linked_type(definition, result, operands, attributes)
         for result in definition.results
         if result.arity == SINGLE
     ]
 
 
-def _linked_type(
-    definition: OpDef, result: Group, operands: list[Value], sizes: list[int], attributes: dict[str, Attribute]
-) -> Type:
+def _linked_type(definition: OpDef, result: Group, entries: Operands, attributes: dict[str, Attribute]) -> Type:
+    operands, sizes = _flattened(entries), _sizes(definition, entries)
     for link in definition.links_to(result):
         source = definition.groups.get(link.source)
         type: Type | None = None
@@ -135,7 +140,7 @@ class Builder:
     def create(
         self,
         definition: OpDef,
-        operands: Sequence[Value | list[Value] | None],
+        operands: Operands,
         result_types: list[Type] | None = None,
         attributes: dict[str, Attribute] | None = None,
         successors: list[Block] | None = None,

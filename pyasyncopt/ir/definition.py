@@ -84,6 +84,7 @@ class OpDef:
         self.groups: dict[str, Group] = {}
         self.variadic_operands = 0
         self.variadic_results = 0
+        self.is_simple = False  # it has only single operands and results, no regions and no successors
         self.properties: dict[str, AttrConstraint] = {}
         self.regions: dict[str, RegionConstraint] = {}
         # The same as lists, which compiled code walks several times faster.
@@ -91,6 +92,7 @@ class OpDef:
         self.region_groups: list[RegionConstraint] = []
         self.defaults: list[tuple[str, Attribute]] = []  # of the properties that every op of this kind is given
         self.successors: dict[str, str] = {}
+        self.forwarded: list[Group] = []  # the operands of each successor, if the op says what they are
         self.has_variadic_regions = False
         self.has_variadic_successors = False
         self.effects: list[Effect] | None = None
@@ -133,6 +135,7 @@ class OpDef:
         self.variadic_results = _count_variadics(self.results)
         if self.variadic_operands > 1 and not self.traits & SAME_VARIADIC_SIZE:
             self.traits |= SEGMENTED
+        self.is_simple = not (self.variadic_operands or self.variadic_results or regions or successors)
         self.properties = properties
         for name, constraint in properties.items():
             if constraint.default is not None and not constraint.is_optional:
@@ -142,9 +145,8 @@ class OpDef:
         self.regions = regions
         self.has_variadic_regions = any(region.is_variadic for region in regions.values())
         self.successors = successors
-        self.has_variadic_successors = any(
-            self.groups[name].arity == NESTED_VARIADIC for name in successors.values() if name
-        )
+        self.forwarded = [self.groups[name] for name in successors.values() if name]
+        self.has_variadic_successors = any(group.arity == NESTED_VARIADIC for group in self.forwarded)
 
     def adopt(self, rules: list[Rule], effects: list[Effect] | None) -> None:
         self.effects = effects

@@ -17,14 +17,14 @@ def verify_invariants(op: Operation) -> None:
     """All that can be checked without looking at the ops inside `op`."""
     definition = op.definition
     traits = definition.traits
-    if (
-        op.regions
-        or op.successors
-        or definition.region_groups
-        or definition.successors
-        or not _fits(len(op.operands), len(definition.operands), definition.variadic_operands)
-        or not _fits(len(op.results), len(definition.results), definition.variadic_results)
-    ):
+    has_simple_shape = (
+        definition.is_simple
+        and len(op.operands) == len(definition.operands)
+        and len(op.results) == len(definition.results)
+        and not op.regions
+        and not op.successors
+    )
+    if not has_simple_shape:
         _verify_counts(op)
     if definition.parents:
         _verify_parent(op)
@@ -34,8 +34,10 @@ def verify_invariants(op: Operation) -> None:
         _verify_segments(op, SEGMENT_SIZES, len(op.operands), "operand")
     if definition.named_properties:
         _verify_properties(op)
-    _verify_types(op, definition.operands, op.operands, definition.variadic_operands)
-    _verify_types(op, definition.results, op.results, definition.variadic_results)
+    if op.operands or traits & SEGMENTED:
+        _verify_types(op, definition.operands, op.operands, definition.variadic_operands)
+    if op.results:
+        _verify_types(op, definition.results, op.results, definition.variadic_results)
     for check in definition.constraint_checks:
         check(op)
     if op.regions:
@@ -48,10 +50,6 @@ def verify_invariants(op: Operation) -> None:
         raise op.error("must be the last operation in the parent block")
     for check in definition.checks:
         check(op)
-
-
-def _fits(count: int, groups: int, variadics: int) -> bool:
-    return count >= groups - variadics if variadics else count == groups
 
 
 def _verify_counts(op: Operation) -> None:

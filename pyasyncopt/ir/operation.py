@@ -452,6 +452,7 @@ class Block:
         self.incoming: list[Operation] = []  # the branch of each edge to here, oldest first
         self.is_numbered = True
         self.number = 0  # as last printed
+        self.label = ""
 
     @property
     def ops(self) -> list[Operation]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import final
 
-from pyasyncopt.ir.builder import Builder, make_op
+from pyasyncopt.ir.builder import Builder, Operands, make_op
 from pyasyncopt.ir.cloning import clone_op
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.dominance import post_order
@@ -56,7 +56,7 @@ class Rewriter(Builder):
     def create_or_fold(
         self,
         definition: OpDef,
-        operands: Sequence[Value | list[Value] | None],
+        operands: Operands,
         result_types: list[Type] | None = None,
         attributes: dict[str, Attribute] | None = None,
     ) -> list[Value]:
@@ -125,7 +125,7 @@ class Rewriter(Builder):
         self,
         op: Operation,
         definition: OpDef,
-        operands: Sequence[Value | list[Value] | None],
+        operands: Operands,
         result_types: list[Type] | None = None,
         attributes: dict[str, Attribute] | None = None,
         successors: list[Block] | None = None,

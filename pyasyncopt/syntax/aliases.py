@@ -71,7 +71,10 @@ class PrinterSpelling(Spelling):
         return entry.alias or entry.text
 
     def alias_of(self, attribute: Attribute) -> str:
-        return self.of_attribute(attribute) if self.use_aliases else ""
+        if not self.use_aliases:
+            return ""
+        self.of_attribute(attribute)
+        return self._entries[attribute].alias
 
     def of_unaliased(self, attribute: Attribute) -> str:
         """For the places that give rise to no alias, though they use those that there are."""

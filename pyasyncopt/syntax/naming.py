@@ -9,6 +9,7 @@ from pyasyncopt.ir.traits import ISOLATED
 
 _numbers: Final[list[str]] = []
 _argument_numbers: Final[list[str]] = []
+_block_numbers: Final[list[str]] = []
 
 
 def _numbered(labels: list[str], prefix: str, number: int) -> str:
@@ -80,6 +81,7 @@ class Namer:
         number = 0
         while block is not None:
             block.number = number
+            block.label = _numbered(_block_numbers, "^bb", number)
             if number:
                 for argument in block.arguments:
                     argument.label = self.next_number()

@@ -23,6 +23,10 @@ _NOTHING: Final[list[str]] = []
 _PIECES_PER_CHUNK: Final = 2048  # joined while they are still in the processor's cache
 
 
+def _number_of(block: Block) -> int:
+    return block.number
+
+
 @final
 class Printer:
     """Methods named `optional_*` write their own leading space."""
@@ -129,7 +133,7 @@ class Printer:
             self.write(" " + self.spelling.of_argument_location(argument.location.resolved()))
 
     def successor(self, block: Block) -> None:
-        self.write(f"^bb{block.number}")
+        self.write(block.label)
 
     def operation(self, op: Operation) -> None:
         location = " " + self.spelling.of_op_location(op.location.resolved()) if self.debug_info else ""
@@ -163,7 +167,7 @@ class Printer:
         self.values(op.operands)
         self.write(")")
         if op.successors:
-            self.write("[" + ", ".join([f"^bb{block.number}" for block in op.successors]) + "]")
+            self.write("[" + ", ".join([block.label for block in op.successors]) + "]")
         # Aliases are numbered as if regions came first, then types, then attributes.
         properties_at = len(self._pieces)
         self.write("")
@@ -215,11 +219,12 @@ class Printer:
             self.write(", " if argument.index else "(")
             self.argument(argument)
         self.write("):" if block.arguments else ":")
-        numbers = sorted([predecessor.number for predecessor in block.predecessors])
-        if len(numbers) == 1:
-            self.write(f"  // pred: ^bb{numbers[0]}")
-        elif numbers:
-            self.write(f"  // {len(numbers)} preds: " + ", ".join([f"^bb{number}" for number in numbers]))
+        if len(block.incoming) == 1:
+            self.write("  // pred: ")
+            self.successor(block.incoming[0].block)
+        elif block.incoming:
+            self.write(f"  // {len(block.incoming)} preds: ")
+            self.write(", ".join([other.label for other in sorted(block.predecessors, key=_number_of)]))
         elif not block.is_entry:
             self.write("  // no predecessors")
 
