@@ -1,7 +1,6 @@
 """The dialects. Importing this package registers them; each is loaded when a file first uses it."""
 
-from pyasyncopt.ir.dialect import register_lazily
-from pyasyncopt.syntax.parser import register_foreign_dialects
+from pyasyncopt.ir.dialect import register_foreign_dialects, register_lazily
 from pyasyncopt.syntax.token_parser import register_legacy
 
 for _name in "affine arith builtin cf func gpu index linalg math memref scf ub vector".split():  # noqa: SIM905

@@ -23,6 +23,7 @@ Parameters = tuple[Any, ...]
 
 _modules: Final[dict[str, str]] = {}
 _dialects: Final[dict[str, Dialect]] = {}
+foreign_dialects: Final[set[str]] = set()
 _foreign_ops: Final[dict[str, OpDef]] = {}
 
 
@@ -180,6 +181,17 @@ class Dialect:
 def register_lazily(name: str, module: str) -> None:
     """Says that importing `module` defines the dialect `name`."""
     _modules[name] = module
+
+
+def register_foreign_dialects(names: list[str]) -> None:
+    """Names dialects that exist elsewhere, so that their custom syntax is not taken for a misspelling."""
+    foreign_dialects.update(names)
+
+
+def is_known_elsewhere(name: str) -> bool:
+    """Whether mlir-opt has a dialect `name` of which some or all ops are foreign here."""
+    dialect = find_dialect(name)
+    return name in foreign_dialects if dialect is None else dialect.partial
 
 
 def dialect_names() -> list[str]:

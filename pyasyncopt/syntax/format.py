@@ -290,6 +290,9 @@ class _Compiler:
         while not clauses or self.accept("|"):
             keyword = self.words[-1][1:]
             clauses[keyword] = self.sequence()
+            for element in clauses[keyword]:
+                if isinstance(element, Property):
+                    element.is_anchored = False  # after its keyword, an optional one may still be absent
         self.optional_depth -= 1
         self.expect(")")
         return Clauses(clauses)

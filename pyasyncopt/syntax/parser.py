@@ -8,7 +8,7 @@ from pyasyncopt.ir.builder import make_op
 from pyasyncopt.ir.constraints import FUNCTION_TYPE, AttrConstraint, TypeConstraint
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.diagnostics import DiagnosticError
-from pyasyncopt.ir.dialect import dialect_names, find_dialect, find_op, foreign_op
+from pyasyncopt.ir.dialect import dialect_names, find_dialect, find_op, foreign_op, is_known_elsewhere
 from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.locations import Source
 from pyasyncopt.ir.operation import Block, Operation, Region
@@ -24,12 +24,6 @@ from pyasyncopt.syntax.state import Argument, Operand, OpState
 _WAY_OUT: Final = "print the input with `mlir-opt -mlir-print-op-generic`, and pass -allow-unregistered-dialect"
 _NO_NAMES: Final[list[Operand]] = []
 _UNKNOWN_OP: Final = OpDef("", None, FOREIGN)
-foreign_dialects: Final[set[str]] = set()
-
-
-def register_foreign_dialects(names: list[str]) -> None:
-    """Names dialects that exist elsewhere, so that their custom syntax is not taken for a misspelling."""
-    foreign_dialects.update(names)
 
 
 def _is_integer_type(keyword: str) -> bool:
@@ -186,7 +180,7 @@ class Parser(ScopeParser):
         name = written if written.partition(".")[2] else f"{self.default_dialect}.{written}"
         dialect_name = name.partition(".")[0]
         dialect = find_dialect(dialect_name)
-        if dialect.partial if dialect is not None else dialect_name in foreign_dialects:
+        if is_known_elsewhere(dialect_name):
             return self.error_at(
                 start,
                 f"custom op '{name}' of the dialect '{dialect_name}' can be read only in generic form: {_WAY_OUT}",
@@ -234,7 +228,7 @@ class Parser(ScopeParser):
         if definition is not None:
             return definition
         dialect = find_dialect(name.partition(".")[0])
-        if dialect is not None and not dialect.partial and "." in name:
+        if dialect is not None and not dialect.partial and name.partition(".")[2]:
             return OpDef(name, dialect, FOREIGN)  # for the verifier to refuse
         if not self.allow_unregistered:
             raise self.error(

@@ -8,7 +8,7 @@ from typing import Final, final
 from pyasyncopt.ir.attributes import DictionaryAttr, sorted_names, spell_entries
 from pyasyncopt.ir.constraints import AttrConstraint, TypeConstraint
 from pyasyncopt.ir.definition import SEGMENT_SIZES
-from pyasyncopt.ir.dialect import DialectType
+from pyasyncopt.ir.dialect import DialectType, is_known_elsewhere
 from pyasyncopt.ir.interned import WITH_TYPE, Attribute, Type
 from pyasyncopt.ir.operation import Block, Operation, Region, Value
 from pyasyncopt.ir.quoting import quote, symbol_name
@@ -187,7 +187,12 @@ class Printer:
         if properties:
             self._pieces[properties_at] = f" <{spell_entries(spelling, op.attributes, properties)}>"
         elif op.foreign_properties is not None:
-            self._pieces[properties_at] = f" <{spelling.of_unaliased(op.foreign_properties)}>"
+            # mlir-opt makes aliases for the properties of the ops that it knows, and can read some only that way.
+            is_known = is_known_elsewhere(op.name.partition(".")[0])
+            given = op.foreign_properties
+            self._pieces[properties_at] = (
+                f" <{spelling.of_attribute(given) if is_known else spelling.of_unaliased(given)}>"
+            )
         self.optional_attribute_dict(op, properties)
         self.write(signature)
 

@@ -11,13 +11,12 @@ from collections.abc import Callable
 from typing import Final, final
 
 from pyasyncopt.ir.attributes import DYNAMIC
-from pyasyncopt.ir.dialect import find_dialect
+from pyasyncopt.ir.dialect import find_dialect, foreign_dialects
 from pyasyncopt.ir.operation import Operation, Region, Value
 from pyasyncopt.ir.shaped import MemRefType
 from pyasyncopt.ir.traits import AFFINE_SCOPE, CONSTANT, FOREIGN, ISOLATED, NO_EFFECTS, SPECULATABLE
 from pyasyncopt.ir.types import INDEX
 from pyasyncopt.ir.verifier import after_verifying
-from pyasyncopt.syntax.parser import foreign_dialects
 
 _FOREIGN_SCOPES: Final = frozenset(
     ["llvm.func", "shape.func", "shape.function_library", "wasmssa.func", "wasmssa.global"]
