@@ -18,3 +18,10 @@ func.func @print(%x: f32, %v: vector<2x2xi8>, %i: index) {
   vector.print
   return
 }
+
+// CHECK-LABEL: func.func @typed_string
+// CHECK-NEXT:    vector.print str "a" : i32
+func.func @typed_string() {
+  vector.print str "a" : i32
+  return
+}
