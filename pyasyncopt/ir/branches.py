@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pyasyncopt.ir.attributes import DenseArrayAttr
 from pyasyncopt.ir.declarations import NESTED_VARIADIC, Group
 from pyasyncopt.ir.definition import SEGMENT_SIZES
 from pyasyncopt.ir.operation import Operation, Value
@@ -26,9 +27,9 @@ def successor_bounds(op: Operation, index: int) -> tuple[int, int]:
     start, end = op.bounds(group)
     if group.arity != NESTED_VARIADIC:
         return start, end
-    sizes = op.integers(group.sizes_property)
-    start += sum(sizes[:position])
-    return start, start + sum(sizes[position : position + 1])
+    starts = op.attribute(group.sizes_property, DenseArrayAttr).running_totals()
+    last = len(starts) - 1  # the verifier also asks about successors that have no list
+    return start + starts[min(position, last)], start + starts[min(position + 1, last)]
 
 
 def successor_operands(op: Operation, index: int) -> list[Value]:

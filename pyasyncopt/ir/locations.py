@@ -8,6 +8,8 @@ from typing import Final, final
 from pyasyncopt.ir.interned import Attribute, Spelling
 from pyasyncopt.ir.quoting import quote, to_bytes
 
+_MARK_SPACING: Final = 256
+
 _files: Final[dict[tuple[str, int, int, int, int], FileLocation]] = {}
 _names: Final[dict[tuple[str, Location], NameLocation]] = {}
 _call_sites: Final[dict[tuple[Location, Location], CallSiteLocation]] = {}
@@ -22,6 +24,7 @@ class Source:
         self.name = name
         self.text = text
         self._line_starts: list[int] = []
+        self._byte_marks: list[int] = []  # so that a column on a very long line costs no more than any other
 
     def line_starts(self) -> list[int]:
         if not self._line_starts:
@@ -35,7 +38,17 @@ class Source:
         """Both count from 1; columns count bytes."""
         line = bisect_right(self.line_starts(), offset)
         start = self._line_starts[line - 1]
-        return line, 1 + (offset - start if self.text.isascii() else len(to_bytes(self.text[start:offset])))
+        return line, 1 + self._byte_offset(offset) - self._byte_offset(start)
+
+    def _byte_offset(self, offset: int) -> int:
+        if self.text.isascii():
+            return offset
+        if not self._byte_marks:
+            self._byte_marks = [0]
+            for start in range(0, len(self.text), _MARK_SPACING):
+                self._byte_marks.append(self._byte_marks[-1] + len(to_bytes(self.text[start : start + _MARK_SPACING])))
+        mark = offset // _MARK_SPACING
+        return self._byte_marks[mark] + len(to_bytes(self.text[mark * _MARK_SPACING : offset]))
 
 
 class Location(Attribute):
@@ -137,11 +150,11 @@ class FusedLocation(Location):
     def get(locations: list[Location], metadata: Attribute | None = None) -> Location:
         """Flattens fusions of the same metadata, and drops what is unknown or repeated."""
         distinct: dict[Location, None] = {}
-        for location in locations:
+        for location in [each.resolved() for each in locations]:
             if isinstance(location, FusedLocation) and location.metadata is metadata:
                 distinct.update(dict.fromkeys(location.locations))
             elif location is not UNKNOWN:
-                distinct[location.resolved()] = None
+                distinct[location] = None
         parts: tuple[Location, ...] = tuple(distinct) or (UNKNOWN,)
         if metadata is None and len(parts) == 1:
             return parts[0]
@@ -150,6 +163,30 @@ class FusedLocation(Location):
     def spell_body(self, spelling: Spelling) -> str:
         metadata = "" if self.metadata is None else f"<{spelling.of_attribute(self.metadata)}>"
         return f"fused{metadata}[{', '.join([_spell_nested(spelling, part) for part in self.locations])}]"
+
+
+@final
+class Fusion(Location):
+    """A `FusedLocation` that has not been worked out yet: along a chain of rewrites that would take quadratic time."""
+
+    def __init__(self, parts: list[Location]) -> None:
+        self.parts = parts
+
+    def resolved(self) -> Location:
+        leaves: list[Location] = []
+        seen: set[Location] = set()
+        pending: list[Location] = [self]
+        while pending:
+            part = pending.pop()
+            if not isinstance(part, Fusion):
+                leaves.append(part)
+            elif part not in seen:
+                seen.add(part)
+                pending += reversed(part.parts)
+        return FusedLocation.get(leaves)
+
+    def spell_body(self, spelling: Spelling) -> str:
+        return self.resolved().spell_body(spelling)
 
 
 def _spell_nested(spelling: Spelling, location: Location) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pyasyncopt.dialects.arith.constants import integer_like
 from pyasyncopt.ir.interned import Attribute, Type
-from pyasyncopt.ir.locations import FusedLocation
+from pyasyncopt.ir.locations import Fusion
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import ShapedType
 from pyasyncopt.ir.traits import FOREIGN, GRAPH_REGIONS
@@ -31,4 +31,4 @@ def may_feed_itself(op: Operation) -> bool:
 
 def locate_at(rewriter: Rewriter, matched: list[Value]) -> None:
     """What replaces several values has the locations of them all."""
-    rewriter.location = FusedLocation.get([value.location for value in matched])
+    rewriter.location = Fusion([value.location for value in matched])
