@@ -271,10 +271,6 @@ class SymbolRefAttr(Attribute):
     def root(self) -> str:
         return self.path[0]
 
-    @property
-    def leaf(self) -> str:
-        return self.path[-1]
-
     def spell(self, spelling: Spelling, elision: int) -> str:
         return "::".join([symbol_name(name) for name in self.path])
 

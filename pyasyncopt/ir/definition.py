@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from pyasyncopt.ir.operation import Operation
     from pyasyncopt.ir.symbols import SymbolTables
     from pyasyncopt.rewrite.rewriter import Rewriter
-    from pyasyncopt.syntax.format import Format
+    from pyasyncopt.syntax.compiled_format import Format
     from pyasyncopt.syntax.parser import Parser
     from pyasyncopt.syntax.printer import Printer
     from pyasyncopt.syntax.state import OpState
@@ -112,7 +112,6 @@ class OpDef:
         self.parse: Callable[[Parser, OpState], None] | None = None
         self.print: Callable[[Printer, Operation], None] | None = None
         self.name_results: Callable[[Operation], list[str]] | None = None
-        self.name_arguments: Callable[[Operation], list[str]] | None = None
 
         self.fold: Callable[[Operation, list[Attribute | None]], object] | None = None
         self.patterns: list[Callable[[Operation, Rewriter], bool]] = []
@@ -203,11 +202,6 @@ class OpDef:
     def result_names(self, names: Names) -> Names:
         """Gives name hints for the first results. A result without one, or with "", joins the name before it."""
         self.name_results = names
-        return names
-
-    def argument_names(self, names: Names) -> Names:
-        """Gives name hints for the first arguments of the op's first region."""
-        self.name_arguments = names
         return names
 
     def result_inference(self, infer: Infer) -> Infer:

@@ -78,15 +78,6 @@ class DenseElementsAttr(DenseAttr):
         return found
 
     @staticmethod
-    def from_attributes(type: ShapedType, elements: list[Attribute]) -> DenseElementsAttr:
-        """From integer or float attributes: one for each element, or one for a splat."""
-        values: list[int] = []
-        for element in elements:
-            assert isinstance(element, (IntegerAttr, FloatAttr))
-            values.append(element.value if isinstance(element, IntegerAttr) else element.bits)
-        return DenseElementsAttr.get(type, values)
-
-    @staticmethod
     def from_bytes(type: ShapedType, data: bytes) -> DenseElementsAttr | None:
         """From the little-endian form of every element or of one. None if `data` has neither size."""
         count = type.element_count

@@ -363,12 +363,6 @@ class Operation:
             outer = outer.parent_op
         return outer
 
-    def enclosing_op(self, definition: OpDef) -> Operation | None:
-        outer = self.parent_op
-        while outer is not None and outer.definition is not definition:
-            outer = outer.parent_op
-        return outer
-
     def walk(self, post_order: bool = False) -> list[Operation]:
         """This op and all inside it, as they are now: the caller is free to change the IR."""
         ops: list[Operation] = []
@@ -501,12 +495,6 @@ class Block:
         argument.block = self
         argument.argument_location = location
         self.arguments.append(argument)
-        return argument
-
-    def insert_argument(self, index: int, type: Type, location: Location) -> Value:
-        argument = self.add_argument(type, location)
-        self.arguments.insert(index, self.arguments.pop())
-        self._renumber_arguments()
         return argument
 
     def erase_arguments(self, indices: set[int]) -> None:

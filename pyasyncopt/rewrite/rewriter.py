@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import final
 
 from pyasyncopt.ir.builder import Builder, Operands, make_op
@@ -11,7 +11,7 @@ from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.dominance import post_order
 from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.locations import UNKNOWN, Location
-from pyasyncopt.ir.operation import Block, Operation, Region, Use, Value
+from pyasyncopt.ir.operation import Block, Operation, Region, Value
 from pyasyncopt.rewrite.folding import fold, materialize
 from pyasyncopt.rewrite.worklist import Worklist
 
@@ -102,16 +102,6 @@ class Rewriter(Builder):
             self.set_operand(use.owner, use.index, replacement)
             use = following
 
-    def replace_uses_if(self, value: Value, replacement: Value, condition: Callable[[Use], bool]) -> None:
-        for use in value.uses():
-            if condition(use):
-                self.set_operand(use.owner, use.index, replacement)
-
-    def replace_uses_except(self, value: Value, replacement: Value, kept: Operation) -> None:
-        for use in value.uses():
-            if use.owner is not kept:
-                self.set_operand(use.owner, use.index, replacement)
-
     def replace(self, op: Operation, values: Sequence[Value | None]) -> None:
         """Erases `op`, with one of `values` taking over from each result. None stands in for an unused one."""
         assert len(values) == len(op.results), f"'{op.name}' needs one replacement for each result"
@@ -180,12 +170,6 @@ class Rewriter(Builder):
             op.detach()
             block.insert(op, before)
         self.modified(op)
-
-    def move_op_before(self, op: Operation, other: Operation) -> None:
-        self.move_op(op, other.block, other)
-
-    def move_op_after(self, op: Operation, other: Operation) -> None:
-        self.move_op(op, other.block, other.next)
 
     def inline_block_before(self, block: Block, op: Operation, argument_values: list[Value] | None = None) -> None:
         """Moves all the ops of `block`, its terminator too, ahead of `op`, and erases the block."""

@@ -18,36 +18,24 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Final, final
 
 from pyasyncopt.ir.constraints import UNIT_ATTR
-from pyasyncopt.ir.declarations import SINGLE, Group, TypeLink
+from pyasyncopt.ir.declarations import Group
 from pyasyncopt.ir.definition import OpDef
-from pyasyncopt.ir.interned import Type
-from pyasyncopt.ir.operation import Operation, Region, types_of
-from pyasyncopt.ir.traits import SEGMENTED
+from pyasyncopt.syntax.compiled_format import Format, TypeSource
 from pyasyncopt.syntax.format_elements import (
     AttributeDict,
     Clauses,
     Custom,
     Element,
-    Flag,
-    FunctionalType,
     Literal,
-    Operands,
     OptionalGroup,
-    Property,
-    Regions,
-    Sequence,
     Space,
-    Successors,
-    Types,
     Variable,
-    parse_from,
 )
-from pyasyncopt.syntax.format_frame import Frame, slot_of
-from pyasyncopt.syntax.state import OpState
+from pyasyncopt.syntax.format_frame import slot_of
+from pyasyncopt.syntax.format_variables import Flag, FunctionalType, Operands, Property, Regions, Successors, Types
 
 if TYPE_CHECKING:
-    from pyasyncopt.syntax.parser import Parser
-    from pyasyncopt.syntax.printer import Printer
+    pass
 
 _directives: Final[dict[str, tuple[Callable[..., tuple[Any, ...] | None], Callable[..., None]]]] = {}
 
@@ -67,86 +55,6 @@ def format_of(definition: OpDef) -> Format:
     if format is None:
         format = definition.format = _Compiler(definition).compile()
     return format
-
-
-@final
-class _TypeSource:
-    """Where the types of `group` come from: the text, a link to a type in the text, or the constraint."""
-
-    def __init__(self, definition: OpDef, group: Group, is_written: bool, link: TypeLink | None) -> None:
-        self.group = group
-        self.slot = slot_of(definition, group)
-        self.is_written = is_written
-        self.link = link
-        self.origin = None if link is None else definition.groups.get(link.source)
-        self.origin_slot = -1 if self.origin is None else slot_of(definition, self.origin)
-
-    def implied(self, parser: Parser, frame: Frame) -> Type:
-        link, origin = self.link, self.origin
-        if link is None:
-            type = self.group.constraint.only
-        elif origin is None:
-            type = frame.state.attributes[link.source].value_type()
-        else:
-            slot = frame.slots[self.origin_slot]
-            type = slot.type or (slot.types[0] if slot.types else origin.constraint.only)
-            if type is not None and link.derive is not None and not origin.constraint.accepts(type):
-                complaint = f"'{origin.name}' must be {origin.constraint.summary}, but got '{type}'"
-                raise parser.custom_error(complaint, frame.state.offset)
-        if type is None:
-            raise parser.custom_error(f"cannot tell the type of '{self.group.name}'", frame.state.offset)
-        return type if link is None or link.derive is None else link.derive(type)
-
-
-@final
-class Format:
-    def __init__(self, elements: list[Element], operands: list[_TypeSource], results: list[_TypeSource] | None) -> None:
-        self.sequence = Sequence(elements)
-        self.operands = operands
-        self.results = results  # None where the definition infers them
-
-    def print(self, printer: Printer, op: Operation) -> None:
-        self.sequence.print(printer, op)
-
-    def parse(self, parser: Parser, state: OpState) -> None:
-        definition = state.definition
-        frame = parser.spare_frame or Frame(state)
-        parser.spare_frame = None  # the ops in this one's regions need their own
-        frame.begin(state, len(definition.operands) + len(definition.results))
-        if definition.region_groups:
-            state.regions = [Region() for region in definition.region_groups if not region.is_variadic]
-        parse_from(self.sequence.first_parsed, parser, frame)
-        if self.results is not None:
-            for source in self.results:
-                self._add_results(parser, frame, source)
-        for source in self.operands:
-            self._add_operands(parser, frame, source)
-        if definition.traits & SEGMENTED:
-            state.set_segments([frame.slots[source.slot].operand_count() for source in self.operands])
-        if self.results is None and definition.infer_results is not None:
-            state.result_types = definition.infer_results(types_of(state.operands), state.attributes)
-        parser.spare_frame = frame
-
-    def _add_results(self, parser: Parser, frame: Frame, source: _TypeSource) -> None:
-        slot, types = frame.slots[source.slot], frame.state.result_types
-        if slot.type is not None:
-            types.append(slot.type)
-        elif slot.types is not None:
-            types.extend(slot.types)
-        elif not source.is_written and source.group.arity == SINGLE:
-            types.append(source.implied(parser, frame))
-
-    def _add_operands(self, parser: Parser, frame: Frame, source: _TypeSource) -> None:
-        slot, values = frame.slots[source.slot], frame.state.operands
-        if slot.has_operand and (slot.type is not None or not source.is_written):
-            values.append(parser.resolve(slot.operand, slot.type or source.implied(parser, frame)))
-        elif not source.is_written:
-            for operand in slot.operands:
-                values.append(parser.resolve(operand, source.implied(parser, frame)))
-        elif slot.operand_count() or slot.type is not None or slot.types:
-            operands = [slot.operand] if slot.has_operand else slot.operands
-            types = slot.types or ([] if slot.type is None else [slot.type])
-            values.extend(parser.resolve_each(operands, types, slot.offset))
 
 
 def _words(syntax: str) -> list[str]:
@@ -191,16 +99,16 @@ class _Compiler:
             return Format(elements, operands, None)
         return Format(elements, operands, [self.type_source(group) for group in definition.results])
 
-    def type_source(self, group: Group) -> _TypeSource:
+    def type_source(self, group: Group) -> TypeSource:
         definition = self.definition
         if group.name in self.shown:
-            return _TypeSource(definition, group, True, None)
+            return TypeSource(definition, group, True, None)
         for link in definition.links_to(group):
             if link.source in self.shown:
-                return _TypeSource(definition, group, False, link)
+                return TypeSource(definition, group, False, link)
         if group.constraint.only is None:
             raise self.mistake(f"nothing gives the type of '{group.name}'")
-        return _TypeSource(definition, group, False, None)
+        return TypeSource(definition, group, False, None)
 
     def mistake(self, why: str) -> ValueError:
         return ValueError(f"the syntax of '{self.definition.name}' is wrong: {why}")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from pyasyncopt.ir.operation import Block, Operation, Region, Value
+from pyasyncopt.ir.operation import Block, Operation, Region
 from pyasyncopt.ir.traits import ISOLATED
 
 _numbers: Final[list[str]] = []
@@ -76,7 +76,9 @@ class Namer:
         block = region.first
         if block is None:
             return
-        self.label_entry_arguments(region, block.arguments)
+        for argument in block.arguments:
+            argument.label = _numbered(_argument_numbers, "%arg", self.next_argument)
+            self.next_argument += 1
         inner: list[Region] = []
         number = 0
         while block is not None:
@@ -97,18 +99,6 @@ class Namer:
             block = block.next
         if inner:
             self.label_regions(inner)
-
-    def label_entry_arguments(self, region: Region, arguments: list[Value]) -> None:
-        owner = region.parent
-        hints: list[str] = []
-        if not self.generic and owner is not None and owner.definition.name_arguments is not None:
-            hints = owner.definition.name_arguments(owner)
-        for argument in arguments:
-            if argument.index < len(hints) and hints[argument.index]:
-                argument.label = self.unique(hints[argument.index])
-            else:
-                argument.label = _numbered(_argument_numbers, "%arg", self.next_argument)
-                self.next_argument += 1
 
     def label_results(self, op: Operation) -> None:
         results, name_results = op.results, op.definition.name_results

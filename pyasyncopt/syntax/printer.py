@@ -59,9 +59,6 @@ class Printer:
     def indent(self) -> None:
         self.line_start += "  "
 
-    def dedent(self) -> None:
-        self.line_start = self.line_start[:-2]
-
     def value(self, value: Value) -> None:
         self.write(value.label)
 

@@ -197,6 +197,3 @@ class TokenParser(Lexer):
             elements.append(element())
             more = self.continue_list(_CLOSERS[opener], context)
         return elements
-
-    def optional_delimited(self, opener: str, element: Callable[[], T], context: str = "") -> list[T]:
-        return self.delimited(opener, element, context) if self.token == opener else []

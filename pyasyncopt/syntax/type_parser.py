@@ -66,9 +66,6 @@ class TypeParser(SymbolParser):
             return token in _one_token_types or token in _COMPOSITE_KEYWORDS or _signedness(token) != ""
         return self.kind == BANG_NAME or token == "("
 
-    def optional_type(self) -> Type | None:
-        return self.type() if self.at_type() else None
-
     # types ::= type (`,` type)*
     def types(self) -> list[Type]:
         types = [self.type()]

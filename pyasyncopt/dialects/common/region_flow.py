@@ -63,10 +63,6 @@ def declare_flow(definition: OpDef, routes: list[Route], verified: bool = True) 
         definition.region_verifier(verify_flow)
 
 
-def has_flow(op: Operation) -> bool:
-    return op.definition in _routes
-
-
 def flow_edges(op: Operation) -> list[Edge]:
     """The edges of `op` in the order of its routes; none if it declares no flow."""
     edges: list[Edge] = []

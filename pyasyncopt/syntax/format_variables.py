@@ -1,0 +1,310 @@
+"""The pieces of a declared syntax that stand for a part of the op: operands, types, properties, regions, successors."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, final
+
+from pyasyncopt.ir.attributes import UNIT, i32_array
+from pyasyncopt.ir.constraints import AttrConstraint
+from pyasyncopt.ir.declarations import NESTED_VARIADIC, SINGLE, Group
+from pyasyncopt.ir.operation import Operation, Region, Value, types_of
+from pyasyncopt.ir.traits import SINGLE_BLOCK
+from pyasyncopt.syntax.format_elements import Element, Variable
+from pyasyncopt.syntax.format_frame import NO_OPERANDS, Frame
+from pyasyncopt.syntax.lexer import BLOCK_NAME, VALUE_NAME
+from pyasyncopt.syntax.properties import read_optional_property, read_property
+
+if TYPE_CHECKING:
+    from pyasyncopt.syntax.parser import Parser
+    from pyasyncopt.syntax.printer import Printer
+
+
+def _flattened(group: Group, parsed: Any) -> Any:
+    return [item for items in parsed for item in items] if group.arity == NESTED_VARIADIC else parsed
+
+
+def _nested(op: Operation, group: Group) -> list[list[Value]]:
+    values, lists, start = op.values_of(group), [], 0
+    for size in op.integers(group.sizes_property):
+        lists.append(values[start : start + size])
+        start += size
+    return lists
+
+
+@final
+class Operands(Variable):
+    def __init__(self, group: Group) -> None:
+        super().__init__()
+        self.group = group
+
+    def parse(self, parser: Parser, frame: Frame) -> None:
+        group = self.group
+        slot = frame.slots[group.position]
+        slot.offset = parser.start
+        if group.is_list:
+            slot.operands = parser.operands() if parser.kind == VALUE_NAME else NO_OPERANDS
+        elif group.arity == SINGLE or parser.kind == VALUE_NAME:
+            parser.read_operand(slot.operand, True)
+            slot.has_operand = True
+
+    def parse_optional(self, parser: Parser, frame: Frame) -> bool:
+        self.parse(parser, frame)
+        return frame.slots[self.group.position].operand_count() > 0
+
+    def print(self, printer: Printer, op: Operation) -> None:
+        start, end = op.bounds(self.group)
+        for index in range(start, end):
+            if index > start:
+                printer.write(", ")
+            printer.value(op.operands[index])
+
+    def is_present(self, op: Operation) -> bool:
+        start, end = op.bounds(self.group)
+        return end > start
+
+    def get(self, op: Operation) -> object:
+        group = self.group
+        if not group.is_list:
+            return op.first_of(group)
+        return _nested(op, group) if group.arity == NESTED_VARIADIC else op.values_of(group)
+
+    def store(self, frame: Frame, parsed: Any, offset: int) -> None:
+        group = self.group
+        slot = frame.slots[group.position]
+        slot.offset = offset
+        if group.is_list:
+            slot.operands = _flattened(group, parsed)
+        elif parsed is not None:
+            slot.operand, slot.has_operand = parsed, True
+        if group.arity == NESTED_VARIADIC:
+            frame.state.attributes[group.sizes_property] = i32_array([len(operands) for operands in parsed])
+
+    def load(self, frame: Frame) -> object:
+        slot = frame.slots[self.group.position]
+        if self.group.is_list:
+            return slot.operands
+        return slot.operand if slot.has_operand else None
+
+
+@final
+class Types(Variable):
+    """`type($group)`. A `qualified` type keeps its mnemonic."""
+
+    def __init__(self, group: Group, slot: int) -> None:
+        super().__init__()
+        self.group = group
+        self.slot = slot
+        self.qualified = False
+
+    def parse(self, parser: Parser, frame: Frame) -> None:
+        group, slot = self.group, frame.slots[self.slot]
+        if group.is_list:
+            slot.types = parser.types()
+        elif group.arity == SINGLE and not self.qualified:
+            slot.type = parser.constrained_type(group.constraint)
+        elif group.arity == SINGLE or parser.at_type():
+            slot.type = parser.type()
+
+    def parse_optional(self, parser: Parser, frame: Frame) -> bool:
+        if not parser.at_type():
+            return False
+        self.parse(parser, frame)
+        return True
+
+    def print(self, printer: Printer, op: Operation) -> None:
+        group = self.group
+        values = op.results if group.is_result else op.operands
+        start, end = op.bounds(group)
+        if group.arity == SINGLE and not self.qualified:
+            printer.constrained_type(values[start].type, group.constraint)
+            return
+        for index in range(start, end):
+            if index > start:
+                printer.write(", ")
+            printer.type(values[index].type)
+
+    def is_present(self, op: Operation) -> bool:
+        start, end = op.bounds(self.group)
+        return end > start
+
+    def get(self, op: Operation) -> object:
+        group = self.group
+        if not group.is_list:
+            value = op.first_of(group)
+            return None if value is None else value.type
+        if group.arity == NESTED_VARIADIC:
+            return [types_of(values) for values in _nested(op, group)]
+        return types_of(op.values_of(group))
+
+    def store(self, frame: Frame, parsed: Any, offset: int) -> None:
+        if self.group.is_list:
+            frame.slots[self.slot].types = _flattened(self.group, parsed)
+        else:
+            frame.slots[self.slot].type = parsed
+
+    def load(self, frame: Frame) -> object:
+        slot = frame.slots[self.slot]
+        return slot.types or [] if self.group.is_list else slot.type
+
+
+@final
+class FunctionalType(Element):
+    def __init__(self, inputs: Types, results: Types) -> None:
+        super().__init__()
+        self.inputs = inputs
+        self.results = results
+
+    def parse(self, parser: Parser, frame: Frame) -> None:
+        signature = parser.signature()
+        frame.slots[self.inputs.slot].types = signature.inputs
+        frame.slots[self.results.slot].types = signature.results
+
+    def print(self, printer: Printer, op: Operation) -> None:
+        printer.functional_type(types_of(op.values_of(self.inputs.group)), types_of(op.values_of(self.results.group)))
+
+
+@final
+class Property(Variable):
+    """`is_anchored` says that an optional group decides whether it is there."""
+
+    def __init__(self, name: str, constraint: AttrConstraint) -> None:
+        super().__init__()
+        self.name = name
+        self.constraint = constraint
+        self.qualified = False
+        self.is_anchored = False
+
+    def parse(self, parser: Parser, frame: Frame) -> None:
+        if self.constraint.is_optional and not self.is_anchored:
+            self.parse_optional(parser, frame)
+        elif self.qualified:
+            frame.state.attributes[self.name] = parser.attribute()
+        else:
+            frame.state.attributes[self.name] = read_property(parser, self.name, self.constraint)
+
+    def parse_optional(self, parser: Parser, frame: Frame) -> bool:
+        attribute = read_optional_property(parser, self.name, self.constraint)
+        self.store(frame, attribute, 0)
+        return attribute is not None
+
+    def print(self, printer: Printer, op: Operation) -> None:
+        attribute = op.attributes.get(self.name, self.constraint.default)
+        if attribute is not None and self.qualified:
+            printer.attribute(attribute)
+        elif attribute is not None:
+            printer.constrained_attribute(attribute, self.constraint)
+
+    def is_present(self, op: Operation) -> bool:
+        attribute = op.attributes.get(self.name)
+        return attribute is not None and attribute is not self.constraint.default
+
+    def get(self, op: Operation) -> object:
+        return op.attributes.get(self.name)
+
+    def store(self, frame: Frame, parsed: Any, offset: int) -> None:
+        if parsed is not None:
+            frame.state.attributes[self.name] = parsed
+
+    def load(self, frame: Frame) -> object:
+        return frame.state.attributes.get(self.name)
+
+
+@final
+class Flag(Element):
+    """A unit property, which the keyword before it says all about."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.name = name
+
+    def parse(self, parser: Parser, frame: Frame) -> None:
+        frame.state.attributes[self.name] = UNIT
+
+    def print(self, printer: Printer, op: Operation) -> None:
+        pass
+
+    def is_present(self, op: Operation) -> bool:
+        return self.name in op.attributes
+
+
+@final
+class Regions(Variable):
+    """One region, or all from `position` on."""
+
+    def __init__(self, position: int, is_variadic: bool) -> None:
+        super().__init__()
+        self.position = position
+        self.is_variadic = is_variadic
+
+    def parse(self, parser: Parser, frame: Frame) -> None:
+        if not self.is_variadic:
+            regions = [parser.region()]
+        else:
+            regions = parser.separated(parser.region) if parser.token == "{" else []
+        state = frame.state
+        for region in regions:
+            if state.definition.implicit_terminator:
+                parser.ensure_terminator(region, state)
+            elif state.definition.traits & SINGLE_BLOCK and region.is_empty:
+                region.add_block()
+        self.store(frame, regions if self.is_variadic else regions[0], 0)
+
+    def parse_optional(self, parser: Parser, frame: Frame) -> bool:
+        if parser.token != "{":
+            return False
+        self.parse(parser, frame)
+        return True
+
+    def _regions(self, op: Operation) -> list[Region]:
+        return op.regions[self.position :] if self.is_variadic else [op.regions[self.position]]
+
+    def print(self, printer: Printer, op: Operation) -> None:
+        for index, region in enumerate(self._regions(op)):
+            if index:
+                printer.write(", ")
+            last = None if region.first is None else region.first.last
+            is_bare = last is not None and not (last.operands or last.results or last.attributes)
+            printer.region(region, terminator=not (is_bare and op.definition.implicit_terminator))
+
+    def is_present(self, op: Operation) -> bool:
+        return len(op.regions) > self.position if self.is_variadic else not op.regions[self.position].is_empty
+
+    def get(self, op: Operation) -> object:
+        return self._regions(op) if self.is_variadic else op.regions[self.position]
+
+    def store(self, frame: Frame, parsed: Any, offset: int) -> None:
+        if self.is_variadic:
+            frame.state.regions = frame.state.regions + parsed
+        else:
+            frame.state.regions[self.position] = parsed
+
+    def load(self, frame: Frame) -> object:
+        return frame.state.regions[self.position]
+
+
+@final
+class Successors(Variable):
+    """One successor, or all from `position` on. They must appear in the order of the definition."""
+
+    def __init__(self, position: int, is_variadic: bool) -> None:
+        super().__init__()
+        self.position = position
+        self.is_variadic = is_variadic
+
+    def parse(self, parser: Parser, frame: Frame) -> None:
+        if not self.is_variadic:
+            frame.state.add_successors([parser.successor()])
+        elif parser.kind == BLOCK_NAME:
+            frame.state.add_successors(parser.separated(parser.successor))
+
+    def print(self, printer: Printer, op: Operation) -> None:
+        for index in range(self.position, len(op.successors) if self.is_variadic else self.position + 1):
+            if index > self.position:
+                printer.write(", ")
+            printer.successor(op.successors[index])
+
+    def get(self, op: Operation) -> object:
+        return op.successors[self.position :] if self.is_variadic else op.successors[self.position]
+
+    def store(self, frame: Frame, parsed: Any, offset: int) -> None:
+        frame.state.add_successors(parsed if self.is_variadic else [parsed])
