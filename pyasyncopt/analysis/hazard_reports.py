@@ -31,16 +31,19 @@ Triple = tuple[int, int, int]
 class Actor:
     """The host, a task, or one GPU op. `op` started it; for the host, it is the function that runs.
 
-    `order` ranks actors by when they were started.
+    `order` ranks actors by when they were started. `call` called the function that holds `op`, if that is known.
     """
 
-    __slots__ = ("kind", "op", "order", "starter")
+    __slots__ = ("call", "kind", "op", "order", "starter")
 
-    def __init__(self, kind: str, op: Operation, starter: Actor | None = None, order: int = 0) -> None:
+    def __init__(
+        self, kind: str, op: Operation, starter: Actor | None = None, order: int = 0, call: Operation | None = None
+    ) -> None:
         self.kind = kind
         self.op = op
         self.starter = starter
         self.order = order
+        self.call = call
 
     @property
     def token(self) -> Value | None:
@@ -152,8 +155,15 @@ def _subject_beside(access: Access, other: Access) -> str:
     if access.actor is other.actor and access.thread is not None:
         return _describe_thread(access.thread)
     if access.actor is not other.actor and access.actor.op is other.actor.op:
-        return f"another instance of {access.subject}"
+        origin = _distinct_origin(access.actor, other.actor)
+        return access.subject + origin if origin else f"another instance of {access.subject}"
     return access.subject
+
+
+def _distinct_origin(actor: Actor, twin: Actor) -> str:
+    """One op started both. They can be told apart if its function was called from two places."""
+    line, other = [on_line(each.call) if each.call is not None else "" for each in (actor, twin)]
+    return f" from the call{line}" if line and other and line != other else ""
 
 
 def ordering_hint(one: Access, other: Access) -> str:
@@ -173,6 +183,8 @@ def _dependency_hint(first: Actor, second: Actor) -> str:
     if first.kind == HOST or first in _lineage(second):
         return f"starting {second} only after this would order the two"
     if first.op is second.op and second not in _lineage(first):
+        if earlier := _distinct_origin(first, second):
+            return f"making {second}{_distinct_origin(second, first)} wait for the one{earlier} would order the two"
         return f"making each instance of {_token_name(first)} wait for the one before would order the two"
     steps: list[str] = []
     around_second = _lineage(second)

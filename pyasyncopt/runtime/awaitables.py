@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, final
 
 from pyasyncopt.analysis import hazard_reports
-from pyasyncopt.analysis.hazard_reports import READS, Wait, name_of
+from pyasyncopt.analysis.hazard_reports import READS, Wait, name_of, on_line
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.runtime.clocks import ZERO, Clock, join
 from pyasyncopt.runtime.code import Fault
@@ -16,6 +16,11 @@ if TYPE_CHECKING:
     from pyasyncopt.runtime.memory import Buffer
 
 Cause = tuple[Operation, str]  # of an error state: the op, and what to say after its name
+
+
+def describe_error(cause: Cause) -> str:
+    op, reason = cause
+    return f"in the error state, from the {op.name}{on_line(op)}{reason}"
 
 
 class Awaitable:

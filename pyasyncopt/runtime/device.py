@@ -23,7 +23,8 @@ SUBGROUP_SIZE: Final = 32
 class Meeting:
     """An op at which threads wait for each other. `conclude` is given those that came, in the order of their ranks.
 
-    In a subgroup, `quorum` gives the number of lanes that are expected. Fewer may come unless the op `is_uniform`.
+    In a subgroup, `quorum` gives the number of lanes that are expected; without one, the whole block is. Fewer may come
+    unless the op `is_uniform`.
     """
 
     def __init__(
@@ -125,27 +126,37 @@ def _conclude_meetings(threads: list[Thread]) -> list[Thread]:
         released += _conclude_in_subgroup(threads[start : start + SUBGROUP_SIZE])
     if released:
         return released
-    meeting = next(thread.meeting for thread in threads if thread.meeting is not None)
-    if any(thread.meeting is not meeting for thread in threads):
-        raise _divergence(meeting, threads)
-    return _release(meeting, threads.copy())
+    present = _by_meeting(threads)
+    meeting, members = next(iter(present.items()))
+    released = _release(meeting, members) if len(members) == len(threads) else _release_stragglers(present)
+    if not released:
+        raise _divergence(present, threads)
+    return released
 
 
 def _conclude_in_subgroup(lanes: list[Thread]) -> list[Thread]:
-    present: dict[Meeting, list[Thread]] = {}
-    for lane in lanes:
-        if lane.meeting is not None and lane.meeting.quorum is not None:
-            present.setdefault(lane.meeting, []).append(lane)
+    present = {meeting: members for meeting, members in _by_meeting(lanes).items() if meeting.quorum is not None}
     for meeting, members in present.items():
         assert meeting.quorum is not None
         if all(lane.meeting is meeting for lane in lanes[: max(meeting.quorum(members[0]), 0)]):
             return _release(meeting, members)
-    if not present:
+    return _release_stragglers(present)
+
+
+def _by_meeting(threads: list[Thread]) -> dict[Meeting, list[Thread]]:
+    present: dict[Meeting, list[Thread]] = {}
+    for thread in threads:
+        if thread.meeting is not None:
+            present.setdefault(thread.meeting, []).append(thread)
+    return present
+
+
+def _release_stragglers(present: dict[Meeting, list[Thread]]) -> list[Thread]:
+    """The threads have diverged. Of those that need not wait for the others, the furthest behind go on."""
+    optional = [meeting for meeting in present if not meeting.is_uniform]
+    if not optional:
         return []
-    # The lanes have diverged. Those that are furthest behind go on, and may catch up with the others.
-    meeting = min(present, key=lambda meeting: _textual_position(meeting.op))
-    if meeting.is_uniform:
-        raise _divergence(meeting, lanes)
+    meeting = min(optional, key=lambda meeting: _textual_position(meeting.op))
     return _release(meeting, present[meeting])
 
 
@@ -166,7 +177,11 @@ def _release(meeting: Meeting, threads: list[Thread]) -> list[Thread]:
     return threads
 
 
-def _divergence(meeting: Meeting, threads: list[Thread]) -> DiagnosticError:
+def _divergence(present: dict[Meeting, list[Thread]], threads: list[Thread]) -> DiagnosticError:
+    meeting = min(present, key=lambda meeting: meeting.quorum is None)  # a stuck subgroup keeps its block waiting too
+    if meeting.quorum is not None:
+        start = present[meeting][0].rank // SUBGROUP_SIZE * SUBGROUP_SIZE
+        threads = threads[start : start + SUBGROUP_SIZE]
     absent = [thread for thread in threads if thread.meeting is not meeting]
     other = absent[0].meeting
     reached = f"{len(threads) - len(absent)} of {counted(len(threads), 'thread')}"

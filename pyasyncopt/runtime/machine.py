@@ -72,7 +72,11 @@ class Machine:
             raise Fault(f"runaway recursion: tasks and calls are nested more than {MOST_DEPTH} deep")
         if len(self.unfinished) >= MOST_STRANDS:
             raise Fault(f"too many tasks: the limit is {MOST_STRANDS} unfinished at once")
-        task = Task(Actor(kind, op, starter.actor, next(self._orders)), code, registers, starter.depth + 1)
+        frame = starter.caller
+        if frame is not None and frame.op is op:  # a coroutine, which is known by its call
+            frame = frame.caller
+        actor = Actor(kind, op, starter.actor, next(self._orders), None if frame is None else frame.op)
+        task = Task(actor, code, registers, starter.depth + 1)
         task.clock = as_task(starter).publish()
         task.elapsed = starter.elapsed
         self.unfinished[task] = None

@@ -14,8 +14,10 @@ from pyasyncopt.runtime.code import Fault
 from pyasyncopt.runtime.values import is_scalar, to_bits
 
 Formatter = Callable[[Any], str]
+_Field = tuple[str, str, bool]  # the sign and base, the digits, and whether zeros may go between them
 
 _CONVERSION: Final = r"%([-+ #0]*)(\*|\d{0,4})(?:\.(\*|\d{0,4}))?(hh|h|ll|l|z|j|t|L)?([diouxXcfFeEgGaAp%])"
+_FLOAT_LETTERS: Final = "fFeEgGaA"
 _INTEGER_WIDTHS: Final = {None: 32, "h": 16, "hh": 8}
 _WIDEST_FIELD: Final = 9999
 
@@ -65,32 +67,65 @@ def format_like_printf(template: str, types: Sequence[Type], values: Sequence[An
             raise Fault("the format of this printf has more conversions than it has arguments")
         return argument
 
+    def star() -> int:
+        type, value = take()
+        _check_argument("*", type)
+        return max(-_WIDEST_FIELD, min(int(value), _WIDEST_FIELD))
+
     def convert(match: re.Match[str]) -> str:
         flags, width, precision, length, letter = match.groups()
         if letter == "%":
             return "%"
-        width, precision = [
-            str(min(abs(int(take()[1])), _WIDEST_FIELD)) if part == "*" else part for part in (width, precision)
-        ]
-        return _convert(f"%{flags}{width}", "" if precision is None else f".{precision}", length, letter, *take())
+        size = star() if width == "*" else int(width or 0)
+        digits = -1 if precision is None else star() if precision == "*" else int(precision or 0)
+        prefix, body, pads_with_zeros = _convert(flags, digits, length, letter, *take())
+        if "-" in flags or size < 0:
+            return (prefix + body).ljust(abs(size))
+        if "0" in flags and pads_with_zeros:
+            return prefix + body.rjust(size - len(prefix), "0")
+        return (prefix + body).rjust(size)
 
     return re.sub(_CONVERSION, convert, template)
 
 
-def _convert(field: str, precision: str, length: str | None, letter: str, type: Type, value: Any) -> str:
-    if (letter in "fFeEgGaA") != isinstance(type, FloatType):
+def _check_argument(letter: str, type: Type) -> None:
+    if (letter in _FLOAT_LETTERS) != isinstance(type, FloatType):
         raise Fault(f"the conversion %{letter} of this printf is given a value of type '{type}'")
-    if letter in "aA":
-        digits, _, exponent = float(value).hex().partition("p")
-        text = f"{digits.rstrip('0').rstrip('.')}p{exponent}" if exponent else digits
-        return f"{field}s" % (text.upper() if letter == "A" else text)
-    if isinstance(type, FloatType):
-        return f"{field}{precision}{letter}" % float(value)
+
+
+def _convert(flags: str, precision: int, length: str | None, letter: str, type: Type, value: Any) -> _Field:
+    """A negative `precision` is none."""
+    _check_argument(letter, type)
+    if letter in _FLOAT_LETTERS:
+        return _float_field(flags, precision, letter, float(value))
     if letter == "c":
-        return f"{field}s" % bytes([value & 0xFF]).decode(errors="surrogateescape")
+        return "", bytes([value & 0xFF]).decode(errors="surrogateescape"), False
     width = 64 if letter == "p" else _INTEGER_WIDTHS.get(length, 64)
     bits = (abs(value) if type is I1 else value) & ((1 << width) - 1)
     if letter == "p":
-        return f"{field}s" % hex(bits)
-    number: int = bits - (1 << width) if letter in "di" and bits >> (width - 1) else bits
-    return f"{field}{precision}{letter}" % number
+        return "", hex(bits) if bits else "(nil)", False
+    prefix = f"0{letter}" if letter in "xX" and "#" in flags and bits else ""
+    if letter in "di":
+        is_negative = bool(bits >> (width - 1))
+        prefix, bits = _sign(flags, is_negative), (1 << width) - bits if is_negative else bits
+    digits = format(bits, letter if letter in "oxX" else "d").zfill(precision) if bits or precision else ""
+    if letter == "o" and "#" in flags and not digits.startswith("0"):
+        digits = f"0{digits}"
+    return prefix, digits, precision < 0
+
+
+def _float_field(flags: str, precision: int, letter: str, number: float) -> _Field:
+    prefix = _sign(flags, math.copysign(1.0, number) < 0)
+    if letter in "aA" and math.isfinite(number):
+        digits, _, exponent = abs(number).hex().removeprefix("0x").partition("p")
+        prefix, body = f"{prefix}0x", f"{digits.rstrip('0').rstrip('.') or 0}p{exponent}"
+    else:
+        form = ("#" if "#" in flags else "") + (f".{precision}" if precision >= 0 else "")
+        body = format(abs(number), form + letter.lower().replace("a", "f"))
+    if letter.isupper():
+        prefix, body = prefix.upper(), body.upper()
+    return prefix, body, math.isfinite(number)
+
+
+def _sign(flags: str, is_negative: bool) -> str:
+    return "-" if is_negative else "+" if "+" in flags else " " if " " in flags else ""

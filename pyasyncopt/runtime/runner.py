@@ -15,6 +15,7 @@ from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.symbols import SymbolTables
 from pyasyncopt.ir.types import FunctionType
 from pyasyncopt.runtime.assembler import Assembler
+from pyasyncopt.runtime.awaitables import Awaitable, describe_error
 from pyasyncopt.runtime.code import Registers
 from pyasyncopt.runtime.machine import Machine
 from pyasyncopt.runtime.ops.functions import call
@@ -103,6 +104,7 @@ def _run(entry: Operation, options: RunOptions, counts_references: bool, write: 
             trace.save(options.trace, entry)
     if machine.unfinished:
         raise hazard_reports.deadlock(_stuck_waits(machine))
+    _check_results(entry, returned)
     _check_for_leaks(machine, returned)
 
 
@@ -138,6 +140,13 @@ def _stuck_waits(machine: Machine) -> list[Wait]:
         awaited, op, name = task.waiting
         waits.append(Wait(task.actor, op, "its turn" if name is None else name_of(name), awaited.why_not_ready()))
     return waits
+
+
+def _check_results(entry: Operation, returned: list[Any]) -> None:
+    """Nothing else is there to await what the entry function returns, and so to learn that it failed."""
+    for value in returned:
+        if isinstance(value, Awaitable) and value.error is not None:
+            raise error_at(entry.location, f"the entry function's result is {describe_error(value.error)}")
 
 
 def _check_for_leaks(machine: Machine, returned: list[Any]) -> None:

@@ -132,3 +132,41 @@ def test_deeply_nested_tasks_run():
     depth = 190
     inside = "%t{} = async.execute {{\n" * depth + 'vector.print str "deep\\n"\n' + "async.yield }}\n" * depth
     assert run("func.func @main() {\n" + inside.format(*range(depth)) + "return }") == "deep\n"
+
+
+@pytest.mark.parametrize(
+    ("template", "arguments", "printed"),
+    [
+        ("%#o %#x %#X", ["8 : i32", "0 : i32", "255 : i32"], "010 0 0XFF"),
+        ("[%.0d] [%05.3d] [%05d]", ["0 : i32", "7 : i32", "-7 : i32"], "[] [  007] [-0007]"),
+        ("%+u %+d % d", ["1 : i32", "1 : i32", "1 : i32"], "1 +1  1"),
+        ("[%*d] [%.*f]", ["-3 : i32", "1 : i32", "-1 : i32", "0.5 : f32"], "[1  ] [0.500000]"),
+        ("[%05f] [%06.1f] %f", ["0x7F800000 : f32", "-1.5 : f32", "0xFFC00000 : f32"], "[  inf] [-001.5] -nan"),
+        ("%a %A %G", ["0.0 : f64", "1.5 : f64", "1.0e-10 : f64"], "0x0p+0 0X1.8P+0 1E-10"),
+    ],
+)
+def test_printf_formats_as_c_does(template, arguments, printed):
+    constants = "\n".join(f"%v{at} = arith.constant {argument}" for at, argument in enumerate(arguments))
+    values = ", ".join(f"%v{at}" for at in range(len(arguments)))
+    types = ", ".join(argument.split()[-1] for argument in arguments)
+    assert run(f'func.func @main() {{ {constants} gpu.printf "{template}", {values} : {types} return }}') == printed
+
+
+def test_a_race_tells_two_calls_of_one_function_apart():
+    text = """func.func @main() {
+      %cell = memref.alloc() : memref<i1>
+      call @spawn(%cell) : (memref<i1>) -> ()
+      call @spawn(%cell) : (memref<i1>) -> ()
+      return
+    }
+    func.func @spawn(%cell: memref<i1>) {
+      %true = arith.constant true
+      %task = async.execute {
+        memref.store %true, %cell[] : memref<i1>
+        async.yield
+      }
+      return
+    }"""
+    hint = "making task %task from the call on line 4 wait for the one from the call on line 3"
+    with pytest.raises(pyasyncopt.DiagnosticError, match=hint):
+        run(text)

@@ -57,7 +57,7 @@ def _all_reduce(assembler: Assembler, op: Operation) -> None:
     def conclude(threads: list[Thread]) -> None:
         _give(threads, result, reduce(combine, [thread.registers[value] for thread in threads]))
 
-    assembler.action(Meeting(op, conclude).attend)
+    _reduce_in_block(assembler, op, conclude)
 
 
 def _all_reduce_with_region(assembler: Assembler, op: Operation) -> None:
@@ -70,14 +70,18 @@ def _all_reduce_with_region(assembler: Assembler, op: Operation) -> None:
         threads[0].registers[remaining] = [thread.registers[value] for thread in reversed(threads[1:])]
 
     assembler.move([value], [total])
-    assembler.action(Meeting(op, gather).attend)
+    _reduce_in_block(assembler, op, gather)
     test, fold, done = assembler.code, assembler.new_code(), assembler.new_code()
     assembler.choose(remaining, fold, done)
     assembler.code = fold
     assembler.compute(list.pop, [remaining], operand)
     assembler.jump(assembler.enter_for_results(op.regions[0], [total], test))
     assembler.code = done
-    assembler.action(Meeting(op, lambda threads: _give(threads, result, threads[0].registers[total])).attend)
+    _reduce_in_block(assembler, op, lambda threads: _give(threads, result, threads[0].registers[total]))
+
+
+def _reduce_in_block(assembler: Assembler, op: Operation, conclude: Callable[[list[Thread]], None]) -> None:
+    assembler.action(Meeting(op, conclude, is_uniform="uniform" in op.attributes).attend)
 
 
 @prepares("gpu.subgroup_reduce")

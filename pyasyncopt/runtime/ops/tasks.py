@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Final
 
-from pyasyncopt.analysis.hazard_reports import TASK, name_of, on_line
+from pyasyncopt.analysis.hazard_reports import TASK, name_of
 from pyasyncopt.ir.attributes import TypeAttr
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.types import FunctionType
 from pyasyncopt.runtime.assembler import Assembler, leave_region, prepares
-from pyasyncopt.runtime.awaitables import Cause, Group, Token
+from pyasyncopt.runtime.awaitables import Cause, Group, Token, describe_error
 from pyasyncopt.runtime.code import OUTCOME, Code, Fault, Registers
 from pyasyncopt.runtime.machine import Machine
 from pyasyncopt.runtime.ops.functions import end_scope
@@ -138,8 +138,7 @@ def _check_awaited(assembler: Assembler, operand: Value) -> None:
 
     def check(r: Registers) -> None:
         if r[awaited].error is not None:
-            op, reason = r[awaited].error
-            raise Fault(f"{name_of(operand)} is awaited in the error state, from the {op.name}{on_line(op)}{reason}")
+            raise Fault(f"{name_of(operand)} is awaited {describe_error(r[awaited].error)}")
 
     assembler.step(check)
 

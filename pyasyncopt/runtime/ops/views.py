@@ -9,12 +9,13 @@ from typing import Any
 from pyasyncopt.analysis.hazard_reports import READS
 from pyasyncopt.dialects.memref.layout import ranked_type
 from pyasyncopt.dialects.memref.reassociation import groups_of
+from pyasyncopt.dialects.memref.slices import dropped_dims
 from pyasyncopt.ir.attributes import DYNAMIC, AffineMapAttr
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.shaped import MemRefType
 from pyasyncopt.runtime.assembler import Assembler, prepares
 from pyasyncopt.runtime.code import Fault
-from pyasyncopt.runtime.memory import Encoding, Sizes, View, address_of, fill_in, row_major_strides, spell_sizes
+from pyasyncopt.runtime.memory import Encoding, View, address_of, fill_in, row_major_strides, spell_sizes
 from pyasyncopt.runtime.races import Site
 
 
@@ -47,7 +48,7 @@ def _slice_of(op: Operation) -> tuple[list[int], int, int]:
 @prepares("memref.subview")
 def _subview(assembler: Assembler, op: Operation) -> None:
     static, rank, _ = _slice_of(op)
-    kept = _kept_axes(static[rank : 2 * rank], ranked_type(op.result).shape)
+    kept = sorted(set(range(rank)) - dropped_dims(op))
 
     def subview(view: View, *dynamic: int) -> View:
         entries, strides = fill_in(static, dynamic), view.strides
@@ -65,15 +66,6 @@ def _subview(assembler: Assembler, op: Operation) -> None:
         return result
 
     assembler.evaluate(subview)
-
-
-def _kept_axes(sizes: list[int], shape: Sizes) -> list[int]:
-    """The axes that a rank-reducing subview keeps. Which of several unit axes they are changes no element."""
-    kept: list[int] = []
-    for axis in reversed(range(len(sizes))):
-        if len(kept) < len(shape) and sizes[axis] == shape[-1 - len(kept)]:
-            kept.append(axis)
-    return kept[::-1]
 
 
 @prepares("memref.reinterpret_cast")

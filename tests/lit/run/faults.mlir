@@ -171,3 +171,32 @@ func.func @main() {
 func.func @main(%argument: i32) {
   return
 }
+
+// -----
+
+// expected-error @+1 {{the entry function's result is in the error state, from the cf.assert on line}}
+async.func @main() -> !async.token {
+  %false = arith.constant false
+  cf.assert %false, "unheard"
+  return
+}
+
+// -----
+
+func.func @main() {
+  %c1 = arith.constant 1 : index
+  %c40 = arith.constant 40 : index
+  %c38 = arith.constant 38 : index
+  %one = arith.constant 1 : i32
+  gpu.launch blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1)
+             threads(%tx, %ty, %tz) in (%sx = %c40, %sy = %c1, %sz = %c1) {
+    %takes_part = arith.cmpi ult, %tx, %c38 : index
+    scf.if %takes_part {
+      // expected-error @+1 {{divergent barrier: only 6 of 8 threads reach this gpu.subgroup_reduce; thread 38}}
+      %sum = gpu.subgroup_reduce add %one uniform : (i32) -> i32
+    }
+    gpu.barrier
+    gpu.terminator
+  }
+  return
+}

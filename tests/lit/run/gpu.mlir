@@ -125,3 +125,66 @@ func.func @main() {
   }
   return
 }
+
+// -----
+
+// Unless it is `uniform`, a reduction is over the threads that reach it, though the others are back at the barrier.
+// CHECK:      3 6
+// CHECK-NEXT: 3 6
+func.func @main() {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %c3 = arith.constant 3 : index
+  %c4 = arith.constant 4 : index
+  %one = arith.constant 1 : i32
+  %two = arith.constant 2 : i32
+  gpu.launch blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1)
+             threads(%tx, %ty, %tz) in (%sx = %c4, %sy = %c1, %sz = %c1) {
+    %is_first = arith.cmpi eq, %tx, %c0 : index
+    %takes_part = arith.cmpi ult, %tx, %c3 : index
+    scf.for %round = %c0 to %c2 step %c1 {
+      gpu.barrier
+      %lanes = gpu.subgroup_reduce add %one uniform : (i32) -> i32
+      scf.if %takes_part {
+        %count = gpu.all_reduce add %one {} : (i32) -> i32
+        %sum = gpu.all_reduce %two {
+        ^bb0(%a: i32, %b: i32):
+          %c = arith.addi %a, %b : i32
+          gpu.yield %c : i32
+        } : (i32) -> i32
+        scf.if %is_first {
+          gpu.printf "%d %d\n", %count, %sum : i32, i32
+        }
+      }
+    }
+    gpu.terminator
+  }
+  return
+}
+
+// -----
+
+// The lanes that skip the inner reduction wait in the next round for those that do not.
+// CHECK:      4 of 4, then 1
+// CHECK-NEXT: 4 of 4, then 1
+func.func @main() {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %c4 = arith.constant 4 : index
+  %one = arith.constant 1 : i32
+  gpu.launch blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1)
+             threads(%tx, %ty, %tz) in (%sx = %c4, %sy = %c1, %sz = %c1) {
+    %is_first = arith.cmpi eq, %tx, %c0 : index
+    scf.for %round = %c0 to %c2 step %c1 {
+      %all = gpu.subgroup_reduce add %one uniform : (i32) -> i32
+      scf.if %is_first {
+        %some = gpu.subgroup_reduce add %one : (i32) -> i32
+        gpu.printf "%d of 4, then %d\n", %all, %some : i32, i32
+      }
+    }
+    gpu.terminator
+  }
+  return
+}

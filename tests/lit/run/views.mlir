@@ -1,4 +1,4 @@
-// RUN: pyasyncopt %s -run | FileCheck %s
+// RUN: pyasyncopt %s -split-input-file -run | FileCheck %s
 
 memref.global "private" constant @table : memref<2x3x2xf32> = dense<[[[1.0, 2.0], [3.0, 4.0], [5.0, 6.0]], [[7.0, 8.0], [9.0, 10.0], [11.0, 12.5]]]>
 memref.global "private" @calls : memref<i32> = dense<40>
@@ -96,5 +96,23 @@ func.func @main() {
   %rank = memref.rank %any_square : memref<*xi32>
   // CHECK-NEXT: 2
   vector.print %rank : index
+  return
+}
+
+// -----
+
+// Of two unit dimensions, the type of a rank-reducing subview says which one it keeps.
+// CHECK:      {{^}}6{{$}}
+// CHECK-NEXT: {{^}}3{{$}}
+func.func @main() {
+  %cube = memref.alloc() : memref<2x2x3xf32>
+  %outer = memref.subview %cube[0, 0, 0] [1, 1, 2] [1, 1, 1] : memref<2x2x3xf32> to memref<1x2xf32, strided<[6, 1]>>
+  %inner = memref.subview %cube[0, 0, 0] [1, 1, 2] [1, 1, 1] : memref<2x2x3xf32> to memref<1x2xf32, strided<[3, 1]>>
+  %a:6 = memref.extract_strided_metadata %outer
+      : memref<1x2xf32, strided<[6, 1]>> -> memref<f32>, index, index, index, index, index
+  %b:6 = memref.extract_strided_metadata %inner
+      : memref<1x2xf32, strided<[3, 1]>> -> memref<f32>, index, index, index, index, index
+  vector.print %a#4 : index
+  vector.print %b#4 : index
   return
 }
