@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from os import PathLike, fspath
 from typing import final
 
 from pyasyncopt.api.plugins import load_plugin
 from pyasyncopt.api.reading import decode, read_module
-from pyasyncopt.ir.diagnostics import Diagnostic, DiagnosticError
+from pyasyncopt.ir.diagnostics import ERROR, Diagnostic, DiagnosticError
 from pyasyncopt.ir.headroom import DEEP_STACK, PausedCollector
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.verifier import verify
@@ -15,9 +16,9 @@ from pyasyncopt.passes.manager import PassManager
 __all__ = ["Diagnostic", "DiagnosticError", "RunResult", "load_plugin", "optimize", "parse", "run"]
 
 
-def parse(text: str | bytes, name: str = "<input>", *, allow_unregistered: bool = False) -> Operation:
+def parse(text: str | bytes, name: str | PathLike[str] = "<input>", *, allow_unregistered: bool = False) -> Operation:
     """Reads and verifies a module, which `str` prints again. `name` stands for the file in locations."""
-    source = decode(name, text)
+    source = decode(fspath(name), text)
     return read_module(source, 0, len(source.text), allow_unregistered)
 
 
@@ -31,8 +32,9 @@ def optimize(module: Operation, pipeline: str) -> list[Diagnostic]:
     emitted: list[Diagnostic] = []
     with DEEP_STACK, PausedCollector():
         verify(module)  # passes count on valid IR, and the caller may have edited it
-        if not PassManager(emitted.append).run(parse_pipeline(pipeline).fused(), module):
-            raise DiagnosticError(emitted)
+        succeeded = PassManager(emitted.append).run(parse_pipeline(pipeline).fused(), module)
+    if not succeeded or any(diagnostic.severity == ERROR for diagnostic in emitted):
+        raise DiagnosticError(emitted)
     return emitted
 
 
@@ -53,7 +55,7 @@ def run(
     *,
     schedules: int = 0,
     schedule_seed: int | None = None,
-    trace: str | None = None,
+    trace: str | PathLike[str] | None = None,
     max_steps: int | None = None,
 ) -> RunResult:
     """Runs the function `entry`. A race, a deadlock or any other fault raises `DiagnosticError`.

@@ -24,13 +24,13 @@ def load_plugin(path: str | os.PathLike[str]) -> None:
     sys.modules[name] = module_from_spec(spec)
     try:
         loader.exec_module(sys.modules[name])
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         del sys.modules[name]
         message = f"cannot load plugin '{file}': {type(error).__name__}: {error}"
         raise error_at(_last_line_run(error, file), message) from error
 
 
-def _last_line_run(error: Exception, file: str) -> Location:
+def _last_line_run(error: BaseException, file: str) -> Location:
     from traceback import extract_tb
 
     lines = [frame.lineno for frame in extract_tb(error.__traceback__) if frame.filename == file]

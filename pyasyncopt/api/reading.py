@@ -19,7 +19,11 @@ _WIDE_ENCODINGS: Final = ("UTF-32LE", "UTF-32BE", "UTF-16LE", "UTF-16BE")  # UTF
 
 def decode(name: str, content: str | bytes) -> Source:
     """Refuses what is plainly not MLIR text. Bytes that are not UTF-8 are kept, for comments and strings."""
-    head = to_bytes(content[:8]) if isinstance(content, str) else content[:8]
+    try:
+        head = (to_bytes(content) if isinstance(content, str) else content)[:8]
+    except UnicodeEncodeError as error:
+        line = error.object.count("\n", 0, error.start) + 1
+        raise error_at(FileLocation.get(name, line, 0), "the input holds a lone surrogate, which is no text") from None
     if head.startswith(_BYTECODE):
         raise error_at(
             FileLocation.get(name, 0, 0),

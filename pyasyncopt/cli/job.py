@@ -20,6 +20,7 @@ from pyasyncopt.ir.locations import UNKNOWN, Source
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.passes.manager import Observer, PassManager
 from pyasyncopt.passes.pipeline import Pass, Pipeline, nested_as_needed
+from pyasyncopt.passes.settings import parse_pass
 from pyasyncopt.passes.table import PassDef
 from pyasyncopt.syntax.printing import PrintOptions, print_op
 
@@ -97,10 +98,10 @@ class Job:
         return read_module(source, start, end, is_on("allow-unregistered-dialect"), not is_on("no-implicit-module"))
 
     def _verify_round_trip(self, module: Operation) -> None:
-        exact = PrintOptions(generic=True, debug_info=True)
-        original = print_op(module, exact)
-        for text in (original, print_op(module, PrintOptions(debug_info=True))):
-            if print_op(self._read(Source("<round trip>", text), 0, len(text)), exact) != original:
+        # Each form is compared with itself: the custom one leaves out implicit terminators, and so their locations.
+        for form in (PrintOptions(generic=True, debug_info=True), PrintOptions()):
+            text = print_op(module, form)
+            if print_op(self._read(Source("<round trip>", text), 0, len(text)), form) != text:
                 raise error_at(module.location, "the IR differs after printing and parsing it")
 
     def _pipeline_for(self, module: Operation) -> Pipeline:
@@ -145,12 +146,8 @@ class _Progress(Observer):
 
 
 def _pass_from_flag(definition: PassDef, options: str) -> Pass:
-    if not options:
-        return Pass(definition, [])
-    if definition.bare_option and options.partition("=")[0] not in definition.options:
+    if options and definition.bare_option and options.partition("=")[0] not in definition.options:
         return Pass(definition, [(definition.bare_option, options)])
-    from pyasyncopt.passes.pipeline_grammar import parse_pass
-
     return parse_pass(definition, options)
 
 

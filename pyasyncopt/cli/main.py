@@ -1,74 +1,23 @@
-"""The command's entry point: from arguments to an exit status."""
-
-from __future__ import annotations
+"""The process's entry point. It imports the rest only once Ctrl-C is handled and the collector is off."""
 
 import gc
 import os
 import sys
-from typing import Final
 
-from pyasyncopt.cli.arguments import PROGRAM, Arguments, UsageError, read_arguments
-from pyasyncopt.cli.console import Console, open_console
-from pyasyncopt.cli.files import FileError, Output, read_input
-from pyasyncopt.cli.flags import SECTIONS
-from pyasyncopt.cli.job import Job
-from pyasyncopt.cli.messages import Formatter
-from pyasyncopt.ir.diagnostics import DiagnosticError
-from pyasyncopt.ir.headroom import DEEP_STACK, PausedCollector
-
-_INTERRUPTED: Final = 130  # as shells report Ctrl-C
+_INTERRUPTED = 130  # as shells report Ctrl-C
 
 
 def main() -> int:
-    """For a process of its own, which ends next."""
-    if "_PYASYNCOPT_COMPLETE" in os.environ:
-        from pyasyncopt.cli.help import complete
-
-        complete()
     gc.disable()
-    status = run_command(sys.argv[1:])
-    gc.freeze()  # or Python would take the IR apart, object by object, on its way out
-    return status
-
-
-def run_command(words: list[str]) -> int:
-    console = open_console()
     try:
-        with DEEP_STACK, PausedCollector():
-            return 0 if _obey(read_arguments(words), console) else 1
-    except UsageError as error:
-        console.write(f"{PROGRAM}: {error}\n")
-    except FileError as error:
-        console.write(f"{error}\n")
-    except DiagnosticError as error:
-        for diagnostic in error.diagnostics:
-            console.show(Formatter().messages(diagnostic))
-    except MemoryError:
-        console.write(f"{PROGRAM}: out of memory\n")
-    except BrokenPipeError:
-        pass  # the reader has seen enough
+        if "_PYASYNCOPT_COMPLETE" in os.environ:
+            from pyasyncopt.cli.help import complete
+
+            complete()
+        from pyasyncopt.cli.command import run_command
+
+        return run_command(sys.argv[1:])
     except KeyboardInterrupt:
         return _INTERRUPTED
     finally:
-        console.end_progress()
-    return 1
-
-
-def _obey(arguments: Arguments, console: Console) -> bool:
-    if any(arguments.is_on(flag.name) for flag in SECTIONS["Information"]):
-        # Only here: importing click takes as long as all the rest of a small run.
-        from pyasyncopt.cli.help import information
-
-        output = Output("-", console)
-        output.write(information(arguments))
-        output.commit()
-        return True
-    output = Output(arguments.text("o"), console)
-    job = Job(arguments, output, console)
-    try:
-        succeeded = job.process(read_input(arguments.input))
-    finally:
-        output.flush()
-    if succeeded:
-        output.commit()
-    return succeeded
+        gc.freeze()  # or Python would take the IR apart, object by object, on its way out

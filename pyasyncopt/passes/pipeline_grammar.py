@@ -1,19 +1,16 @@
-"""Reads pipelines and pass options from text. pyparsing is slow to import: import this only when there is some."""
+"""Reads pipelines from text. pyparsing is slow to import: import this only when there is one."""
 
 from __future__ import annotations
 
-from difflib import get_close_matches
-from itertools import accumulate
 from typing import Final, NamedTuple, NoReturn
 
 import pyparsing as pp
 
 from pyasyncopt.ir.diagnostics import DiagnosticError, error_at
 from pyasyncopt.ir.locations import UNKNOWN
-from pyasyncopt.passes.pipeline import Pass, Pipeline
-from pyasyncopt.passes.table import ANY, PassDef, all_passes, find_pass
-
-_MAX_NESTING: Final = 32
+from pyasyncopt.passes.pipeline import Pipeline
+from pyasyncopt.passes.settings import check_nesting, not_added, parse_pass
+from pyasyncopt.passes.table import ANY, all_passes, find_pass
 
 
 class _Element(NamedTuple):
@@ -51,16 +48,7 @@ def _steps_grammar() -> pp.ParserElement:
     return (steps + (pp.StringEnd() | unopened | unseparated)).parse_with_tabs()
 
 
-def _options_grammar() -> pp.ParserElement:
-    """options ::= (name (`=` value)?)*, where a value has spaces only inside quotes or braces"""
-    braces = pp.original_text_for(pp.nested_expr("{", "}"))
-    piece = pp.Regex(r"\"[^\"]*\"|'[^']*'|[^\s{\"']+") | braces
-    setting = pp.Group(pp.Regex(r"[^\s=]+") + pp.Opt(pp.Suppress("=") + pp.ZeroOrMore(~pp.White() + piece)))
-    return pp.ZeroOrMore(setting).parse_with_tabs()
-
-
 _STEPS: Final = _steps_grammar()
-_OPTIONS: Final = _options_grammar()
 
 
 def parse_pipeline(text: str) -> Pipeline:
@@ -76,32 +64,11 @@ def parse_pipeline(text: str) -> Pipeline:
 def parse_steps(anchor: str, text: str) -> Pipeline:
     if not text.strip():
         return Pipeline(anchor, [])
-    _check_nesting(text)
+    check_nesting(text)
     try:
         return _resolve(anchor, list(_STEPS.parse_string(text)), text)
     except pp.ParseBaseException as error:
         raise _error_in(text, error.loc, error.msg) from None
-
-
-def parse_pass(definition: PassDef, options: str) -> Pass:
-    _check_nesting(options)
-    try:
-        settings = _OPTIONS.parse_string(options, parse_all=True)
-        return Pass(definition, [(name, _unwrapped("".join(value))) for name, *value in settings])
-    except pp.ParseBaseException as error:
-        reason = f"<Pass-Options-Parser>: expected an option at '{options[error.loc :]}'"
-    except ValueError as error:
-        reason = str(error)
-    raise _not_added(definition.name, options, reason)
-
-
-def _check_nesting(text: str) -> None:
-    if max(accumulate((char in "({") - (char in ")}") for char in text), default=0) > _MAX_NESTING:
-        raise error_at(UNKNOWN, f"pass pipeline is nested more than {_MAX_NESTING} levels deep")
-
-
-def _unwrapped(value: str) -> str:
-    return value[1:-1].strip() if len(value) > 1 and value[0] + value[-1] in ("{}", '""', "''") else value
 
 
 def _resolve(anchor: str, elements: list[_Element], text: str) -> Pipeline:
@@ -112,12 +79,9 @@ def _resolve(anchor: str, elements: list[_Element], text: str) -> Pipeline:
             continue
         definition = find_pass(name)
         if definition is None:
-            error = _error_in(text, offset, f"'{name}' does not refer to a registered pass or pass pipeline")
-            for nearest in get_close_matches(name, [known.name for known in all_passes()], n=1):
-                error.note(UNKNOWN, f"did you mean '{nearest}'?")
-            raise error
+            raise _unknown_pass(name, text, offset)
         if ANY not in (anchor, definition.anchor) and anchor != definition.anchor:
-            raise _not_added(
+            raise not_added(
                 name,
                 options,
                 f"Can't add pass '{definition.title}' restricted to '{definition.anchor}' "
@@ -127,8 +91,13 @@ def _resolve(anchor: str, elements: list[_Element], text: str) -> Pipeline:
     return pipeline
 
 
-def _not_added(name: str, options: str, reason: str) -> DiagnosticError:
-    return error_at(UNKNOWN, f"{reason}\nfailed to add `{name}` with options `{options}`\n")
+def _unknown_pass(name: str, text: str, offset: int) -> DiagnosticError:
+    from difflib import get_close_matches
+
+    error = _error_in(text, offset, f"'{name}' does not refer to a registered pass or pass pipeline")
+    for nearest in get_close_matches(name, [known.name for known in all_passes()], n=1):
+        error.note(UNKNOWN, f"did you mean '{nearest}'?")
+    return error
 
 
 def _error_in(text: str, offset: int, message: str) -> DiagnosticError:

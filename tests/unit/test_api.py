@@ -9,6 +9,7 @@ import pytest
 
 import pyasyncopt
 from pyasyncopt import edit, extend
+from pyasyncopt.passes.table import PASSES, PassDef
 
 PLUGIN = Path(__file__).parents[2] / "examples/plugin/prof.py"
 PROGRAM = """
@@ -109,3 +110,28 @@ def test_entry_points_are_loaded_when_named(command, tmp_path):
     assert 'prof.start "task0"' in command("-prof-time-tasks", stdin=PROGRAM, env=installed).stdout
     assert command(stdin="func.func private @f(!prof.timer)", env=installed).stderr == "loaded"
     assert ",prof," in command("-show-dialects", env=installed).stdout
+
+
+def test_a_path_may_name_the_input():
+    with pytest.raises(pyasyncopt.DiagnosticError, match=r"broken\.mlir"):
+        pyasyncopt.parse("broken", Path("broken.mlir"))
+
+
+def test_a_lone_surrogate_is_a_diagnostic():
+    with pytest.raises(pyasyncopt.DiagnosticError, match="lone surrogate"):
+        pyasyncopt.parse('module attributes {my.text = "\ud800"} {}')
+
+
+def test_a_plugin_cannot_exit_the_process(tmp_path):
+    (tmp_path / "quitter.py").write_text("raise SystemExit(0)\n")
+    with pytest.raises(pyasyncopt.DiagnosticError, match="cannot load plugin"):
+        pyasyncopt.load_plugin(tmp_path / "quitter.py")
+
+
+def test_an_error_that_a_pass_only_emits_fails_too(monkeypatch):
+    def complain(op, context):
+        context.emit(pyasyncopt.Diagnostic("error", op.location, "not good"))
+
+    monkeypatch.setitem(PASSES, "complain", PassDef("complain", "Complain", "", function=complain))
+    with pytest.raises(pyasyncopt.DiagnosticError, match="not good"):
+        pyasyncopt.optimize(pyasyncopt.parse(""), "builtin.module(complain)")

@@ -122,6 +122,18 @@ def test_ctrl_c_ends_quietly(tmp_path):
     assert (process.communicate()[1], process.returncode) == (b"", 130)
 
 
+def test_ctrl_c_during_start_up_ends_quietly(command, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import sys\n"
+        "def interrupt(event, arguments):\n"
+        "    if event == 'import' and arguments[0] == 'pyasyncopt.ir.operation':\n"
+        "        raise KeyboardInterrupt\n"
+        "sys.addaudithook(interrupt)\n"
+    )
+    done = command(env={**os.environ, "PYTHONPATH": str(tmp_path)})
+    assert (done.stderr, done.returncode) == ("", 130)
+
+
 def on_terminal(command, stdin, **variables):
     screen, terminal = pty.openpty()
     environment = {name: value for name, value in os.environ.items() if name != "NO_COLOR"}
@@ -145,7 +157,9 @@ def test_no_color_is_respected(command):
 def test_a_plain_run_imports_no_heavy_library(command):
     text = 'func.func @f() attributes {llvm.emit_c_interface} {\n  "other.op"() : () -> ()\n  return\n}'
     environment = {**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}
-    done = command("-canonicalize", "-allow-unregistered-dialect", stdin=text, env=environment)
+    done = command(
+        "-canonicalize=top-down=0 max-iterations=2", "-allow-unregistered-dialect", stdin=text, env=environment
+    )
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert done.returncode == 0
     assert "pyasyncopt.cli.job" in imported

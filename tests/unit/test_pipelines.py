@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pyasyncopt import DiagnosticError
-from pyasyncopt.passes.pipeline_grammar import parse_pass, parse_pipeline
+from pyasyncopt.passes.pipeline_grammar import parse_pipeline
+from pyasyncopt.passes.settings import parse_pass
 from pyasyncopt.passes.table import PASSES
 
 
@@ -53,6 +54,7 @@ def test_neighbours_with_one_anchor_are_fused():
         ("cse{a", "1:4: error: missing closing '}'"),
         ("func.func(cse) cse", "1:16: error: expected ','"),
         ("cse{a=1}", "no such option a"),
+        ("inline{default-pipeline='cse}", "expected an option at ''cse'"),
         ("inline{max-iterations=-1}", "'-1' value invalid for uint argument"),
         ("canonicalize{region-simplify=some}", "Try disabled or normal or aggressive"),
         ("gpu-async-region", "restricted to 'func.func' on a PassManager intended to run on 'builtin.module'"),
