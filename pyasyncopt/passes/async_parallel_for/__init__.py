@@ -13,12 +13,11 @@ from pyasyncopt.dialects import arith, async_, builtin, scf
 from pyasyncopt.ir.attributes import FloatAttr
 from pyasyncopt.ir.builder import Builder
 from pyasyncopt.ir.operation import Operation, Value
-from pyasyncopt.ir.symbols import SymbolTables
 from pyasyncopt.ir.traits import SYMBOL_TABLE
 from pyasyncopt.ir.types import F32, I32, INDEX
 from pyasyncopt.passes.async_parallel_for.compute import compute_function
 from pyasyncopt.passes.async_parallel_for.dispatch import dispatch_by_halving, dispatch_in_a_loop
-from pyasyncopt.passes.async_parallel_for.loop import Loop, binary, branches_of
+from pyasyncopt.passes.async_parallel_for.loop import Loop, Namer, binary, branches_of
 from pyasyncopt.passes.context import PassContext
 from pyasyncopt.rewrite.greedy import GreedyConfig, rewrite_greedily
 from pyasyncopt.rewrite.rewriter import Rewriter
@@ -48,14 +47,14 @@ class _Splitter:
         self.workers = context.integer("num-workers")
         self.min_task_size = context.integer("min-task-size")
         self.dispatch = dispatch_by_halving if context.flag("async-dispatch") else dispatch_in_a_loop
-        self.tables = SymbolTables()
+        self.namer = Namer()
 
     def split(self, op: Operation, rewriter: Rewriter) -> bool:
         module = _host_module(op)
         if op.results or module is None:
             return False
         min_task_size = arith.constant_index(rewriter, self.min_task_size)
-        loop = Loop(op, module, self.tables, rewriter)
+        loop = Loop(op, module, self.namer, rewriter)
         total = loop.trip_counts[0]
         for count in loop.trip_counts[1:]:
             total = binary(rewriter, arith.MULI, total, count)
@@ -78,8 +77,10 @@ class _Splitter:
             unit = arith.constant_index(aligned, iterations)
             aligned_size = binary(aligned, arith.MULI, binary(aligned, arith.CEILDIVSI, size, unit), unit)
             # Larger blocks may be fewer. mlir-opt keeps the count, and the spare blocks repeat iterations.
-            is_same = self._alignment_keeps_count(loop, iterations)
-            aligned_count = count if is_same else binary(aligned, arith.CEILDIVSI, total, aligned_size)
+            aligned_count = count if iterations == 1 else binary(aligned, arith.CEILDIVSI, total, aligned_size)
+            if self.workers >= 0 and all(trips.constant is not None for trips in loop.trip_counts):
+                # This folds, and leaves mlir-opt's count in a branch that never runs.
+                aligned_count = aligned.create(arith.SELECT, [is_worthwhile, aligned_count, count], [INDEX]).result
             self.dispatch(aligned, loop, compute, aligned_size, aligned_count)
         self.dispatch(builder, loop, compute_function(loop, 0), size, count)
 
@@ -98,25 +99,6 @@ class _Splitter:
         scaled = builder.create(arith.FPTOSI, [scaled], [I32]).result
         scaled = builder.create(arith.INDEX_CAST, [scaled], [INDEX]).result
         return binary(builder, arith.MAXSI, arith.constant_index(builder, 1), scaled)
-
-    def _alignment_keeps_count(self, loop: Loop, unit: int) -> bool:
-        """Whether it is known that rounding the block size up to a multiple of `unit` leaves as many blocks."""
-        total = 1
-        for count in loop.trip_counts:
-            total *= count.constant_int or 0
-        if unit == 1:
-            return True
-        if total <= 0 or self.workers < 0:
-            return False
-        above = [fewer for threshold, fewer in _BLOCKS_PER_WORKER_ABOVE.items() if self.workers > threshold]
-        factor = F32.format.round(above[-1] if above else _MOST_BLOCKS_PER_WORKER)
-        most_blocks = max(1, int(F32.format.round(factor * self.workers)))
-        size = min(total, max(_ceil_div(total, most_blocks), self.min_task_size))
-        return size < unit or _ceil_div(total, size) == _ceil_div(total, _ceil_div(size, unit) * unit)
-
-
-def _ceil_div(dividend: int, divisor: int) -> int:
-    return -(-dividend // divisor)
 
 
 def _unless_reversed(builder: Builder, loop: Loop, zero: Value) -> Builder:

@@ -18,14 +18,31 @@ _MOST_UNROLLED_ITERATIONS: Final = 512
 
 
 @final
+class Namer:
+    """Numbers the functions of each name by themselves, as mlir-opt does here."""
+
+    def __init__(self) -> None:
+        self._tables = SymbolTables()
+        self._used: dict[tuple[Operation, str], int] = {}
+
+    def free_name(self, module: Operation, stem: str) -> str:
+        while True:
+            used = self._used.get((module, stem), 0)
+            self._used[module, stem] = used + 1
+            name = f"{stem}_{used - 1}" if used else stem
+            if name not in self._tables.symbols(module):
+                return name
+
+
+@final
 class Loop:
     """Computes the trip counts where `rewriter` stands."""
 
-    def __init__(self, op: Operation, module: Operation, tables: SymbolTables, rewriter: Rewriter) -> None:
+    def __init__(self, op: Operation, module: Operation, namer: Namer, rewriter: Rewriter) -> None:
         self.op = op
         self.rewriter = rewriter
         self._module = module
-        self._tables = tables
+        self._namer = namer
         self.lower_bounds, self.upper_bounds = op.group("lowerBound"), op.group("upperBound")
         self.steps = op.group("step")
         self.trip_counts: list[Value] = []
@@ -48,7 +65,7 @@ class Loop:
         return counts
 
     def small_inner_loops(self) -> tuple[int, int]:
-        """How many innermost loops are constant and short together, and their iterations. The outermost never counts."""
+        """How many inner loops are constant and short together, and their iterations. The outermost never counts."""
         loops, iterations = 0, 1
         for count in self.trip_counts[:0:-1]:
             more = iterations * (count.constant_int or 0)
@@ -61,12 +78,12 @@ class Loop:
         """A private function with an empty block, at the end of the module."""
         inputs = own_arguments + types_of(self.context)
         attributes: dict[str, Attribute] = {
-            SYMBOL_NAME: StringAttr.get(name),
+            SYMBOL_NAME: StringAttr.get(self._namer.free_name(self._module, name)),
             VISIBILITY: StringAttr.get("private"),
             "function_type": TypeAttr.get(FunctionType.get(inputs, [])),
         }
         function = make_op(func.FUNC, self.op.location, [], [], attributes)
-        self._tables.insert(self._module, function)
+        self._module.body.append(function)
         function.regions[0].add_block(inputs, self.op.location)
         self.rewriter.modified(function)
         self.rewriter.move_to_end(function.body)
