@@ -9,19 +9,22 @@ from __future__ import annotations
 from pyasyncopt.dialects import async_
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.passes.context import PassContext
-from pyasyncopt.passes.references import count_op, counted_values, insert_after_definition, require_lowered
+from pyasyncopt.passes.references import count_op, insert_after_definition, scopes
 
 
 def run(op: Operation, context: PassContext) -> None:
-    ops = op.walk(post_order=True)
-    require_lowered(ops)
-    for value in counted_values(ops):
-        users = value.users()
-        if not users:
-            insert_after_definition(value, async_.RUNTIME_DROP_REF)
-        for user in users:
-            if _is_final_use(user, value):
-                user.block.insert(count_op(async_.RUNTIME_DROP_REF, value), user.next)
+    for scope in scopes(op):
+        scope.require_lowered()
+        for value in scope.values:
+            _drop_at_final_uses(value)
+
+
+def _drop_at_final_uses(value: Value) -> None:
+    if not value.is_used:
+        insert_after_definition(value, async_.RUNTIME_DROP_REF)
+    for user in value.users():
+        if _is_final_use(user, value):
+            user.block.insert(count_op(async_.RUNTIME_DROP_REF, value), user.next)
 
 
 def _is_final_use(user: Operation, value: Value) -> bool:

@@ -9,17 +9,26 @@ from pyasyncopt.analysis.liveness import users_by_block
 from pyasyncopt.dialects import async_
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.passes.context import PassContext
-from pyasyncopt.passes.references import consumes, counted_values, is_second_name
+from pyasyncopt.passes.references import consumes, is_second_name, scopes
 
 
 def run(op: Operation, context: PassContext) -> None:
     redundant: list[Operation] = []
-    for value in counted_values(op.walk()):
-        if any(use.owner.definition is async_.RUNTIME_ADD_REF for use in value.uses()):
-            _collect_pairs(value, redundant)
+    for scope in scopes(op):
+        if scope.adds_references:
+            for value in scope.values:
+                if _gains_references(value):
+                    _collect_pairs(value, redundant)
     for count in redundant:
         count.erase()
     context.changed = len(redundant) > 0
+
+
+def _gains_references(value: Value) -> bool:
+    use = value.first_use
+    while use is not None and use.owner.definition is not async_.RUNTIME_ADD_REF:
+        use = use.next
+    return use is not None
 
 
 def _collect_pairs(value: Value, redundant: list[Operation]) -> None:

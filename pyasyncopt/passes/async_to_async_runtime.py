@@ -11,6 +11,7 @@ from typing import Final
 from pyasyncopt.dialects import arith, async_, cf
 from pyasyncopt.ir.attributes import TRUE, StringAttr
 from pyasyncopt.ir.builder import Builder
+from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.symbols import SymbolTables
 from pyasyncopt.ir.types import I1
@@ -20,31 +21,45 @@ from pyasyncopt.passes.coroutines.coroutine import Coroutine, replace_with_load
 from pyasyncopt.passes.coroutines.outlining import outline_task
 from pyasyncopt.passes.coroutines.requeueing import awaits_to_requeue
 
-_RUNTIME_COUNTERPARTS: Final = {
-    async_.CREATE_GROUP: async_.RUNTIME_CREATE_GROUP,
-    async_.ADD_TO_GROUP: async_.RUNTIME_ADD_TO_GROUP,
-}
 _IN_ERROR: Final = StringAttr.get("Awaited async operand is in error state")
 
 
 def run(module: Operation, context: PassContext) -> None:
     tables = SymbolTables()
+    for op in module.body.ops:  # one function at a time, while it is in the processor's cache
+        _lower_all_in(op, tables)
+
+
+def _lower_all_in(root: Operation, tables: SymbolTables) -> None:
     task_starts: set[Operation] = set()
-    for op in module.walk(post_order=True):
-        if op.definition is async_.EXECUTE:
-            function, start = outline_task(op, tables)
-            task_starts.add(start)
-            flatten(function.regions[0], _is_async_or_assert)
-            requeued = awaits_to_requeue(function.regions[0], start.operands, task_starts)
-            coroutine = Coroutine(function)
-            coroutine.start_on_a_worker()
-            lower_body(coroutine, requeued)
-    for op in module.walk():
-        if op.definition is async_.AWAIT or op.definition is async_.AWAIT_ALL:
+    awaits: list[Operation] = []
+    for op in root.walk(post_order=True):
+        definition = op.definition
+        if definition is async_.EXECUTE:
+            _lower_task(op, tables, task_starts)
+        elif definition is async_.AWAIT or definition is async_.AWAIT_ALL:
+            awaits.append(op)
+        elif definition is async_.CREATE_GROUP:
+            _replace(op, async_.RUNTIME_CREATE_GROUP)
+        elif definition is async_.ADD_TO_GROUP:
+            _replace(op, async_.RUNTIME_ADD_TO_GROUP)
+    for op in awaits:
+        if op.parent is not None:  # no task has claimed it
             _block_on(op)
-        elif op.definition in _RUNTIME_COUNTERPARTS:
-            counterpart = _RUNTIME_COUNTERPARTS[op.definition]
-            op.replace_with(Builder.ahead_of(op).create(counterpart, op.operands, op.result_types).results)
+
+
+def _lower_task(execute: Operation, tables: SymbolTables, task_starts: set[Operation]) -> None:
+    function, start = outline_task(execute, tables)
+    task_starts.add(start)
+    flatten(function.regions[0], _is_async_or_assert)
+    requeued = awaits_to_requeue(function.regions[0], start.operands, task_starts)
+    coroutine = Coroutine(function)
+    coroutine.start_on_a_worker()
+    lower_body(coroutine, requeued)
+
+
+def _replace(op: Operation, counterpart: OpDef) -> None:
+    op.replace_with(Builder.ahead_of(op).create(counterpart, op.operands, op.result_types).results)
 
 
 def _is_async_or_assert(op: Operation) -> bool:

@@ -2,40 +2,92 @@
 
 from __future__ import annotations
 
-from typing import Final
+from collections.abc import Iterator
+from typing import Final, final
 
 from pyasyncopt.dialects import async_
 from pyasyncopt.ir.attributes import IntegerAttr
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Block, Operation, Use, Value
-from pyasyncopt.ir.traits import CALL, FOREIGN, NO_TERMINATOR, TERMINATOR
+from pyasyncopt.ir.traits import CALL, FOREIGN, ISOLATED, NO_TERMINATOR, TERMINATOR
 from pyasyncopt.ir.types import I64
 
 _ONE: Final = IntegerAttr.get(I64, 1)
-_HIGH_LEVEL: Final = (async_.EXECUTE, async_.AWAIT, async_.AWAIT_ALL, async_.YIELD)
 
 
-def require_lowered(ops: list[Operation]) -> None:
-    for op in ops:
-        if op.definition.dialect is async_.DIALECT and op.definition in _HIGH_LEVEL:
-            raise op.plain_error(
+@final
+class Scope:
+    """What is inside `root`, short of the isolated ops there. No value crosses those, so each is a scope of its own.
+
+    `values` are the tokens, values and groups: all the block arguments, then all the results, each in post-order.
+    """
+
+    def __init__(self, root: Operation) -> None:
+        self.values: list[Value] = []
+        self.adds_references = False
+        self._results: list[Value] = []
+        self.inner: list[Operation] = []
+        self._high_level: Operation | None = None
+        self._scan_regions(root)
+        self.values += self._results
+
+    def _scan_regions(self, owner: Operation) -> None:
+        for region in owner.regions:
+            block = region.first
+            while block is not None:
+                op = block.first
+                while op is not None:
+                    self._scan(op)
+                    op = op.next
+                block = block.next
+        for region in owner.regions:
+            block = region.first
+            while block is not None:
+                _add_counted(block.arguments, self.values)
+                block = block.next
+
+    def _scan(self, op: Operation) -> None:
+        definition = op.definition
+        if definition.traits & ISOLATED:
+            self.inner.append(op)
+        elif op.regions:
+            self._scan_regions(op)
+        _add_counted(op.results, self._results)
+        if definition is async_.RUNTIME_ADD_REF:
+            self.adds_references = True
+        elif definition.dialect is async_.DIALECT and self._high_level is None and _is_high_level(definition):
+            self._high_level = op
+
+    def require_lowered(self) -> None:
+        if self._high_level is not None:
+            raise self._high_level.plain_error(
                 "All high level async operations must be lowered to async runtime operations before reference counting"
             )
 
 
-def counted_values(ops: list[Operation]) -> list[Value]:
-    """The tokens, values and groups that `ops` define: all the block arguments, then all the results."""
-    arguments: list[Value] = []
-    results: list[Value] = []
-    for op in ops:
-        for region in op.regions:
-            for block in region.blocks:
-                arguments += [argument for argument in block.arguments if async_.is_ref_counted(argument.type)]
-        for result in op.results:
-            if async_.is_ref_counted(result.type):
-                results.append(result)
-    return arguments + results
+def scopes(root: Operation) -> Iterator[Scope]:
+    """One at a time, so that a function is still in the processor's cache when it is worked on."""
+    pending = [root]
+    while pending:
+        scope = Scope(pending.pop())
+        pending += reversed(scope.inner)
+        yield scope
+
+
+def _add_counted(values: list[Value], counted: list[Value]) -> None:
+    for value in values:
+        if async_.is_ref_counted(value.type):
+            counted.append(value)
+
+
+def _is_high_level(definition: OpDef) -> bool:
+    return (
+        definition is async_.EXECUTE
+        or definition is async_.AWAIT
+        or definition is async_.AWAIT_ALL
+        or definition is async_.YIELD
+    )
 
 
 def is_exit(op: Operation) -> bool:

@@ -22,18 +22,20 @@ from pyasyncopt.passes.context import PassContext
 from pyasyncopt.passes.references import (
     consumes,
     count_op,
-    counted_values,
     insert_after_definition,
     is_exit,
     is_second_name,
-    require_lowered,
+    scopes,
 )
 
 
 def run(op: Operation, context: PassContext) -> None:
-    ops = op.walk(post_order=True)
-    require_lowered(ops)
-    values = counted_values(ops)
+    for scope in scopes(op):
+        scope.require_lowered()
+        _count(scope.values)
+
+
+def _count(values: list[Value]) -> None:
     by_region: dict[Region, list[Value]] = {}
     for value in values:
         assert value.defining_block is not None

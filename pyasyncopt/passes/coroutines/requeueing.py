@@ -8,20 +8,11 @@ workers' queue lets that thread unlock and unwind.
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import final
 
 from pyasyncopt.dialects import async_
 from pyasyncopt.ir.operation import Block, Operation, Region, Value
 from pyasyncopt.ir.traits import CALL, FUNCTION
-
-_LOCKING: Final = {
-    async_.AWAIT,
-    async_.AWAIT_ALL,
-    async_.ADD_TO_GROUP,
-    async_.RUNTIME_AWAIT,
-    async_.RUNTIME_ADD_TO_GROUP,
-}
-_CREATING: Final = {async_.EXECUTE, async_.CREATE_GROUP, async_.RUNTIME_CREATE, async_.RUNTIME_CREATE_GROUP}
 
 
 def awaits_to_requeue(body: Region, passed_in: list[Value], task_starts: set[Operation]) -> set[Operation]:
@@ -35,8 +26,7 @@ def awaits_to_requeue(body: Region, passed_in: list[Value], task_starts: set[Ope
     for block in reversed(body.blocks):
         loop_headers.update([successor for successor in block.successors if successor not in passed])
         for op in reversed(block.ops):
-            is_await = op.definition is async_.AWAIT or op.definition is async_.AWAIT_ALL
-            if is_await and (loop_headers or later.may_lock(op.operands[0])):
+            if _is_await(op) and (loop_headers or later.may_lock(op.operands[0])):
                 requeued.add(op)
             later.include(op)
         loop_headers.discard(block)
@@ -55,7 +45,7 @@ class _LaterLocks:
         self._has_alias = False
 
     def include(self, op: Operation) -> None:
-        if op.definition in _LOCKING or (op.has(CALL) and op not in self._task_starts):
+        if _locks_its_operands(op) or (op.has(CALL) and op not in self._task_starts):
             for operand in op.operands:
                 if async_.is_ref_counted(operand.type):
                     self._names.add(operand)
@@ -74,9 +64,23 @@ class _LaterLocks:
 
 
 def _is_alias(name: Value) -> bool:
-    """Whether control flow or a select picks the object, so that it may be one that has another name too."""
+    """Whether control flow, a select or an await gives the object, so that it may have another name too."""
     if name.op is not None:
-        return not name.op.has(CALL) and name.op.definition not in _CREATING
+        return not name.op.has(CALL) and (name.op.definition.dialect is not async_.DIALECT or _is_await(name.op))
     assert name.block is not None
     owner = name.block.parent_op
     return not (name.block.is_entry and owner is not None and owner.has(FUNCTION))
+
+
+def _is_await(op: Operation) -> bool:
+    return op.definition is async_.AWAIT or op.definition is async_.AWAIT_ALL
+
+
+def _locks_its_operands(op: Operation) -> bool:
+    kind = op.definition
+    return (
+        _is_await(op)
+        or kind is async_.RUNTIME_AWAIT
+        or kind is async_.ADD_TO_GROUP
+        or kind is async_.RUNTIME_ADD_TO_GROUP
+    )
