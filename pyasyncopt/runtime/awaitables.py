@@ -5,9 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, final
 
 from pyasyncopt.analysis import hazard_reports
+from pyasyncopt.analysis.clocks import ZERO, Clock, join
 from pyasyncopt.analysis.hazard_reports import READS, Wait, name_of, on_line
 from pyasyncopt.ir.operation import Operation, Value
-from pyasyncopt.runtime.clocks import ZERO, Clock, join
 from pyasyncopt.runtime.code import Fault
 from pyasyncopt.runtime.machine import Machine, as_task
 from pyasyncopt.runtime.strands import BLOCKED, Access, Strand, Task

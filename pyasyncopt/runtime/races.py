@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final, final
 
 from pyasyncopt.analysis import hazard_reports
+from pyasyncopt.analysis.clocks import ZERO, Clock, join
 from pyasyncopt.analysis.hazard_reports import READS, WRITES
 from pyasyncopt.ir.diagnostics import DiagnosticError
 from pyasyncopt.ir.operation import Operation
-from pyasyncopt.runtime.clocks import ZERO, Clock, join
 from pyasyncopt.runtime.machine import Machine
 from pyasyncopt.runtime.strands import Access, Strand, Thread
 

@@ -8,9 +8,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, Final, final
 
 from pyasyncopt.analysis import hazard_reports
+from pyasyncopt.analysis.clocks import ZERO, Clock
 from pyasyncopt.analysis.hazard_reports import Actor, Triple
 from pyasyncopt.ir.operation import Operation, Value
-from pyasyncopt.runtime.clocks import ZERO, Clock
 from pyasyncopt.runtime.code import Code, Fault, Registers, Routine
 from pyasyncopt.runtime.limits import MOST_DEPTH
 
