@@ -9,26 +9,35 @@ from pyasyncopt.analysis import hazard_reports
 from pyasyncopt.analysis.hazard_reports import Wait, name_of
 from pyasyncopt.analysis.hazards.ordering import Hazard
 from pyasyncopt.analysis.token_graph import Event
-from pyasyncopt.analysis.unfolding.scalars import Guard, excludes
+from pyasyncopt.analysis.unfolding.scalars import ALWAYS, Guard, excludes
 from pyasyncopt.analysis.unfolding.trace import MEMBERS, SETTING, WORK, Awaitable, Trace, Waiting
 
 _MOST_GUARDS: Final = 64  # under which one awaitable is signalled
+_MOST_CASES: Final = 8  # guards under which a cycle is looked for
 
 
 def find_deadlock(trace: Trace) -> list[Hazard]:
     """One hazard with all the waits that are stuck, or none."""
-    hopeless = {} if trace.is_cut_short else _hopeless_waits(trace)
-    if trace.is_cut_short or not (hopeless or trace.graph.has_cycle):
+    if trace.is_cut_short:
         return []
-    happened = _events_that_can_happen(trace, hopeless)
-    stuck = [
-        wait for wait in trace.waits if wait.place.event not in happened and wait.place.event.causes[0] in happened
-    ]
-    stuck.sort(key=lambda wait: wait.place.actor.order)
-    waits = [
-        Wait(w.place.actor, w.place.op, name_of(w.operand), hopeless.get(w.place.event) or _blame(w)) for w in stuck
-    ]
-    return [Hazard(hazard_reports.deadlock(waits), [wait.place for wait in stuck])] if stuck else []
+    hopeless = _hopeless_waits(trace)
+    is_any_unset = any(token.kind == SETTING and not (token.signals or token.has_escaped) for token in trace.awaitables)
+    if not (hopeless or is_any_unset or trace.graph.has_cycle):
+        return []
+    for guard in list(dict.fromkeys([ALWAYS, *[wait.place.guard for wait in trace.waits]]))[:_MOST_CASES]:
+        happened = _events_that_can_happen(trace, hopeless, guard)
+        reached = [wait for wait in trace.waits if wait.place.event.causes[0] in happened]
+        stuck = [wait for wait in reached if wait.place.event not in happened]
+        if stuck:
+            stuck.sort(key=lambda wait: wait.place.actor.order)
+            waits = [_described(wait, hopeless) for wait in stuck]
+            return [Hazard(hazard_reports.deadlock(waits), [wait.place for wait in stuck])]
+    return []
+
+
+def _described(wait: Waiting, hopeless: dict[Event, str]) -> Wait:
+    place = wait.place
+    return Wait(place.actor, place.op, name_of(wait.operand), hopeless.get(place.event) or _blame(wait.awaited))
 
 
 def _hopeless_waits(trace: Trace) -> dict[Event, str]:
@@ -57,8 +66,8 @@ def _why_hopeless(awaited: Awaitable, signals: Counter[Guard], guard: Guard) -> 
     return hazard_reports.wrong_group_size(most if most < awaited.size else least, awaited.size)
 
 
-def _events_that_can_happen(trace: Trace, hopeless: dict[Event, str]) -> set[Event]:
-    """Wherever it is not certain what an event needs, it is taken to need less."""
+def _events_that_can_happen(trace: Trace, hopeless: dict[Event, str], guard: Guard) -> set[Event]:
+    """If `guard` holds. Wherever it is not certain what an event needs, it is taken to need less."""
     events = trace.graph.events
     needs = [event.causes for event in events]
     missing = [1 if event in trace.merges else len(event.causes) for event in events]
@@ -70,7 +79,7 @@ def _events_that_can_happen(trace: Trace, hopeless: dict[Event, str]) -> set[Eve
     for place, _, _ in trace.waits:
         if place.event in hopeless:
             needs[place.event.number] = []
-        elif place.guard:  # It may not be reached together with the rest of a cycle.
+        elif not place.guard <= guard:  # It may not be reached together with the rest of a cycle.
             needs[place.event.number], missing[place.event.number] = place.event.causes[:1], 1
     enables: list[list[Event]] = [[] for _ in events]
     for event in events:
@@ -89,8 +98,7 @@ def _needs_all_members(group: Awaitable) -> bool:
     return group.kind == MEMBERS and not group.has_escaped and len(group.signals) == group.size
 
 
-def _blame(wait: Waiting) -> str:
-    awaited = wait.awaited
+def _blame(awaited: Awaitable) -> str:
     if awaited.kind == MEMBERS:
         return "the group has a member that is added too late or is never ready"
     if awaited.kind == SETTING:

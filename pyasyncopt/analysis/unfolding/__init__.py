@@ -17,9 +17,9 @@ from pyasyncopt.analysis.unfolding.walker import Walker
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.symbols import visibility
 
-# A function may follow this many ops for each of its own, and half of what is left of the module's spare fuel.
-_FUEL_PER_OP: Final = 12
-_SPARE_FUEL: Final = 400_000
+# A function gets this much fuel for each of its own ops, and half of what is left of the module's spare fuel.
+_FUEL_PER_OP: Final = 16
+_SPARE_FUEL: Final = 200_000
 _COUNTING_OPS: Final = ("async.runtime.add_ref", "async.runtime.drop_ref")
 
 

@@ -15,13 +15,18 @@ from pyasyncopt.ir.operation import Operation, Value
 @contextmanager
 def started(walker: Walker, kind: str, op: Operation, frame: Frame) -> Iterator[None]:
     """Inside, the walker is a new actor that `op` starts. Afterwards it is the starter again."""
-    start = walker.publish()
     starter, outer, path = walker.actor, walker.frame, walker.path([])
-    walker.actor, walker.frame = Actor(kind, op, starter, start.number + 1), frame
-    walker.event = walker.trace.graph.add([start])
+    walker.frame = frame
+    _become(walker, kind, op)
     yield
     walker.actor, walker.frame = starter, outer
     walker.resume(path)
+    walker.step()
+
+
+def _become(walker: Walker, kind: str, op: Operation) -> None:
+    walker.step()
+    walker.actor = Actor(kind, op, walker.actor, walker.event.number)
 
 
 def create(walker: Walker, op: Operation, kind: str, origin: Value) -> Awaitable:
@@ -88,10 +93,8 @@ def pass_on_failure(walker: Walker, awaited: Awaitable) -> None:
 def _await(walker: Walker, op: Operation) -> None:
     frame = walker.frame
     if frame.is_async_function and frame.detached is None and frame.call is not None:
-        start = walker.publish()
         frame.detached = walker.path([])
-        walker.actor = Actor(TASK, frame.call, walker.actor, start.number + 1)
-        walker.event = walker.trace.graph.add([start])
+        _become(walker, TASK, frame.call)
     use(walker, op, walker.awaitable(op.operands[0]))
     awaited = wait_for(walker, op, op.operands[0])
     pass_on_failure(walker, awaited)

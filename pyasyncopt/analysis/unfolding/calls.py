@@ -103,4 +103,5 @@ def _call_async(walker: Walker, op: Operation, callee: Operation, arguments: lis
     elif frame.detached is not None:  # Whether and where the caller goes on early is not known.
         end = end._replace(event=walker.trace.merge([frame.detached.event, end.event]))
     walker.resume(end, start.guard)
+    walker.step()
     return list(outcome)

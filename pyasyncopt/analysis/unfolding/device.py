@@ -36,6 +36,7 @@ def _enqueue(walker: Walker, op: Operation) -> None:
         done = walker.event
     if token is None:
         return walker.step(done)
+    walker.enqueued.append(done)
     return walker.bind([token], [walker.trace.awaitable(WORK, token, done)])
 
 

@@ -26,14 +26,14 @@ def touch_element(walker: Walker, op: Operation, verb: str, memref: Value, indic
 
 
 def touch_all(walker: Walker, op: Operation, verb: str, memref: Value) -> None:
-    """Along an axis of unknown size, only the first element is certain, and that only if there is one."""
+    """In part of a buffer, along an axis of unknown size, only the first element is certain, if there is one."""
     view = walker.view(memref)
     place, axes = walker.here(op), [(1, view.width)]
     for size, stride in zip(view.sizes or [], view.strides, strict=True):
         guard = assuming(place.guard, walker.algebra.is_less(0, size))
         if guard is None:
             return
-        place = place._replace(guard=guard)
+        place = place if view.is_whole else place._replace(guard=guard)
         if isinstance(size, int) and isinstance(stride, int):
             axes.append((stride, size))
     view.buffer.touches.append(Touch(place, verb, None if view.is_whole else _cells(view.offset, axes)))

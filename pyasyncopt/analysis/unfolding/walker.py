@@ -9,7 +9,7 @@ from pyasyncopt.analysis.hazard_reports import FREES, HOST, Actor, Triple, name_
 from pyasyncopt.analysis.token_graph import Event
 from pyasyncopt.analysis.unfolding.program import Program, is_awaitable
 from pyasyncopt.analysis.unfolding.scalars import ALWAYS, Algebra, Guard, Linear, Scalar, either, unknown
-from pyasyncopt.analysis.unfolding.trace import LOST, OUTSIDE, Awaitable, Buffer, Known, Place, Touch, Trace, View
+from pyasyncopt.analysis.unfolding.trace import LOST, OUTSIDE, WORK, Awaitable, Buffer, Known, Place, Touch, Trace, View
 from pyasyncopt.ir.attributes import DYNAMIC
 from pyasyncopt.ir.operation import Block, Operation, Value
 from pyasyncopt.ir.shaped import MemRefType, is_memref
@@ -64,13 +64,14 @@ class Walker:
         self.program = program
         self.trace = Trace()
         self.algebra = Algebra()
-        self.fuel = fuel  # ops left to follow, before no more is unrolled or called
+        self.fuel = fuel  # ops and events left, before no more is unrolled or called
         self.globals: dict[object, View] = {}
         self.frame = Frame({})
         self.actor = Actor(HOST, function)
         self.event = self.trace.graph.add([])
         self.guard = ALWAYS
         self.is_live = True
+        self.enqueued: list[Event] = []  # the ends of asynchronous GPU ops
         self.ids: dict[str, list[Scalar]] = {}  # in a kernel, what `gpu.thread_id` and its kin give
         self.shared: dict[object, View] = {}  # in a kernel, the memory of the block
         self.thread: tuple[Triple, Triple] | None = None
@@ -109,9 +110,11 @@ class Walker:
             self.frame.values[value] = knowns[index] if index < len(knowns) else None
 
     def invent(self, value: Value, is_free: bool = False) -> Known:
-        """A stand-in for a value that is only known to equal itself."""
+        """A stand-in for a value that is only known to equal itself. It `is_free` if it is an argument."""
         if is_memref(value.type):
             return self.new_view(value, is_free=is_free)
+        if is_free and str(value.type) == "!gpu.async.token":  # Its work was enqueued before the call.
+            return self.trace.awaitable(WORK, value)
         return self.trace.awaitable(OUTSIDE, value) if is_awaitable(value.type) else unknown(is_free)
 
     def new_view(self, value: Value, dynamic: Sequence[Scalar] = (), is_free: bool = False, name: str = "") -> View:
@@ -136,6 +139,7 @@ class Walker:
 
     def step(self, *causes: Event) -> None:
         """What follows comes after the `causes`, and is no longer part of the event so far."""
+        self.fuel -= 1
         self.event = self.trace.graph.add([self.event, *causes])
 
     def publish(self) -> Event:
@@ -151,11 +155,12 @@ class Walker:
             self.step()
 
     def meet_outside(self) -> None:
-        """Code that is not followed runs here. It may be a lock, a barrier or any other wait."""
+        """Code that is not followed runs here. It may be a lock, or wait for all that the device has been given."""
         if self.ids:
             self.phase = LOST
             return
-        self.trace.releases.add(self.publish())
+        self.trace.releases.update([self.publish(), *self.enqueued])
+        self.enqueued.clear()
         self.trace.acquires.add(self.event)
         self.frame.may_fail = True
 
