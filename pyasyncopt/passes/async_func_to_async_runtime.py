@@ -11,10 +11,12 @@ from pyasyncopt.ir.operation import Operation
 from pyasyncopt.passes.context import PassContext
 from pyasyncopt.passes.coroutines.body import flatten, leaves_its_block, lower_body
 from pyasyncopt.passes.coroutines.coroutine import Coroutine
+from pyasyncopt.passes.coroutines.folding import fold_once
 from pyasyncopt.passes.coroutines.requeueing import awaits_to_requeue
 
 
 def run(module: Operation, context: PassContext) -> None:
+    fold_once(module.walk())
     for op in module.walk(post_order=True):
         if op.definition is async_.CALL:
             callee = {"callee": op.attributes["callee"]}

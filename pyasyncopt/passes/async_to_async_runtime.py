@@ -18,6 +18,7 @@ from pyasyncopt.ir.types import I1
 from pyasyncopt.passes.context import PassContext
 from pyasyncopt.passes.coroutines.body import flatten, lower_body
 from pyasyncopt.passes.coroutines.coroutine import Coroutine, replace_with_load
+from pyasyncopt.passes.coroutines.folding import fold_once
 from pyasyncopt.passes.coroutines.outlining import outline_task
 from pyasyncopt.passes.coroutines.requeueing import awaits_to_requeue
 
@@ -33,6 +34,7 @@ def run(module: Operation, context: PassContext) -> None:
 def _lower_all_in(root: Operation, tables: SymbolTables) -> None:
     task_starts: set[Operation] = set()
     awaits: list[Operation] = []
+    others: list[Operation] = []
     for op in root.walk(post_order=True):
         definition = op.definition
         if definition is async_.EXECUTE:
@@ -43,9 +45,12 @@ def _lower_all_in(root: Operation, tables: SymbolTables) -> None:
             _replace(op, async_.RUNTIME_CREATE_GROUP)
         elif definition is async_.ADD_TO_GROUP:
             _replace(op, async_.RUNTIME_ADD_TO_GROUP)
+        elif op.name != "scf.if":  # which mlir-opt takes as it is
+            others.append(op)
     for op in awaits:
         if op.parent is not None:  # no task has claimed it
             _block_on(op)
+    fold_once([op for op in others if op.parent is not None])
 
 
 def _lower_task(execute: Operation, tables: SymbolTables, task_starts: set[Operation]) -> None:

@@ -61,9 +61,7 @@ class Scope:
 
     def require_lowered(self) -> None:
         if self._high_level is not None:
-            raise self._high_level.plain_error(
-                "All high level async operations must be lowered to async runtime operations before reference counting"
-            )
+            raise self._high_level.plain_error("async operations must be lowered to async runtime operations")
 
 
 def scopes(root: Operation) -> Iterator[Scope]:
