@@ -205,6 +205,8 @@ def _dependency_hint(first: Actor, second: Actor) -> str:
 
 
 def _wait_for(actor: Actor, waiter: Actor | None) -> str:
+    if waiter is not None and waiter.op is actor.op:
+        return f"awaiting the inner instance of {_token_name(actor)} in the outer one"
     place = "" if waiter is None else " on the host" if waiter.kind == HOST else f" in {waiter}"
     return f"{'a gpu.wait for' if actor.kind == DEVICE else 'awaiting'} {_token_name(actor)}{place}"
 

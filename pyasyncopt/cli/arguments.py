@@ -82,7 +82,10 @@ def _words_in(path: str) -> list[str]:
 
     try:
         with open(path, encoding="utf-8-sig", errors="surrogateescape") as file:
-            return shlex.split(file.read())
+            text = file.read()
+        if "\0" in text:
+            raise ValueError("it is not UTF-8 text")
+        return shlex.split(text)
     except (OSError, ValueError) as error:
         raise UsageError(f"cannot read response file '{path}': {error}") from None
 

@@ -177,11 +177,12 @@ class Group(Awaitable):
 class References:
     """The count on one awaitable. Whatever the schedule, each use has to happen before some drop."""
 
-    __slots__ = ("_awaitable", "_drops", "_last_drop", "_uses", "count", "origin")
+    __slots__ = ("_awaitable", "_drops", "_last_drop", "_uses", "count", "origin", "stored")
 
     def __init__(self, awaitable: Awaitable, origin: Value, count: int) -> None:
         self.origin = origin
         self.count = count
+        self.stored = 0  # those that async values hold for ever: the runtime has no destructor for a payload
         self._awaitable = awaitable
         self._uses: list[Access] = []
         self._drops = ZERO

@@ -156,8 +156,17 @@ def _release_stragglers(present: dict[Meeting, list[Thread]]) -> list[Thread]:
     optional = [meeting for meeting in present if not meeting.is_uniform]
     if not optional:
         return []
-    meeting = min(optional, key=lambda meeting: _textual_position(meeting.op))
+    meeting = min(optional, key=lambda meeting: _progress(present[meeting][0], meeting.op))
     return _release(meeting, present[meeting])
+
+
+def _progress(thread: Thread, op: Operation) -> list[list[tuple[int, int, int]]]:
+    """Where in the text `thread` stands: at each of its calls, outermost first, and then at `op`."""
+    ops, frame = [op], thread.caller
+    while frame is not None:
+        ops.append(frame.op)
+        frame = frame.caller
+    return [_textual_position(each) for each in reversed(ops)]
 
 
 def _textual_position(op: Operation) -> list[tuple[int, int, int]]:

@@ -153,6 +153,6 @@ def _check_for_leaks(machine: Machine, returned: list[Any]) -> None:
     for awaitable in machine.counted or ():
         references = awaitable.references
         assert references is not None
-        if references.count > sum(value is awaitable for value in returned):
+        if references.count > references.stored + sum(value is awaitable for value in returned):
             is_set = awaitable.is_ready or str(references.origin.type) == "!async.group"
             raise hazard_reports.leak(references.origin, references.count, is_set)

@@ -101,3 +101,12 @@ def test_version_says_which_build_this_is(command):
 def test_shell_completion(command, line, offered):
     request = {"COMP_WORDS": f"pyasyncopt {line}", "COMP_CWORD": str(len(line.split()))}
     assert command(env={**os.environ, "_PYASYNCOPT_COMPLETE": "bash_complete", **request}).stdout.split() == [offered]
+
+
+def test_a_response_file_in_utf16_is_refused(command, tmp_path):
+    (tmp_path / "flags").write_text("in.mlir", encoding="utf-16")
+    done = command("@flags")
+    assert (done.returncode, done.stderr) == (
+        1,
+        "pyasyncopt: cannot read response file 'flags': it is not UTF-8 text\n",
+    )

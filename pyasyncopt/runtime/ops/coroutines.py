@@ -186,6 +186,8 @@ def _store(assembler: Assembler, op: Operation) -> None:
     def store(payload: Any, value: Token) -> None:
         _touch_storage(value, site)
         value.payload = payload
+        if isinstance(payload, Awaitable) and payload.references is not None:
+            payload.references.stored += 1
 
     assembler.evaluate(store)
 

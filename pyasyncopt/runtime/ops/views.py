@@ -59,7 +59,8 @@ def _subview(assembler: Assembler, op: Operation) -> None:
         def is_stray(indices: Sequence[int]) -> bool:
             moved = dict(zip(kept, indices, strict=True))
             source = [entries[axis] + moved.get(axis, 0) * entries[2 * rank + axis] for axis in range(rank)]
-            return not all(0 <= index < size for index, size in zip(source, view.sizes, strict=True))
+            is_inside = all(0 <= index < size for index, size in zip(source, view.sizes, strict=True))
+            return not is_inside or (view.is_stray is not None and view.is_stray(source))
 
         if all(sizes) and (is_stray([0] * len(sizes)) or is_stray([size - 1 for size in sizes])):
             result.mark_strays(is_stray)
@@ -117,6 +118,8 @@ def _expand_shape(assembler: Assembler, op: Operation) -> None:
 
     def expand(view: View, *dynamic: int) -> View:
         sizes = fill_in(static, dynamic)
+        if tuple([prod([sizes[member] for member in group]) for group in groups]) != view.sizes:
+            raise Fault(f"a memref of size {spell_sizes(view.sizes)} cannot be expanded to {spell_sizes(sizes)}")
         strides = [
             view.strides[axis] * stride
             for axis, group in enumerate(groups)

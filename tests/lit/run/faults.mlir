@@ -200,3 +200,65 @@ func.func @main() {
   }
   return
 }
+
+// -----
+
+func.func @main() {
+  %c3 = arith.constant 3 : index
+  %c4 = arith.constant 4 : index
+  %row = memref.alloc(%c4) : memref<?xf32>
+  // expected-error @+1 {{a memref of size 4 cannot be expanded to 3x2}}
+  %matrix = memref.expand_shape %row [[0, 1]] output_shape [%c3, 2] : memref<?xf32> into memref<?x2xf32>
+  return
+}
+
+// -----
+
+// The tile wraps into the next row, and so does a part of it.
+func.func @main() {
+  %c0 = arith.constant 0 : index
+  %c3 = arith.constant 3 : index
+  %matrix = memref.alloc() : memref<4x4xf32>
+  %tile = memref.subview %matrix[0, %c3] [1, 2] [1, 1] : memref<4x4xf32> to memref<2xf32, strided<[1], offset: ?>>
+  %part = memref.subview %tile[1] [1] [1]
+      : memref<2xf32, strided<[1], offset: ?>> to memref<1xf32, strided<[1], offset: ?>>
+  // expected-error @+1 {{out-of-bounds access: %part[0]}}
+  %element = memref.load %part[%c0] : memref<1xf32, strided<[1], offset: ?>>
+  return
+}
+
+// -----
+
+// No leak: the value keeps the token's reference.
+func.func @main() {
+  %token = async.runtime.create : !async.token
+  %box = async.runtime.create : !async.value<!async.token>
+  async.runtime.store %token, %box : !async.value<!async.token>
+  async.runtime.set_available %token : !async.token
+  async.runtime.set_available %box : !async.value<!async.token>
+  async.runtime.drop_ref %box {count = 1 : i64} : !async.value<!async.token>
+  return
+}
+
+// -----
+
+func.func @fork(%cell: memref<i1>, %again: i1) {
+  %false = arith.constant false
+  %task = async.execute {
+    scf.if %again {
+      func.call @fork(%cell, %false) : (memref<i1>, i1) -> ()
+    }
+    // expected-error @+2 {{data race}}
+    // expected-note @+1 {{awaiting the inner instance of %task in the outer one first}}
+    memref.store %false, %cell[] : memref<i1>
+    async.yield
+  }
+  return
+}
+
+func.func @main() {
+  %true = arith.constant true
+  %cell = memref.alloc() : memref<i1>
+  call @fork(%cell, %true) : (memref<i1>, i1) -> ()
+  return
+}

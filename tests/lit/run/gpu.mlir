@@ -188,3 +188,35 @@ func.func @main() {
   }
   return
 }
+
+// -----
+
+// The lanes in the callee are behind the others, though it stands later in the file.
+// CHECK: callee 1, then 4
+func.func @main() {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c4 = arith.constant 4 : index
+  %one = arith.constant 1 : i32
+  gpu.launch blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1)
+             threads(%tx, %ty, %tz) in (%sx = %c4, %sy = %c1, %sz = %c1) {
+    %is_first = arith.cmpi eq, %tx, %c0 : index
+    %some = scf.if %is_first -> i32 {
+      %sum = func.call @sum(%one) : (i32) -> i32
+      scf.yield %sum : i32
+    } else {
+      scf.yield %one : i32
+    }
+    %all = gpu.subgroup_reduce add %one : (i32) -> i32
+    scf.if %is_first {
+      gpu.printf "callee %d, then %d\n", %some, %all : i32, i32
+    }
+    gpu.terminator
+  }
+  return
+}
+
+func.func @sum(%value: i32) -> i32 {
+  %sum = gpu.subgroup_reduce add %value : (i32) -> i32
+  return %sum : i32
+}
