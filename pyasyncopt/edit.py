@@ -21,7 +21,6 @@ from pyasyncopt.ir.headroom import DEEP_STACK
 from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.locations import FileLocation, Location
 from pyasyncopt.ir.operation import Block, Operation, Region, Use, Value
-from pyasyncopt.ir.places import file_location_in
 from pyasyncopt.ir.shaped import MemRefType, TensorType, VectorType
 from pyasyncopt.ir.types import F32, F64, I1, I32, I64, INDEX, FloatType, FunctionType, IntegerType
 from pyasyncopt.rewrite.rewriter import Rewriter
@@ -59,7 +58,6 @@ __all__ = [
     "Use",
     "Value",
     "VectorType",
-    "file_location_in",
     "op_named",
     "verify",
 ]

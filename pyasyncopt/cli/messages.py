@@ -6,9 +6,11 @@ import os
 from typing import Final, final
 
 from pyasyncopt.ir.diagnostics import NOTE, Diagnostic
+from pyasyncopt.ir.headroom import DEEP_STACK
 from pyasyncopt.ir.locations import UNKNOWN, CallSiteLocation, FileLocation, Location, Source
 from pyasyncopt.ir.places import call_site_in, file_location_in
 from pyasyncopt.ir.quoting import from_bytes, to_bytes
+from pyasyncopt.syntax.printing import print_for_diagnostic
 
 _MAX_CALLERS: Final = 10
 
@@ -33,9 +35,10 @@ class Message:
 class Formatter:
     """`source` is the input. The lines of other files that locations name are read from disk."""
 
-    def __init__(self, source: Source | None = None, shows_op: bool = True) -> None:
+    def __init__(self, source: Source | None = None, shows_op: bool = True, debug_info: bool = False) -> None:
         self._sources: dict[str, Source | None] = {} if source is None else {source.name: source}
         self._shows_op = shows_op
+        self._debug_info = debug_info
 
     def messages(self, diagnostic: Diagnostic) -> list[Message]:
         location = diagnostic.location
@@ -54,7 +57,8 @@ class Formatter:
     def _notes(self, diagnostic: Diagnostic) -> list[Diagnostic]:
         if diagnostic.op is None or not self._shows_op:
             return diagnostic.notes
-        text = diagnostic.op.as_generic_text()
+        with DEEP_STACK:
+            text = print_for_diagnostic(diagnostic.op, self._debug_info)
         shown = "see current operation: " + ("\n" if "\n" in text else "") + text
         return [Diagnostic(NOTE, diagnostic.op.location, shown), *diagnostic.notes]
 

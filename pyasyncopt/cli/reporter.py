@@ -21,7 +21,9 @@ class Reporter:
     def __init__(self, source: Source, arguments: Arguments, console: Console) -> None:
         self._source = source
         self._console = console
-        self._formatter = Formatter(source, shows_op=arguments.is_on("mlir-print-op-on-diagnostic"))
+        self._formatter = Formatter(
+            source, arguments.is_on("mlir-print-op-on-diagnostic"), arguments.is_on("mlir-print-debuginfo")
+        )
         self._hidden = _HIDDEN[arguments.text("mlir-diagnostic-verbosity-level")]
         self._failed = False
         self._expectations: Expectations | None = None

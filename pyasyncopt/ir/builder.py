@@ -140,7 +140,7 @@ class Builder:
     def create(
         self,
         definition: OpDef,
-        operands: Operands,
+        operands: Operands = (),
         result_types: list[Type] | None = None,
         attributes: dict[str, Attribute] | None = None,
         successors: list[Block] | None = None,

@@ -51,7 +51,7 @@ class TypeConstraint:
     def __init__(
         self,
         summary: str,
-        predicate: Callable[[Type], bool],
+        predicate: Callable[[Type], object],
         *,
         only: Type | None = None,
         kind: TypeConstraint | None = None,
@@ -161,8 +161,8 @@ class AttrConstraint:
     def __init__(
         self,
         summary: str,
-        kind: Callable[[Attribute], bool],
-        predicate: Callable[[Attribute], bool] | None = None,
+        kind: Callable[[Attribute], object],
+        predicate: Callable[[Attribute], object] | None = None,
         *,
         kind_name: str = "",
         value_type: Type | None = None,
@@ -191,7 +191,7 @@ class AttrConstraint:
             self._last_accepted = attribute
         return True
 
-    def _variant(self, summary: str, predicate: Callable[[Attribute], bool] | None) -> AttrConstraint:
+    def _variant(self, summary: str, predicate: Callable[[Attribute], object] | None) -> AttrConstraint:
         return AttrConstraint(
             summary,
             self.kind,
@@ -204,7 +204,7 @@ class AttrConstraint:
             is_symbol_name=self.is_symbol_name,
         )
 
-    def where(self, summary: str, predicate: Callable[[Attribute], bool]) -> AttrConstraint:
+    def where(self, summary: str, predicate: Callable[[Attribute], object]) -> AttrConstraint:
         """The members that also meet `predicate`, under a new `summary`."""
         return self._variant(summary, lambda attribute: self.accepts(attribute) and predicate(attribute))
 

@@ -114,7 +114,7 @@ class OpDef:
         self.name_results: Callable[[Operation], list[str]] | None = None
 
         self.fold: Callable[[Operation, list[Attribute | None]], object] | None = None
-        self.patterns: list[Callable[[Operation, Rewriter], bool]] = []
+        self.patterns: list[Callable[[Operation, Rewriter], object]] = []  # compiled, `bool` would refuse None
 
     def __repr__(self) -> str:
         return f"OpDef({self.name})"

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
-from pyasyncopt.ir.locations import Location
+from pyasyncopt.ir.locations import FileLocation, Location
+from pyasyncopt.ir.places import file_location_in
 
 if TYPE_CHECKING:
     from pyasyncopt.ir.interned import Type
@@ -27,8 +28,18 @@ class Diagnostic:
         self.op = op
         self.notes: list[Diagnostic] = []
 
+    @property
+    def place(self) -> FileLocation | None:
+        """The `file`, `line` and `column` that `location` comes down to, if it names any."""
+        return file_location_in(self.location)
+
     def __str__(self) -> str:
-        return f"{self.location}: {self.severity}: {self.message}"
+        place = self.place
+        where = str(self.location) if place is None else f"{place.file}:{place.line}:{place.column}"
+        return f"{where}: {self.severity}: {self.message}"
+
+    def __repr__(self) -> str:
+        return f"Diagnostic({str(self)!r})"
 
 
 class DiagnosticError(Exception):
@@ -45,6 +56,9 @@ class DiagnosticError(Exception):
 
     def __str__(self) -> str:
         return "\n".join([str(part) for found in self.diagnostics for part in [found, *found.notes]])
+
+    def __repr__(self) -> str:
+        return f"DiagnosticError({self.diagnostics!r})"
 
 
 def error_at(location: Location, message: str, op: Operation | None = None) -> DiagnosticError:

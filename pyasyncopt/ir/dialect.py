@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Final, final
 
@@ -113,6 +114,8 @@ class Dialect:
     """
 
     def __init__(self, name: str, *, rewrites: str = "", partial: bool = False) -> None:
+        if name in _dialects or (name in _modules and _modules[name] not in sys.modules):
+            raise ValueError(f"there already is a dialect '{name}'")
         self.name = name
         self.partial = partial
         self.ops: dict[str, OpDef] = {}
@@ -141,9 +144,9 @@ class Dialect:
         regions: dict[str, RegionConstraint] | None = None,
         successors: dict[str, str] | None = None,
         traits: int = 0,
-        rules: list[Rule] | None = None,
-        effects: list[Effect] | None = None,
-        parents: list[str] | None = None,
+        rules: Sequence[Rule] | None = None,
+        effects: Sequence[Effect] | None = None,
+        parents: Sequence[str] | None = None,
         implicit_terminator: str = "",
         syntax: str = "",
         default_dialect: str = "",
@@ -151,8 +154,8 @@ class Dialect:
         """Defines an op; `OpDef` explains the arguments."""
         definition = OpDef(f"{self.name}.{mnemonic}", self, traits)
         definition.declare(operands or {}, results or {}, properties or {}, regions or {}, successors or {})
-        definition.adopt(rules or [], effects)
-        definition.parents = parents or []
+        definition.adopt(list(rules or ()), None if effects is None else list(effects))
+        definition.parents = list(parents or ())
         definition.implicit_terminator = implicit_terminator
         definition.syntax = syntax
         definition.default_dialect = default_dialect

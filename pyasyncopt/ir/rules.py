@@ -20,7 +20,7 @@ from pyasyncopt.ir.shaped import (
 )
 
 
-def holds(summary: str, predicate: Callable[[Operation], bool], links: list[TypeLink] | None = None) -> Rule:
+def holds(summary: str, predicate: Callable[[Operation], object], links: list[TypeLink] | None = None) -> Rule:
     """Fails with "failed to verify that `summary`"."""
 
     def verify(op: Operation) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Final, final
 
 from pyasyncopt.ir.interned import Attribute, Spelling, Type
@@ -105,11 +106,11 @@ class FunctionType(Type):
         self.results = results
 
     @staticmethod
-    def get(inputs: list[Type], results: list[Type]) -> FunctionType:
+    def get(inputs: Sequence[Type], results: Sequence[Type]) -> FunctionType:
         key = (tuple(inputs), tuple(results))
         found = _functions.get(key)
         if found is None:
-            found = _functions[key] = FunctionType(inputs.copy(), results.copy())
+            found = _functions[key] = FunctionType(list(inputs), list(results))
         return found
 
     def spell(self, spelling: Spelling) -> str:

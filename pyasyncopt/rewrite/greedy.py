@@ -24,7 +24,7 @@ from pyasyncopt.rewrite.folding import fold
 from pyasyncopt.rewrite.rewriter import Rewriter
 from pyasyncopt.rewrite.worklist import Worklist
 
-Pattern = Callable[[Operation, Rewriter], bool]
+Pattern = Callable[[Operation, Rewriter], object]
 
 NO_LIMIT: Final = -1
 

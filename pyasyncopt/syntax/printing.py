@@ -43,11 +43,11 @@ def print_op(op: Operation, options: PrintOptions | None = None) -> str:
     return f"{head}{text}\n{tail}{resource_trailer(spelling.used_resources, _external_resources.get(op, {}))}"
 
 
-def print_for_diagnostic(op: Operation) -> str:
+def print_for_diagnostic(op: Operation, debug_info: bool = False) -> str:
     for inner in op.walk():
         for operand in inner.operands:
             operand.label = "<<UNKNOWN SSA VALUE>>"  # stays so if it is defined out of reach
-    return print_op(op, PrintOptions(generic=True, local_scope=True))
+    return print_op(op, PrintOptions(generic=True, debug_info=debug_info, local_scope=True))
 
 
 def _label_root(op: Operation) -> Operation:

@@ -135,3 +135,23 @@ def test_an_error_that_a_pass_only_emits_fails_too(monkeypatch):
     monkeypatch.setitem(PASSES, "complain", PassDef("complain", "Complain", "", function=complain))
     with pytest.raises(pyasyncopt.DiagnosticError, match="not good"):
         pyasyncopt.optimize(pyasyncopt.parse(""), "builtin.module(complain)")
+
+
+def test_an_error_reads_as_the_command_prints_it():
+    with pytest.raises(pyasyncopt.DiagnosticError) as raised:
+        pyasyncopt.parse("\n  %x = ", "f.mlir")
+    assert str(raised.value) == "f.mlir:2:7: error: expected operation name in quotes"
+
+
+def test_a_plugin_cannot_take_the_name_of_a_dialect(tmp_path):
+    (tmp_path / "usurper.py").write_text("from pyasyncopt.extend import Dialect\nDialect('index')")
+    with pytest.raises(pyasyncopt.DiagnosticError, match="there already is a dialect 'index'"):
+        pyasyncopt.load_plugin(tmp_path / "usurper.py")
+
+
+def test_a_pattern_may_return_none(command, tmp_path):
+    (tmp_path / "idle.py").write_text(
+        "from pyasyncopt.edit import op_named\nop_named('func.return').canonicalization(lambda op, rewriter: None)"
+    )
+    (tmp_path / "f.mlir").write_text("func.func @f() { return }")
+    assert "return" in command("f.mlir", "-load-plugin=idle.py", "-canonicalize").stdout
