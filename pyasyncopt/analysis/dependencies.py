@@ -185,9 +185,9 @@ class _Finder:
 
     def _visit_task(self, op: Operation) -> None:
         outcomes, starter = self._reduce(op, op.group("dependencies"), op.group("bodyOperands")), self._strand
-        task = self._strand = _Strand(self._event([*[outcome.ok for outcome in outcomes], starter.event]))
+        task = self._strand = _Strand(self._event([starter.event, *[outcome.ok for outcome in outcomes]]))
         if any(outcome.can_fail for outcome in outcomes):
-            task.failure = [*[outcome.done for outcome in outcomes], starter.event]
+            task.failure = [starter.event, *[outcome.done for outcome in outcomes]]
         known = len(self._payloads)
         for value, argument in zip(op.group("bodyOperands"), op.body.arguments, strict=True):
             self._payloads.setdefault(value, argument)
@@ -201,7 +201,7 @@ class _Finder:
         strand, token, dependencies = self._strand, gpu.token_of(op), gpu.dependencies(op)
         causes = [outcome.done for outcome in self._reduce(op, dependencies, [])]
         if token is not None:
-            self._outcomes[token] = self._new_outcome([*causes, strand.event], None)
+            self._outcomes[token] = self._new_outcome([strand.event, *causes], None)
         elif op.definition is gpu.WAIT and causes and len(self.found.operands.get(op, ())) == len(causes):
             self.found.waits[op] = []
         else:

@@ -87,7 +87,7 @@ class TokenGraph:
         chain = -1
         for cause in event.causes:
             event.before = join(event.before, cause.clock)
-            if chain < 0 and lengths[cause.chain] == cause.time:
+            if lengths[cause.chain] == cause.time:  # The last such cause is preferred: the awaited, not the waiter.
                 chain = cause.chain
         if chain < 0:
             chain = len(lengths)

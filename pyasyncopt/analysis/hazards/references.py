@@ -39,7 +39,9 @@ def _check(awaitable: Awaitable, trace: Trace, ordering: Ordering) -> Hazard | N
         branches += [frozenset([(condition, not outcome)]) for condition, outcome in single if is_free(condition)]
     for branch in branches:
         found = [fault for case, fault in faults.items() if branch <= case]
-        if found and all(found):
+        # Lowering gives every await an error path, which may well be dead. A leak on one is not worth an alarm.
+        is_leak = any(fault is not None and fault.places == [changes[0][0]] for fault in found)
+        if found and all(found) and not (is_leak and not all(is_free(condition) for condition, _ in branch)):
             return found[0]
     return None
 

@@ -13,20 +13,21 @@ from pyasyncopt.ir.operation import Operation, Value
 
 
 @contextmanager
-def started(walker: Walker, kind: str, op: Operation, frame: Frame) -> Iterator[None]:
-    """Inside, the walker is a new actor that `op` starts. Afterwards it is the starter again."""
+def started(walker: Walker, kind: str, op: Operation, frame: Frame, inputs: list[Value]) -> Iterator[list[Awaitable]]:
+    """Inside, the walker is a new actor that `op` starts and that has waited for its `inputs`."""
     starter, outer, path = walker.actor, walker.frame, walker.path([])
     walker.frame = frame
     _become(walker, kind, op)
-    yield
+    if not inputs:
+        walker.step()
+    yield [wait_for(walker, op, input) for input in inputs]
     walker.actor, walker.frame = starter, outer
     walker.resume(path)
     walker.step()
 
 
 def _become(walker: Walker, kind: str, op: Operation) -> None:
-    walker.step()
-    walker.actor = Actor(kind, op, walker.actor, walker.event.number)
+    walker.actor = Actor(kind, op, walker.actor, len(walker.trace.graph.events))
 
 
 def create(walker: Walker, op: Operation, kind: str, origin: Value) -> Awaitable:

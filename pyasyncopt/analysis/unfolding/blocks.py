@@ -159,7 +159,7 @@ class _Flow:
         resumed = Frame(frame.values.copy())
         resumed.is_resumed, frame.stack = True, []
         walker.fuel -= len(frame.values) // 16
-        with started(walker, TASK, frame.call or op, resumed):
+        with started(walker, TASK, frame.call or op, resumed, []):
             _await_resumption(walker, op)
             walker.depth += 1
             _Flow(walker, self._region).run(op.successors[1])

@@ -9,10 +9,8 @@ from pyasyncopt.analysis.unfolding.awaitables import (
     give_payload,
     pass_on_failure,
     payload_of,
-    signal,
     started,
     use,
-    wait_for,
 )
 from pyasyncopt.analysis.unfolding.blocks import run_region
 from pyasyncopt.analysis.unfolding.memory import free_stack, touch_all
@@ -28,8 +26,7 @@ def _execute(walker: Walker, op: Operation) -> None:
     for operand in op.operands:
         use(walker, op, walker.awaitable(operand))
     outcome = [create(walker, op, WORK, result) for result in op.results]
-    with started(walker, TASK, op, Frame(walker.frame.values, is_task=True)):
-        awaited = [wait_for(walker, op, operand) for operand in op.operands]
+    with started(walker, TASK, op, Frame(walker.frame.values, is_task=True), op.operands) as awaited:
         for dependency in awaited:
             pass_on_failure(walker, dependency)
         payloads = [payload_of(value) for value in awaited[len(op.group("dependencies")) :]]
@@ -47,10 +44,10 @@ def _finish(walker: Walker, op: Operation, outcome: list[Awaitable], payloads: l
     walker.guard = outcome[0].guard
     for token in outcome:
         token.has_failed = None if succeeds and (frame.failures or frame.may_fail) else not succeeds
-        signal(walker, op, token)
+        token.signals.append(walker.here(op))
+        token.ready.causes.append(walker.event)
+    for token in outcome:
         change_count(walker, op, token, -1)
-    for token in outcome[:-1]:  # They become ready together.
-        token.ready.causes[-1] = outcome[-1].ready.causes[-1]
 
 
 @handles("func.constant")

@@ -8,7 +8,7 @@ from math import prod
 from typing import Final
 
 from pyasyncopt.analysis.hazard_reports import DEVICE, READS, WRITES, Triple
-from pyasyncopt.analysis.unfolding.awaitables import started, wait_for
+from pyasyncopt.analysis.unfolding.awaitables import started
 from pyasyncopt.analysis.unfolding.blocks import run_region
 from pyasyncopt.analysis.unfolding.memory import touch_all
 from pyasyncopt.analysis.unfolding.program import has_body
@@ -29,9 +29,7 @@ def _enqueue(walker: Walker, op: Operation) -> None:
         return walker.skip(op)
     token = gpu.token_of(op)
     walker.bind(op.results)
-    with started(walker, DEVICE, op, Frame(walker.frame.values)):
-        for dependency in gpu.dependencies(op):
-            wait_for(walker, op, dependency)
+    with started(walker, DEVICE, op, Frame(walker.frame.values), gpu.dependencies(op)):
         _work(walker, op)
         done = walker.event
     if token is None:
