@@ -44,7 +44,7 @@ def test_an_error_has_its_parts():
         pyasyncopt.parse("func.func private @f()\nfunc.func private @f()", "twice.mlir")
     [found] = caught.value.diagnostics
     assert (found.severity, found.message) == ("error", "redefinition of symbol named 'f'")
-    places = [edit.file_location_in(part.location) for part in [found, *found.notes]]
+    places = [part.place for part in [found, *found.notes]]
     assert [(place.file, place.line) for place in places] == [("twice.mlir", 2), ("twice.mlir", 1)]
 
 
