@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import nan
 from typing import Final
 
 from pyasyncopt.dialects import math
@@ -41,8 +42,18 @@ def _fold_library_call(op: Operation, constants: Constants) -> object:
     return _fold(op, constants)
 
 
+def _fold_angle(op: Operation, constants: Constants) -> object:
+    """Like mlir-opt, and unlike the C library, takes the angle of the origin to be NaN."""
+    if not any(constants):
+        return None
+    angle = scalar_function(op) if element_width(op.result.type) in (32, 64) else None
+    return evaluate(op, constants, lambda y, x: nan if y == 0 and x == 0 else angle and angle(y, x))
+
+
 for definition in math.DIALECT.ops.values():
-    if definition in _CLASSIFICATIONS:
+    if definition is math.ATAN2:
+        definition.folder(_fold_angle)
+    elif definition in _CLASSIFICATIONS:
         definition.folder(_fold_classification)
     elif definition in _OF_ANY_WIDTH or definition in _ON_INTEGERS:
         definition.folder(_fold)
