@@ -141,8 +141,18 @@ def _terms(map: AffineMap) -> list[AffineExpr] | None:
     """The factor of each dimension in the map's one result, and then what is left."""
     if len(map.results) != 1:
         return None
-    terms = [AffineExpr.constant(0)] * (map.dim_count + 1)
-    pending = [(map.results[0], AffineExpr.constant(1))]
+    terms = _terms_as_written(map.results[0], map.dim_count)
+    if terms is not None:
+        return terms
+    # Divisions may cancel out. Few layouts have any, so the simplifier is loaded only here.
+    from pyasyncopt.dialects.affine.rewrites.flattening import MAX_SIZE, simplified
+
+    return _terms_as_written(simplified(map.results[0]), map.dim_count) if map.results[0].size <= MAX_SIZE else None
+
+
+def _terms_as_written(address: AffineExpr, dim_count: int) -> list[AffineExpr] | None:
+    terms = [AffineExpr.constant(0)] * (dim_count + 1)
+    pending = [(address, AffineExpr.constant(1))]
     while pending:
         expression, factor = pending.pop()
         if expression.kind == DIM:

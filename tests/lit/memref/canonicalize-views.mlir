@@ -140,3 +140,13 @@ func.func @transpositions(%m: memref<2x3x4xf32>) -> (memref<4x3x2xf32, strided<[
   %2 = memref.transpose %0 (i, j, k) -> (k, i, j) : memref<3x4x2xf32, strided<[4, 1, 12]>> to memref<2x3x4xf32>
   return %1, %2 : memref<4x3x2xf32, strided<[1, 4, 12]>>, memref<2x3x4xf32>
 }
+
+// CHECK-LABEL: @divisions_that_cancel_in_a_layout(
+// CHECK-DAG: %[[OFFSET:.*]] = arith.constant 3 : index
+// CHECK-DAG: %[[STRIDE:.*]] = arith.constant 1 : index
+// CHECK: return %[[OFFSET]], %[[STRIDE]]
+!split = memref<8xf32, affine_map<(i) -> ((i floordiv 2) * 2 + i mod 2 + 3)>>
+func.func @divisions_that_cancel_in_a_layout(%buffer: !split) -> (index, index) {
+  %base, %offset, %size, %stride = memref.extract_strided_metadata %buffer : !split -> memref<f32>, index, index, index
+  return %offset, %stride : index, index
+}
