@@ -6,32 +6,34 @@ from typing import Final
 
 from pyasyncopt.dialects import async_, gpu
 from pyasyncopt.ir.builder import Builder
-from pyasyncopt.ir.definition import SEGMENT_SIZES
 from pyasyncopt.ir.dominance import Dominance
-from pyasyncopt.ir.operation import Block, Operation, Value
+from pyasyncopt.ir.operation import Block, Operation, Use, Value
 from pyasyncopt.passes.gpu_async_region.chaining import can_join_chain, may_observe
+from pyasyncopt.passes.gpu_async_region.growth import Growth
 
 # How far to look for proof that a value is used late enough. Giving up leaves the wait in its task, which is safe.
 _SEARCH_LIMIT: Final = 32
 
 
 def defer_waits(root: Operation) -> None:
-    dominance = Dominance()
+    dominance, growth = Dominance(), Growth()
     waits: list[Operation] = []
     for op in root.walk(post_order=True):
         wait = _final_wait(op) if op.definition is async_.EXECUTE else None
         if wait is not None and _is_followed_through_token(op, dominance):
             waits.append(wait)
     for wait in waits:  # grows as waits land at the end of other tasks
+        growth.settle(wait)
         task, tokens = wait.parent_op, wait.operands
         assert task is not None
         wait.erase()
-        task = _yield_more(task, tokens)
+        task = growth.yield_more(task, tokens)
         handed_on = task.results[len(task.results) - len(tokens) :]
         for user in task.results[0].users():
-            added = _wait_after(user, handed_on)
+            added = _wait_after(user, handed_on, growth)
             if added is not None and _can_defer_again(added, dominance):
                 waits.append(added)
+    growth.finish()
 
 
 def _final_wait(task: Operation) -> Operation | None:
@@ -108,52 +110,44 @@ class _Followers:
         return False
 
 
-def _wait_after(user: Operation, values: list[Value]) -> Operation | None:
+def _wait_after(user: Operation, values: list[Value], growth: Growth) -> Operation | None:
     """Orders what follows `user` after the GPU tokens in `values`. Gives the `gpu.wait`, if one had to be added."""
     if user.definition is async_.AWAIT:
         builder = Builder.behind(user)
         tokens = [builder.create(async_.AWAIT, [value], [gpu.TOKEN]).result for value in values]
     else:
         builder = Builder.at_start(user.body, user.location)
-        user.replace_operands(len(user.operands), len(user.operands), values)
-        user.set_size(SEGMENT_SIZES, 1, len(user.body.arguments) + len(values))
-        tokens = [user.body.add_argument(gpu.TOKEN, user.location) for _ in values]
+        tokens = growth.pass_to(user, values)
     observer = builder.before
     while observer is not None and not may_observe(observer):
         observer = observer.next
     if observer is not None and can_join_chain(observer):
-        for token in tokens:
-            gpu.add_dependency(observer, token)
+        growth.add_dependencies(observer, tokens)
         return None
     builder.before = observer
     return builder.create(gpu.WAIT, [tokens])
 
 
-def _yield_more(task: Operation, tokens: list[Value]) -> Operation:
-    """Replaces `task` with one that yields the GPU `tokens` too."""
-    terminator = task.body.terminator
-    terminator.set_operands(terminator.operands + tokens)
-    types = task.result_types + [async_.value_of(gpu.TOKEN)] * len(tokens)
-    new = Builder.ahead_of(task).create(async_.EXECUTE, [task.group("dependencies"), task.group("bodyOperands")], types)
-    new.regions[0].take_blocks(task.regions[0])
-    # mlir-opt copies the body, which makes its uses the newest. That order shows in which user gets which token.
-    for op in new.regions[0].walk():
-        op.set_operands(op.operands)
-    for result in task.results:
-        new.results[result.index].name = result.name
-        result.replace_uses(new.results[result.index])
-    task.erase()
-    return new
-
-
 def split_shared_tokens(root: Operation) -> None:
     """Yields a GPU token once for each of its uses, because lowering gives each use an event of its own."""
-    wrapped = async_.value_of(gpu.TOKEN)
-    for task in root.walk(post_order=True):
-        if task.definition is async_.EXECUTE:
-            shared = [result.index for result in task.results if result.type is wrapped and len(result.uses()) > 1]
-            for index in shared:
-                count = len(task.results[index].uses()) - 1
-                task = _yield_more(task, [task.body.terminator.operands[index - 1]] * count)
-                use = task.results[index].uses()[1]  # mlir-opt moves only this one, however many there are
-                use.owner.set_operand(use.index, task.results[-count])
+    growth = Growth()
+    for op in root.walk(post_order=True):
+        if op.definition is async_.EXECUTE:
+            _split_results(op, growth)
+    growth.finish()
+
+
+def _split_results(task: Operation, growth: Growth) -> None:
+    wrapped, yielded = async_.value_of(gpu.TOKEN), task.body.terminator.operands
+    shared = [result for result in task.results if result.type is wrapped and len(result.uses()) > 1]
+    copies: list[Value] = []
+    moves: list[tuple[Use, int]] = []
+    for position, result in enumerate(shared):
+        uses = result.uses()
+        # mlir-opt moves only the second use, however many there are, and reverses them all for each shared result.
+        moves.append((uses[1 if position % 2 else -2], len(task.results) + len(copies)))
+        copies += [yielded[result.index - 1]] * (len(uses) - 1)
+    if copies:
+        task = growth.yield_more(task, copies)
+    for use, index in moves:
+        use.owner.set_operand(use.index, task.results[index])

@@ -116,3 +116,54 @@ func.func @token_awaited_on_one_path(%buffer: memref<f32>, %x: f32, %sometimes: 
 ^leave:
   return %value : !async.value<f32>
 }
+
+// CHECK-LABEL: @join_of_many_tasks(
+// CHECK: async.execute [{{.*}}] (
+// CHECK-SAME: as %[[A:arg[0-9]+]]:
+// CHECK-SAME: as %[[B:arg[0-9]+]]:
+// CHECK-SAME: as %[[C:arg[0-9]+]]:
+// CHECK: gpu.wait async [%[[C]], %[[B]], %[[A]]]
+func.func @join_of_many_tasks(%buffer: memref<f32>, %x: f32, %ready: !gpu.async.token) {
+  %a = async.execute {
+    gpu.wait [%ready]
+    async.yield
+  }
+  %b = async.execute {
+    gpu.wait [%ready]
+    async.yield
+  }
+  %c = async.execute {
+    gpu.wait [%ready]
+    async.yield
+  }
+  %join = async.execute [%a, %b, %c] {
+    gpu.memset %buffer, %x : memref<f32>, f32
+    async.yield
+  }
+  return
+}
+
+// The order of the uses decides who gets the copy of a shared token.
+// CHECK-LABEL: @copy_of_a_shared_token(
+// CHECK: %{{.*}}, %[[FIRST:[a-zA-Z_0-9]+]]:3 = async.execute ->
+// CHECK: %{{.*}}, %[[SECOND:[a-zA-Z_0-9]+]]:2 = async.execute ->
+// CHECK: async.execute [{{.*}}] (%[[FIRST]]#1 as {{.*}}, %[[SECOND]]#1 as
+// CHECK: async.await %[[SECOND]]#0
+func.func @copy_of_a_shared_token(%ready: !gpu.async.token) {
+  %first = async.execute {
+    gpu.wait [%ready]
+    async.yield
+  }
+  %second = async.execute {
+    async.await %first : !async.token
+    async.yield
+  }
+  %both = async.execute [%second, %first] {
+    %inner = async.execute [%first] {
+      async.yield
+    }
+    async.yield
+  }
+  async.await %second : !async.token
+  return
+}
