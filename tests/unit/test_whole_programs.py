@@ -14,7 +14,7 @@ import pyasyncopt
 from pyasyncopt.syntax.printing import PrintOptions, print_op
 
 LIT = Path(__file__).parents[1] / "lit"
-FOLDERS = ["affine", "arith", "builtin", "cf", "func", "gpu", "ir", "legacy", "memref", "scf"]
+FOLDERS = ["affine", "arith", "async", "builtin", "cf", "func", "gpu", "ir", "legacy", "memref", "scf"]
 MUTANTS = 150  # of each kind, for each folder
 
 
