@@ -14,6 +14,8 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,10 +46,12 @@ def run_once(command: list[str]) -> Cost:
 
 def measure(text: str, commands: list[str], runs: int = RUNS) -> list[Cost]:
     """The best run of each command, with a file of `text` as its last argument."""
-    with tempfile.TemporaryDirectory() as folder:
+    # A child's peak memory starts at its parent's, so the commands start from a process that holds no inputs.
+    with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(1, get_context("spawn")) as starter:
         path = Path(folder, "input.mlir")
         path.write_text(text, encoding="utf-8")
-        rounds = [[run_once([*command.split(), str(path)]) for command in commands] for _ in range(runs)]
+        command_lines = [[*command.split(), str(path)] for command in commands]
+        rounds = [list(starter.map(run_once, command_lines)) for _ in range(runs)]
     return [min(costs) for costs in zip(*rounds, strict=True)]
 
 
