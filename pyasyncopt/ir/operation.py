@@ -25,11 +25,12 @@ _ORDER_STRIDE: Final = 1 << 20  # room for inserting ops without renumbering the
 
 @final
 class Use:
-    """Operand `index` of `owner`."""
+    """Operand `index` of `owner`. `previous` and `next` are uses of the same value."""
 
     def __init__(self, owner: Operation, index: int) -> None:
         self.owner = owner
         self.index = index
+        self.next_operand: Use | None = None
         self.previous: Use | None = None
         self.next: Use | None = None
 
@@ -159,8 +160,11 @@ class Operation:
         self.next: Operation | None = None
         self.order = 0
         self.worklist_slot = -1  # the rewrite driver's
-        self._uses = _NO_USES
-        self._adopt_operands(operands)
+        # Chained, as a list for each op would add a tenth to the IR's memory. `_uses` makes one when it is needed.
+        self._first_operand: Use | None = None
+        self._listed_uses = _NO_USES
+        if operands:
+            self._adopt_operands(operands)
         if len(result_types) == 1:
             self.results = [Value(result_types[0], self, 0)]
         elif result_types:
@@ -305,17 +309,28 @@ class Operation:
     # Changing operands and successors
 
     def _adopt_operands(self, operands: list[Value]) -> None:
-        if operands:
-            self.operands = operands
-            if len(operands) <= 2:  # a list display is made in one step, and has no spare room
-                self._uses = [Use(self, 0)] if len(operands) == 1 else [Use(self, 0), Use(self, 1)]
-            else:
-                self._uses = [Use(self, index) for index in range(len(operands))]
-            for use in self._uses:
-                operands[use.index].link(use)
+        self.operands = operands
+        last = self._first_operand = Use(self, 0)
+        operands[0].link(last)
+        for index in range(1, len(operands)):
+            use = Use(self, index)
+            operands[index].link(use)
+            last.next_operand = use
+            last = use
+
+    def _uses(self) -> list[Use]:
+        if self._listed_uses is _NO_USES:
+            self._listed_uses = []
+            use = self._first_operand
+            while use is not None:
+                self._listed_uses.append(use)
+                use = use.next_operand
+        return self._listed_uses
 
     def set_operand(self, index: int, value: Value) -> None:
-        use = self._uses[index]
+        use = self._first_operand
+        if use is None or index:
+            use = self._uses()[index]
         self.operands[index].unlink(use)
         self.operands[index] = value
         value.link(use)
@@ -326,15 +341,20 @@ class Operation:
 
     def replace_operands(self, start: int, end: int, values: list[Value]) -> None:
         """The other operands keep their places in their values' use lists."""
+        old = self._uses()
         for index in range(start, end):
-            self.operands[index].unlink(self._uses[index])
+            self.operands[index].unlink(old[index])
         uses = [Use(self, 0) for _ in values]
         for index, value in enumerate(values):
             value.link(uses[index])
         self.operands = self.operands[:start] + values + self.operands[end:]
-        self._uses = self._uses[:start] + uses + self._uses[end:]
-        for index, use in enumerate(self._uses):
+        self._listed_uses = old[:start] + uses + old[end:]
+        self._first_operand = None
+        for index in range(len(self.operands) - 1, -1, -1):
+            use = self._listed_uses[index]
             use.index = index
+            use.next_operand = self._first_operand
+            self._first_operand = use
 
     def set_successor(self, index: int, block: Block) -> None:
         self.successors[index].incoming.remove(self)
@@ -405,10 +425,13 @@ class Operation:
 
     def drop_references(self) -> None:
         """Lets go of the operands and successors of this op and of all inside it."""
-        for use in self._uses:
+        use = self._first_operand
+        while use is not None:
             self.operands[use.index].unlink(use)
+            use = use.next_operand
         self.operands = NO_VALUES
-        self._uses = _NO_USES
+        self._first_operand = None
+        self._listed_uses = _NO_USES
         for successor in self.successors:
             successor.incoming.remove(self)
         self.successors = NO_BLOCKS

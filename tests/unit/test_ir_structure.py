@@ -86,6 +86,26 @@ def test_setting_a_group_keeps_segments_and_use_indices(function):
     assert [use.index for use in passed.uses() if use.owner is branch] == [3]
 
 
+@given(st.integers(0, 5), st.lists(st.tuples(st.integers(0, 9), st.integers(0, 2), st.integers(0, 2)), max_size=6))
+def test_uses_follow_any_changes_of_operands(count, changes):
+    values = Region().add_block([I32] * 3).arguments
+    expected = [values[0]] * count
+    op = Operation(foreign_op("a.b"), UNKNOWN, expected.copy(), [], {})
+    for position, removed, added in changes:
+        start = position % (len(expected) + 1)
+        end, new = min(start + removed, len(expected)), [values[position % 3]] * added
+        if end - start == added == 1:
+            op.set_operand(start, new[0])
+        else:
+            op.replace_operands(start, end, new)
+        expected[start:end] = new
+    assert op.operands == expected
+    for value in values:
+        assert sorted(use.index for use in value.uses()) == [i for i, each in enumerate(expected) if each is value]
+    op.erase()
+    assert not any(value.is_used for value in values)
+
+
 def test_predecessors_follow_the_branches(function):
     entry, use, define, exit = function.regions[0].blocks
     assert set(exit.predecessors) == {entry, use}
