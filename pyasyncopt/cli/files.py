@@ -15,6 +15,7 @@ from pyasyncopt.ir.quoting import to_bytes
 _STDIN: Final = 0
 _STDOUT: Final = 1
 _BUFFER_SIZE: Final = 4096  # mlir-opt's, so that `2>&1` puts short output after the diagnostics here too
+_SLICE_SIZE: Final = 1 << 16  # a large module is encoded piece by piece, which spares two whole copies of it
 
 
 class FileError(Exception):
@@ -42,9 +43,11 @@ class Output:
         self._pending = bytearray()
 
     def write(self, text: str) -> None:
-        self._pending += to_bytes(text)
-        if self._is_watched or len(self._pending) >= _BUFFER_SIZE:
-            self.flush()
+        is_long = len(text) >= _BUFFER_SIZE
+        for start in range(0, len(text), _SLICE_SIZE):
+            self._pending += to_bytes(text[start : start + _SLICE_SIZE])
+            if self._is_watched or is_long or len(self._pending) >= _BUFFER_SIZE:
+                self.flush()
 
     def flush(self) -> None:
         if self._path != "-" or not self._pending:

@@ -42,9 +42,10 @@ class Printer:
         self._chunks: list[str] = []
         self._open_generic_ops = 0  # each holds a place among the pieces
 
-    def text(self) -> str:
+    def chunks(self) -> list[str]:
+        """All that was written, to be joined."""
         self._end_chunk()
-        return "".join(self._chunks)
+        return self._chunks
 
     def _end_chunk(self) -> None:
         self._chunks.append("".join(self._pieces))

@@ -32,15 +32,16 @@ def print_op(op: Operation, options: PrintOptions | None = None) -> str:
     options = options or PrintOptions()
     is_file = op.parent is None and not options.local_scope
     spelling = PrinterSpelling(is_file)
-    text = _print_with(op, spelling, options)
+    chunks = _print_with(op, spelling, options)
     if not is_file:
-        return text
+        return "".join(chunks)
     holds = spelling.settle()
     head = spelling.definitions(trailing=False)
     if not holds:
-        text = _print_with(op, spelling, options)
+        chunks = _print_with(op, spelling, options)
     tail = spelling.definitions(trailing=True)
-    return f"{head}{text}\n{tail}{resource_trailer(spelling.used_resources, _external_resources.get(op, {}))}"
+    resources = resource_trailer(spelling.used_resources, _external_resources.get(op, {}))
+    return "".join([head, *chunks, "\n", tail, resources])
 
 
 def print_for_diagnostic(op: Operation, debug_info: bool = False) -> str:
@@ -57,9 +58,9 @@ def _label_root(op: Operation) -> Operation:
     return op
 
 
-def _print_with(op: Operation, spelling: PrinterSpelling, options: PrintOptions) -> str:
+def _print_with(op: Operation, spelling: PrinterSpelling, options: PrintOptions) -> list[str]:
     namer, root = Namer(options.generic), _label_root(op)
     namer.label_all(root, root is op)
     printer = Printer(spelling, namer, options.debug_info)
     printer.operation(op)
-    return printer.text()
+    return printer.chunks()
