@@ -11,7 +11,6 @@ from pyasyncopt.ir.attributes import (
     ArrayAttr,
     DenseArrayAttr,
     DictionaryAttr,
-    FloatAttr,
     IntegerAttr,
     IntegerSetAttr,
     StringAttr,
@@ -21,7 +20,6 @@ from pyasyncopt.ir.attributes import (
 from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.shaped import MemRefType, ShapedType, UnrankedMemRefType, VectorType, is_memref, is_tensor
 from pyasyncopt.ir.types import (
-    F32,
     I1,
     I32,
     I64,
@@ -126,13 +124,11 @@ INDEX_TYPE: Final = exactly(INDEX, "index", INDEX_KIND)
 I1_TYPE: Final = exactly(I1, "1-bit signless integer", INTEGER_KIND)
 I32_TYPE: Final = exactly(I32, "32-bit signless integer", INTEGER_KIND)
 I64_TYPE: Final = exactly(I64, "64-bit signless integer", INTEGER_KIND)
-F32_TYPE: Final = exactly(F32, "32-bit float", FLOAT_KIND)
 ANY_INTEGER: Final = TypeConstraint("integer", INTEGER_KIND.accepts, kind=INTEGER_KIND)
 ANY_SIGNLESS_INTEGER: Final = TypeConstraint("signless integer", is_signless, kind=INTEGER_KIND)
 SIGNLESS_INTEGER_OR_INDEX: Final = any_of([ANY_SIGNLESS_INTEGER, INDEX_TYPE])
 ANY_FLOAT: Final = TypeConstraint("floating-point", FLOAT_KIND.accepts, kind=FLOAT_KIND)
 ANY_VECTOR: Final = TypeConstraint("vector of any type values", VECTOR_KIND.accepts, kind=VECTOR_KIND)
-ANY_TENSOR: Final = TypeConstraint("tensor of any type values", is_tensor, kind=TENSOR_KIND)
 ANY_MEMREF: Final = TypeConstraint("memref of any type values", MEMREF_KIND.accepts, kind=MEMREF_KIND)
 ANY_UNRANKED_MEMREF: Final = TypeConstraint(
     "unranked.memref of any type values", UNRANKED_MEMREF_KIND.accepts, kind=UNRANKED_MEMREF_KIND
@@ -274,7 +270,6 @@ BOOL_ATTR: Final = AttrConstraint(
 I32_ATTR: Final = integer_attr(I32)
 I64_ATTR: Final = integer_attr(I64)
 INDEX_ATTR: Final = integer_attr(INDEX)
-ANY_FLOAT_ATTR: Final = _of_class(FloatAttr, "floating-point attribute", "builtin.float")
 STRING_ATTR: Final = _of_class(StringAttr, "string attribute", "builtin.string", NONE)
 SYMBOL_NAME_ATTR: Final = AttrConstraint("string attribute", STRING_ATTR.kind, is_symbol_name=True)
 SYMBOL_REF_ATTR: Final = _of_class(SymbolRefAttr, "symbol reference attribute", "builtin.symbol_ref", NONE)
