@@ -94,3 +94,41 @@ def test_a_race_is_found_before_and_after_lowering(passes):
       return
     }"""
     assert static_fault(optimized(text, passes)).startswith("data race on %m")
+
+
+def test_the_code_after_a_lowered_loop_is_followed_once():
+    """Following it once for each way out of each loop would never end."""
+    bounds = "".join(f", %n{i}: index" for i in range(60))
+    loops = [f"scf.for %i = %c0 to %n{i} step %c1 {{ memref.store %x, %m[%i] : memref<?xf32> }}" for i in range(60)]
+    lines = [
+        f"func.func @f(%m: memref<?xf32>, %x: f32{bounds}) {{",
+        "%c0 = arith.constant 0 : index  %c1 = arith.constant 1 : index",
+        *loops,
+        "memref.dealloc %m : memref<?xf32>  memref.dealloc %m : memref<?xf32>  return }",
+    ]
+    assert static_fault(optimized("\n".join(lines), "convert-scf-to-cf")).startswith("use after free of %m")
+
+
+@pytest.mark.parametrize("passes", ["", "convert-scf-to-cf"])
+def test_a_wait_in_a_loop_of_unknown_length_may_happen(passes):
+    text = """
+    func.func @f(%m: memref<f32>, %x: f32, %from: index, %to: index, %step: index) {
+      %t = gpu.memset async %m, %x : memref<f32>, f32
+      scf.for %i = %from to %to step %step { gpu.wait [%t] }
+      memref.dealloc %m : memref<f32>
+      return
+    }"""
+    assert static_fault(optimized(text, passes)) is None
+
+
+@pytest.mark.parametrize("passes", ["", "convert-scf-to-cf"])
+def test_a_counted_loop_is_unrolled_inside_one_of_unknown_length(passes):
+    text = """
+    func.func @f(%m: memref<f32>, %x: f32, %n: index) {
+      %c0 = arith.constant 0 : index  %c1 = arith.constant 1 : index  %c2 = arith.constant 2 : index
+      scf.for %i = %c0 to %n step %c1 {
+        scf.for %j = %c0 to %c2 step %c1 { %t = gpu.memset async %m, %x : memref<f32>, f32 }
+      }
+      return
+    }"""
+    assert static_fault(optimized(text, passes)).startswith("data race on %m")

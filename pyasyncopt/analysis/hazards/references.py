@@ -57,7 +57,7 @@ def _follow(awaitable: Awaitable, changes: Changes, trace: Trace, ordering: Orde
         count += change
         if not count:
             return _after_release(awaitable, changes[: index + 1], changes[index + 1 :], ordering)
-    if trace.is_cut_short:
+    if trace.is_cut_short or count <= awaitable.times_stored:
         return None
     is_set = awaitable.kind != SETTING or bool(awaitable.signals)
     return Hazard(hazard_reports.leak(origin, count, is_set), [changes[0][0]])

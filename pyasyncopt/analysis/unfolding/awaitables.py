@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from pyasyncopt.analysis.hazard_reports import READS, TASK, WRITES, Actor, name_of
-from pyasyncopt.analysis.unfolding.scalars import assuming
+from pyasyncopt.analysis.unfolding.scalars import assuming, is_free, restrict
 from pyasyncopt.analysis.unfolding.trace import MEMBERS, SETTING, Awaitable, Known, Touch, Waiting
 from pyasyncopt.analysis.unfolding.walker import Frame, Walker, handles
 from pyasyncopt.ir.operation import Operation, Value
@@ -116,6 +116,9 @@ def _assert(walker: Walker, op: Operation) -> None:
         walker.fail()
     elif not isinstance(condition, int):
         walker.frame.may_fail = True
+        if is_free(condition):  # It may rule out any branch that was taken on the way here.
+            restrict(walker.passed_facts)
+            walker.passed_facts.clear()
 
 
 @handles("async.create_group", "async.runtime.create_group")
@@ -178,7 +181,10 @@ def _store(walker: Walker, op: Operation) -> None:
     value = walker.awaitable(op.operands[1])
     use(walker, op, value)
     _touch_storage(walker, op, value, WRITES)
-    give_payload(walker, value, walker.get(op.operands[0]))
+    payload = walker.get(op.operands[0])
+    if isinstance(payload, Awaitable):
+        payload.times_stored += 1
+    give_payload(walker, value, payload)
 
 
 @handles("async.runtime.load")

@@ -10,11 +10,13 @@ from pyasyncopt.ir.operation import Block, Region
 
 @final
 class BlockLayout:
-    """`blocks` are those that can be reached, in reverse post-order: only a loop's back edge goes to a lower rank."""
+    """`blocks` are those that can be reached. Only a loop's back edge goes to a lower rank.
+
+    All of a loop comes before what follows it, so that the ways out of it meet there and that code is followed once.
+    """
 
     def __init__(self, region: Region) -> None:
-        self.blocks = post_order(region.entry)[::-1]
-        self.ranks = {block: rank for rank, block in enumerate(self.blocks)}
+        self._order(post_order(region.entry)[::-1])
         self.branches = [block.terminator for block in self.blocks if block.successors]
         tree = DominatorTree(region)
         self.is_reducible = all(
@@ -22,6 +24,24 @@ class BlockLayout:
             for branch in self.branches
             for target in branch.successors
         )
+        if self.is_reducible:
+            self._order(self._post_order_with_exits_first(region.entry)[::-1])
+
+    def _order(self, blocks: list[Block]) -> None:
+        self.blocks = blocks
+        self.ranks = {block: rank for rank, block in enumerate(blocks)}
+
+    def _post_order_with_exits_first(self, entry: Block) -> list[Block]:
+        order: list[Block] = []
+        seen, stack = {entry}, [(entry, iter(entry.successors))]
+        while stack:
+            block = next((block for block in stack[-1][1] if block not in seen), None)
+            if block is None:
+                order.append(stack.pop()[0])
+            else:
+                seen.add(block)
+                stack.append((block, iter([target for _, target in exits_of(self.loop(block))] + block.successors)))
+        return order
 
     def loop(self, header: Block) -> dict[Block, None]:
         """The blocks of the loop that starts at `header`, in a reducible region."""
@@ -33,3 +53,7 @@ class BlockLayout:
                 loop[block] = None
                 pending += block.predecessors
         return loop
+
+
+def exits_of(loop: dict[Block, None]) -> list[tuple[Block, Block]]:
+    return [(block, target) for block in loop for target in block.successors if target not in loop]

@@ -8,6 +8,8 @@ from typing import Final, final
 
 from pyasyncopt.analysis.hazard_reports import TASK
 from pyasyncopt.analysis.unfolding.awaitables import started, use, wait_for
+from pyasyncopt.analysis.unfolding.block_layout import exits_of
+from pyasyncopt.analysis.unfolding.program import Effect
 from pyasyncopt.analysis.unfolding.scalars import Guard, Scalar, assuming, perhaps
 from pyasyncopt.analysis.unfolding.trace import Known
 from pyasyncopt.analysis.unfolding.walker import Frame, Path, Walker, handles
@@ -57,7 +59,7 @@ def alternatives(guard: Guard, conditions: list[Scalar]) -> list[Guard | None]:
 
 @final
 class _Flow:
-    """Takes blocks in reverse post-order, so that the paths to a block are merged before it is followed."""
+    """Takes blocks in the order of their ranks, so that the paths to a block are merged before it is followed."""
 
     def __init__(self, walker: Walker, region: Region) -> None:
         self._walker = walker
@@ -124,17 +126,17 @@ class _Flow:
         return [default, *guards]
 
     def _can_repeat(self, header: Block, path: Path) -> bool:
-        """Only if the next iteration is certain. Another path that waits its turn still needs this one's values."""
+        """Only if the next iteration is certain. A path that left the loop would still need this one's values."""
         walker = self._walker
         reserve = self._reserves.setdefault(header, max(walker.fuel // 2, 0))
-        return not self._queue and self._guards.get(header, path.guard) == path.guard and walker.fuel > reserve
+        return self._guards.get(header, path.guard) == path.guard and walker.fuel > reserve
 
     def _skip_loop(self, header: Block, path: Path) -> list[tuple[Block, Block, Path]]:
         """Allows for any number of further iterations, and gives the edges that leave the loop."""
         walker, loop = self._walker, self._layout.loop(header)
         walker.resume(path)
         self._skip(list(loop))
-        exits = [(block, target) for block in loop for target in block.successors if target not in loop]
+        exits = exits_of(loop)
         guards = [path.guard if len(exits) == 1 else perhaps(path.guard) for _ in exits]
         return [(*exit, walker.path([])._replace(guard=guard)) for exit, guard in zip(exits, guards, strict=True)]
 
@@ -143,7 +145,7 @@ class _Flow:
         ops = [op for block in blocks for op in block.ops]
         defined = [value for block in blocks for value in block.arguments] + [v for op in ops for v in op.results]
         inputs = [value for op in ops for value in program.inputs(op)]
-        walker.skip_all(inputs + defined, all(program.is_plain(op) for op in ops))
+        walker.skip_all(inputs + defined, max(map(program.effect, ops), default=Effect.NONE))
         walker.bind(defined)
 
     def _suspend(self, op: Operation) -> int:
@@ -151,7 +153,7 @@ class _Flow:
         walker, frame = self._walker, self._walker.frame
         first = op.successors[0].first
         if first is None or first.name != "async.coro.end" or not walker.can_descend or walker.fuel <= 0:
-            walker.skip_all(walker.program.inputs(self._region.parent or op), False)
+            walker.skip_all(walker.program.inputs(self._region.parent or op), Effect.UNKNOWN)
             return 0
         if frame.is_resumed:
             _await_resumption(walker, op)

@@ -11,7 +11,7 @@ from pyasyncopt.analysis.hazard_reports import DEVICE, READS, WRITES, Triple
 from pyasyncopt.analysis.unfolding.awaitables import started
 from pyasyncopt.analysis.unfolding.blocks import run_region
 from pyasyncopt.analysis.unfolding.memory import touch_all
-from pyasyncopt.analysis.unfolding.program import has_body
+from pyasyncopt.analysis.unfolding.program import Effect, has_body
 from pyasyncopt.analysis.unfolding.scalars import Scalar, add, assuming, unknown
 from pyasyncopt.analysis.unfolding.trace import LOST, WORK, Known, View
 from pyasyncopt.analysis.unfolding.walker import Frame, Walker, handles
@@ -59,14 +59,14 @@ def _launch_function(walker: Walker, op: Operation) -> None:
     kernel, operands = walker.program.symbol(op, "kernel"), op.group("kernelOperands")
     if op.group("asyncObject"):  # The stream orders it, in ways that the IR does not show.
         walker.meet_outside()
-        walker.skip_all(operands, False)
+        walker.skip_all(operands, Effect.UNKNOWN)
     elif kernel is not None and kernel.definition is gpu.FUNC and has_body(kernel) and walker.fuel > 0:
         if types_of(kernel.body.arguments[: len(operands)]) == types_of(operands):
             arguments = walker.get_all(operands)
             walker.program.entered.add(kernel)
             _launch(walker, op, kernel, arguments)
     else:
-        walker.skip_all(operands, True)
+        walker.skip_all(operands, Effect.NONE)
 
 
 def _launch(walker: Walker, op: Operation, kernel: Operation, arguments: list[Known]) -> None:

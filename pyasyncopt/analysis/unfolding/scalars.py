@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from itertools import count
 from typing import Final, NamedTuple, final
 
@@ -122,6 +123,13 @@ def assuming(guard: Guard, condition: Scalar, outcome: bool = True) -> Guard | N
     if (condition, not outcome) in guard:
         return None
     return guard | {(condition, outcome)} if len(guard) < _MOST_FACTS else perhaps(ALWAYS)
+
+
+def restrict(facts: Iterable[Fact]) -> None:
+    """A caller can no longer choose these at will: a run in which they hold may end before it gets any further."""
+    for condition, _ in facts:
+        for symbol, _ in condition.terms:
+            symbol.is_free = False
 
 
 def perhaps(guard: Guard) -> Guard:

@@ -12,6 +12,7 @@ from typing import Final, NamedTuple
 from pyasyncopt.analysis.unfolding.arithmetic import apply_map, extreme, mixed
 from pyasyncopt.analysis.unfolding.blocks import alternatives, run_region
 from pyasyncopt.analysis.unfolding.memory import free_stack
+from pyasyncopt.analysis.unfolding.program import Effect
 from pyasyncopt.analysis.unfolding.scalars import Scalar, add, unknown
 from pyasyncopt.analysis.unfolding.trace import Known
 from pyasyncopt.analysis.unfolding.walker import Walker, handles
@@ -156,7 +157,7 @@ def _nest(walker: Walker, op: Operation, lower: list[Scalar], upper: list[Scalar
         walker.depth += len(steps)
         descend([])
         walker.depth -= len(steps)
-        walker.skip_all(op.operands, True)
+        walker.skip_all(op.operands, Effect.NONE)
         walker.bind(op.results)
     else:
         walker.skip(op)

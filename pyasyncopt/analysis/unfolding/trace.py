@@ -98,6 +98,7 @@ class Awaitable:
         "signals",
         "size",
         "storage",
+        "times_stored",
         "was_read_early",
     )
 
@@ -111,6 +112,7 @@ class Awaitable:
         self.signals: list[Place] = []  # where it is set, or given a member
         self.payload: Known = None
         self.storage: Buffer | None = None  # the cell that `async.runtime.store` and `load` race on
+        self.times_stored = 0  # in async values, each of which holds a reference for ever
         self.was_read_early = False  # Its payload was asked for before it had one.
         self.has_failed: bool | None = None
         self.has_escaped = False  # Code that was not followed may do anything with it.

@@ -7,13 +7,23 @@ from typing import Final, NamedTuple, final
 
 from pyasyncopt.analysis.hazard_reports import FREES, HOST, Actor, Triple, name_of
 from pyasyncopt.analysis.token_graph import Event
-from pyasyncopt.analysis.unfolding.program import Program, is_awaitable
-from pyasyncopt.analysis.unfolding.scalars import ALWAYS, Algebra, Guard, Linear, Scalar, either, unknown
+from pyasyncopt.analysis.unfolding.program import Effect, Program, is_awaitable
+from pyasyncopt.analysis.unfolding.scalars import (
+    ALWAYS,
+    Algebra,
+    Fact,
+    Guard,
+    Linear,
+    Scalar,
+    either,
+    restrict,
+    unknown,
+)
 from pyasyncopt.analysis.unfolding.trace import LOST, OUTSIDE, WORK, Awaitable, Buffer, Known, Place, Touch, Trace, View
 from pyasyncopt.ir.attributes import DYNAMIC
 from pyasyncopt.ir.operation import Block, Operation, Value
 from pyasyncopt.ir.shaped import MemRefType, is_memref
-from pyasyncopt.ir.traits import TERMINATOR
+from pyasyncopt.ir.traits import CALL, FOREIGN, TERMINATOR
 
 _MOST_DEPTH: Final = 64  # of regions and calls together
 
@@ -70,6 +80,7 @@ class Walker:
         self.actor = Actor(HOST, function)
         self.event = self.trace.graph.add([])
         self.guard = ALWAYS
+        self.passed_facts: set[Fact] = set()  # of the branches that have ended since the last assertion
         self.is_live = True
         self.enqueued: list[Event] = []  # the ends of asynchronous GPU ops
         self.ids: dict[str, list[Scalar]] = {}  # in a kernel, what `gpu.thread_id` and its kin give
@@ -154,14 +165,17 @@ class Walker:
             buffer.frees.append(Touch(self.here(op), FREES, None))
             self.step()
 
-    def meet_outside(self) -> None:
-        """Code that is not followed runs here. It may be a lock, or wait for all that the device has been given."""
+    def meet_outside(self, effect: Effect = Effect.UNKNOWN) -> None:
+        """Code that is not followed runs here."""
         if self.ids:
             self.phase = LOST
             return
-        self.trace.releases.update([self.publish(), *self.enqueued])
-        self.enqueued.clear()
-        self.trace.acquires.add(self.event)
+        self.trace.releases.add(self.publish())
+        if effect >= Effect.WAITS:
+            self.trace.acquires.add(self.event)
+        if effect is Effect.UNKNOWN:
+            self.trace.releases.update(self.enqueued)
+            self.enqueued.clear()
         self.frame.may_fail = True
 
     # Paths
@@ -183,6 +197,7 @@ class Walker:
         self.is_live = True
         self.event = self.trace.merge([path.event for path in paths])
         self.guard = either([path.guard for path in paths])
+        self.passed_facts.update(*[path.guard - self.guard for path in paths])
         self.phase = paths[0].phase if all(path.phase == paths[0].phase for path in paths) else LOST
         count = max(len(path.values) for path in paths)
         columns = [[path.values[at] if at < len(path.values) else None for path in paths] for at in range(count)]
@@ -219,12 +234,17 @@ class Walker:
 
     def skip(self, op: Operation) -> None:
         """Allows for all that `op` might do, without following it."""
-        self.skip_all(self.program.inputs(op), self.program.is_plain(op))
+        effect = self.program.effect(op)
+        if (
+            effect is Effect.UNKNOWN and op.has(CALL | FOREIGN) and not op.results
+        ):  # It may be `abort`, and never return.
+            restrict(self.guard)
+        self.skip_all(self.program.inputs(op), effect)
         self.bind(op.results)
 
-    def skip_all(self, inputs: list[Value], is_plain: bool) -> None:
+    def skip_all(self, inputs: list[Value], effect: Effect) -> None:
         self.fuel -= len(inputs)
         for value in inputs:
             self.trace.escape(self.frame.values.get(value))
-        if not is_plain:
-            self.meet_outside()
+        if effect is not Effect.NONE:
+            self.meet_outside(effect)

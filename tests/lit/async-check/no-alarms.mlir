@@ -132,3 +132,60 @@ func.func @loop_without_end() {
 ^again:
   cf.br ^again
 }
+
+// -----
+
+func.func @a_reference_that_a_value_holds() {
+  %t = async.runtime.create : !async.token
+  %v = async.runtime.create : !async.value<!async.token>
+  async.runtime.set_available %t : !async.token
+  async.runtime.store %t, %v : !async.value<!async.token>
+  async.runtime.set_available %v : !async.value<!async.token>
+  async.runtime.drop_ref %v {count = 1 : i64} : !async.value<!async.token>
+  return
+}
+
+// -----
+
+func.func @cleanup_before_an_assertion(%m: memref<f32>, %ok: i1) -> f32 {
+  scf.if %ok {
+  } else {
+    memref.dealloc %m : memref<f32>
+  }
+  cf.assert %ok, "bad input"
+  %x = memref.load %m[] : memref<f32>
+  return %x : f32
+}
+
+func.func private @abort()
+
+func.func @cleanup_before_a_call_that_may_not_return(%m: memref<f32>, %bad: i1) -> f32 {
+  scf.if %bad {
+    memref.dealloc %m : memref<f32>
+    func.call @abort() : () -> ()
+  }
+  %x = memref.load %m[] : memref<f32>
+  return %x : f32
+}
+
+// -----
+
+func.func @waits_in_later_iterations(%m: memref<f32>, %x: f32, %n: index) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %set = gpu.memset async %m, %x : memref<f32>, f32
+  %start = async.execute { async.yield }
+  %last = scf.for %i = %c0 to %n step %c1 iter_args(%previous = %start) -> !async.token {
+    %is_second = arith.cmpi eq, %i, %c1 : index
+    %next = async.execute [%previous] {
+      scf.if %is_second {
+        gpu.wait [%set]
+      }
+      async.yield
+    }
+    scf.yield %next : !async.token
+  }
+  async.await %last : !async.token
+  memref.dealloc %m : memref<f32>
+  return
+}

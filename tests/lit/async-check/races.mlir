@@ -150,3 +150,39 @@ module attributes {gpu.container_module} {
     return
   }
 }
+
+// -----
+
+func.func @read_before_the_join(%m: memref<?xf32>, %n: index, %x: f32) -> f32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %some = arith.cmpi sgt, %n, %c0 : index
+  cf.assert %some, "nothing to do"
+  %all = async.create_group %n : !async.group
+  scf.for %i = %c0 to %n step %c1 {
+    %t = async.execute {
+      // expected-note @+1 {{task %t writes %m here}}
+      memref.store %x, %m[%i] : memref<?xf32>
+      async.yield
+    }
+    async.add_to_group %t, %all : !async.token
+  }
+  // expected-error @+1 {{data race on %m}}
+  %first = memref.load %m[%c0] : memref<?xf32>
+  async.await_all %all
+  return %first : f32
+}
+
+// -----
+
+func.func @a_loop_that_waits_for_other_work(%m: memref<f32>, %other: memref<f32>, %n: index, %x: f32) -> f32 {
+  // expected-note @+1 {{gpu.memset %t writes %m here}}
+  %t = gpu.memset async %m, %x : memref<f32>, f32
+  affine.for %i = 0 to %n {
+    %u = gpu.memset async %other, %x : memref<f32>, f32
+    gpu.wait [%u]
+  }
+  // expected-error @+1 {{data race on %m}}
+  %y = memref.load %m[] : memref<f32>
+  return %y : f32
+}
