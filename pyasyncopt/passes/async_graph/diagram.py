@@ -11,7 +11,8 @@ from pyasyncopt.analysis.hazards.ordering import Hazard
 from pyasyncopt.analysis.token_graph import TokenGraph
 from pyasyncopt.analysis.unfolding.program import has_body, is_awaitable
 from pyasyncopt.dialects import async_, gpu
-from pyasyncopt.ir.operation import Operation, Region, Value
+from pyasyncopt.ir.dominance import post_order
+from pyasyncopt.ir.operation import Block, Operation, Region, Value
 from pyasyncopt.ir.traits import CALL, FUNCTION, ISOLATED, LOOP
 from pyasyncopt.passes.async_graph.forwarding import Source, forwarded_values
 
@@ -154,6 +155,10 @@ def _mark_longest_chain(nodes: list[Node], edges: list[Edge]) -> None:
         node = edge.source
 
 
+def _merged(paths: list[list[Node]]) -> list[Node]:
+    return list(dict.fromkeys([node for path in paths for node in path]))[-_MOST_SOURCES:]
+
+
 @final
 class _FunctionDrawer:
     def __init__(
@@ -204,6 +209,8 @@ class _FunctionDrawer:
                 return [(self._producer(value), False)]
             passed = [Source(other.value, other.is_carried or source.is_carried) for other in passed]
             seen += [other for other in dict.fromkeys(passed) if other not in seen]
+        # What a loop starts with may also be handed on from one of its arguments to another. One arrow says both.
+        found = [source for source in found if not (source.is_carried and Source(source.value, False) in found)]
         return [(self._producer(source.value), source.is_carried) for source in found]
 
     def _producer(self, value: Value) -> Node:
@@ -214,9 +221,18 @@ class _FunctionDrawer:
         return self._producers[value]
 
     def _visit_region(self, region: Region) -> None:
-        for block in region.blocks:
+        """Program order runs along the branches. A block that cannot be reached is drawn on its own."""
+        if region.is_empty:
+            return
+        reached = post_order(region.entry)[::-1]
+        ends: dict[Block, list[Node]] = {}
+        for block in dict.fromkeys([*reached, *region.blocks]):
+            if block is not region.entry:
+                self._latest = _merged([ends.get(source, []) for source in block.predecessors])
             for op in block.ops:
                 self._visit(op)
+            ends[block] = self._latest
+        self._latest = _merged([ends[block] for block in reached if not block.successors])
 
     def _visit(self, op: Operation) -> None:
         definition = op.definition
@@ -246,11 +262,12 @@ class _FunctionDrawer:
         before, after = self._latest, []
         self._loops += [op] * op.has(LOOP)
         for region in op.regions:
-            self._latest = before
+            if not op.has(LOOP):  # The regions of a loop run one after the other.
+                self._latest = before
             self._visit_region(region)
-            after += self._latest
+            after.append(self._latest)
         del self._loops[len(self._loops) - op.has(LOOP) :]
-        self._latest = list(dict.fromkeys(after))[-_MOST_SOURCES:] or before
+        self._latest = _merged(after) or before
 
     def _place(self, op: Operation, kind: str, lane: str, inputs: list[Value], is_blocking: bool) -> Node:
         node = self._add(kind, lane, op)
