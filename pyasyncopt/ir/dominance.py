@@ -2,27 +2,32 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import final
 
 from pyasyncopt.ir.operation import Block, Operation, Region, Value
 from pyasyncopt.ir.traits import FOREIGN, GRAPH_REGIONS
 
 
-def post_order(entry: Block) -> list[Block]:
-    """The blocks that `entry` reaches, each after its successors, back edges aside."""
+def _successors(block: Block) -> list[Block]:
+    return block.successors
+
+
+def post_order(entry: Block, successors: Callable[[Block], list[Block]] = _successors) -> list[Block]:
+    """The blocks that `entry` reaches, each after its `successors`, back edges aside."""
     order: list[Block] = []
     seen = {entry}
-    stack = [(entry, 0)]
+    stack = [(entry, successors(entry), 0)]
     while stack:
-        block, index = stack.pop()
-        if index == len(block.successors):
+        block, targets, index = stack.pop()
+        if index == len(targets):
             order.append(block)
             continue
-        stack.append((block, index + 1))
-        successor = block.successors[index]
+        stack.append((block, targets, index + 1))
+        successor = targets[index]
         if successor not in seen:
             seen.add(successor)
-            stack.append((successor, 0))
+            stack.append((successor, successors(successor), 0))
     return order
 
 

@@ -25,23 +25,14 @@ class BlockLayout:
             for target in branch.successors
         )
         if self.is_reducible:
-            self._order(self._post_order_with_exits_first(region.entry)[::-1])
+            self._order(post_order(region.entry, self._exits_then_successors)[::-1])
 
     def _order(self, blocks: list[Block]) -> None:
         self.blocks = blocks
         self.ranks = {block: rank for rank, block in enumerate(blocks)}
 
-    def _post_order_with_exits_first(self, entry: Block) -> list[Block]:
-        order: list[Block] = []
-        seen, stack = {entry}, [(entry, iter(entry.successors))]
-        while stack:
-            block = next((block for block in stack[-1][1] if block not in seen), None)
-            if block is None:
-                order.append(stack.pop()[0])
-            else:
-                seen.add(block)
-                stack.append((block, iter([target for _, target in exits_of(self.loop(block))] + block.successors)))
-        return order
+    def _exits_then_successors(self, block: Block) -> list[Block]:
+        return [target for _, target in exits_of(self.loop(block))] + block.successors
 
     def loop(self, header: Block) -> dict[Block, None]:
         """The blocks of the loop that starts at `header`, in a reducible region."""
