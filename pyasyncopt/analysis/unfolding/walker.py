@@ -235,9 +235,8 @@ class Walker:
     def skip(self, op: Operation) -> None:
         """Allows for all that `op` might do, without following it."""
         effect = self.program.effect(op)
-        if (
-            effect is Effect.UNKNOWN and op.has(CALL | FOREIGN) and not op.results
-        ):  # It may be `abort`, and never return.
+        may_be_abort = effect is Effect.UNKNOWN and op.has(CALL | FOREIGN) and not op.results
+        if may_be_abort:
             restrict(self.guard)
         self.skip_all(self.program.inputs(op), effect)
         self.bind(op.results)
