@@ -35,9 +35,8 @@ class Scope:
 
 
 class Writer:
-    def __init__(self, random, boxes):
+    def __init__(self, random):
         self.random = random
-        self.boxes = boxes
         self.numbers = count()
         self.functions = []
         self.lines = []
@@ -90,7 +89,7 @@ class Writer:
         kinds += {"host": [self.show] * 3, "task": [self.wait] * 4 + [self.check], "helper": []}[scope.role]
         if scope.depth > 0:
             kinds += [self.task] * 3 + [self.choose, self.switch, self.loop, self.repeat, self.blocks]
-            kinds += [self.call, self.call_async] + [self.box] * self.boxes
+            kinds += [self.call, self.call_async, self.box]
             kinds += [self.branch, self.cycle, self.branch_table] * scope.has_blocks
         for _ in range(self.random.randint(0, 2 + scope.depth)):
             self.random.choice(kinds)(scope)
@@ -105,7 +104,7 @@ class Writer:
         )
 
     def group(self, scope):
-        types = self.random.choices([TOKEN] + [VALUE] * self.boxes, k=self.random.randint(0, 3))
+        types = self.random.choices([TOKEN, VALUE], k=self.random.randint(0, 3))
         self.assign(scope, [GROUP], f"async.create_group %c{len(types)} : !async.group")
         for type in types:
             self.temporary(f"async.add_to_group {self.use(scope, type)}, {scope.names[GROUP][-1]} : {type}")
@@ -277,9 +276,8 @@ class Writer:
         self.assign(scope, results, f"async.call {name}({operands}) : {type}")
 
 
-def write_program(random, depth=3, boxes=True):
-    """`boxes` allows values in groups and in other values."""
-    writer = Writer(random, boxes)
+def write_program(random, depth=3):
+    writer = Writer(random)
     scope = Scope("host", depth, {TOKEN: ["%t"], VALUE: ["%v"], GROUP: ["%g"], NUMBER: ["%k1", "%k2"]}, True)
     writer.write(f"%t, %v = async.execute -> {VALUE} {{ async.yield %k5 : i32 }}")
     writer.write("%g = async.create_group %c0 : !async.group")

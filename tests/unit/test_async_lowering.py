@@ -4,17 +4,13 @@ import pytest
 from async_programs import programs
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from optimizing import optimize, optimized
 
 import pyasyncopt
 
 TO_RUNTIME = "async-func-to-async-runtime,async-to-async-runtime"
 COUNT = "async-runtime-ref-counting"
 LOWER = f"{TO_RUNTIME},{COUNT},{COUNT}-opt"
-
-
-def optimize(module, passes):
-    pyasyncopt.optimize(module, f"builtin.module({passes})")
-    return module
 
 
 @settings(max_examples=40)
@@ -105,11 +101,11 @@ def many_awaits(order, failing):
 @given(st.permutations(range(30)), st.integers(0, 30))
 @settings(max_examples=15)
 def test_an_error_at_any_await_drops_what_is_left(order, failing):
-    module = optimize(pyasyncopt.parse(many_awaits(order, failing)), LOWER)
+    module = optimized(many_awaits(order, failing), LOWER)
     assert pyasyncopt.run(module).output == f"{int(failing < 30)}\n"
 
 
 @pytest.mark.parametrize("order", [range(400), range(399, -1, -1)], ids=["oldest first", "newest first"])
 def test_error_edges_share_their_drops(order):
-    module = optimize(pyasyncopt.parse(many_awaits(order, None)), LOWER)
+    module = optimized(many_awaits(order, None), LOWER)
     assert sum(op.name == "async.runtime.drop_ref" for op in module.walk()) < 8 * len(order)

@@ -5,6 +5,7 @@ from itertools import count
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from optimizing import optimized
 
 import pyasyncopt
 
@@ -97,12 +98,6 @@ def programs(draw):
       gpu.dealloc %b : {BUFFER}
       return
     }}"""
-
-
-def optimized(text, passes):
-    module = pyasyncopt.parse(text)
-    pyasyncopt.optimize(module, f"builtin.module({passes})")
-    return module
 
 
 @pytest.mark.parametrize("passes", [OUTLINE, MAKE_ASYNC, f"{MAKE_ASYNC},canonicalize"])

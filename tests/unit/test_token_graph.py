@@ -4,6 +4,7 @@ import pytest
 from concurrent_programs import ConcurrentProgram
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from optimizing import optimized
 
 import pyasyncopt
 from pyasyncopt.analysis.token_graph import TokenGraph
@@ -12,12 +13,6 @@ LOWERING = "async-func-to-async-runtime,async-to-async-runtime,async-runtime-ref
 
 randoms = st.randoms(use_true_random=True)
 accesses = st.sampled_from([0, 0.3, 1])
-
-
-def optimized(text, passes):
-    module = pyasyncopt.parse(text)
-    pyasyncopt.optimize(module, f"builtin.module({passes})")
-    return module
 
 
 def fault_of(action):
