@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Final, cast, final
 
 from pyasyncopt.ir.attributes import OpaqueAttr, TypeAttr
 from pyasyncopt.ir.diagnostics import DiagnosticError
-from pyasyncopt.ir.dialect import Dialect, Mnemonic, Parameters, find_dialect
+from pyasyncopt.ir.dialect import Dialect, find_dialect
+from pyasyncopt.ir.families import Mnemonic, Parameters
 from pyasyncopt.ir.interned import NESTED_MARK, Attribute, Type
 from pyasyncopt.ir.locations import Source
 from pyasyncopt.ir.quoting import quote
