@@ -1,14 +1,16 @@
-"""The dialects. Importing this package registers them; each is loaded when a file first uses it."""
+"""The dialects, one folder each. Importing this package registers them; each is loaded when a file first uses it."""
+
+import os
 
 from pyasyncopt.ir.dialect import register_foreign_dialects, register_lazily
 from pyasyncopt.syntax.token_parser import register_legacy
 
-for _name in "affine arith builtin cf func gpu index linalg math memref scf ub vector".split():  # noqa: SIM905
-    register_lazily(_name, f"{__name__}.{_name}")
-register_lazily("async", f"{__name__}.async_")
+for _folder in os.listdir(__path__[0]):
+    if _folder.isidentifier() and _folder not in ("common", "legacy", "__pycache__"):
+        register_lazily(_folder.rstrip("_"), f"{__name__}.{_folder}")
 register_legacy(f"{__name__}.legacy")
 
-# The rest of mlir-opt's.
+# All of mlir-opt's, so that the custom syntax of one that is not here is not taken for a misspelling.
 register_foreign_dialects(
     """acc amdgpu amx arm_neon arm_sme arm_sve bufferization complex dlti emitc irdl llvm ml_program mpi nvgpu nvvm omp
     pdl pdl_interp ptr quant rocdl shape shard smt sparse_tensor spirv tensor tosa transform wasmssa x86vector xegpu

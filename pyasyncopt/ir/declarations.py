@@ -70,9 +70,13 @@ FREE: Final = 8
 
 @final
 class Effect:
-    """A memory effect on the values of the group `target`, or on any memory if there is none."""
+    """A memory effect on the values of the group `target`, or on any memory if there is none.
 
-    def __init__(self, kind: int, target: str = "") -> None:
+    With `memrefs_only`, it is on those of the values that are memrefs, and on a tensor the op has no effect.
+    """
+
+    def __init__(self, kind: int, target: str = "", *, memrefs_only: bool = False) -> None:
+        self.memrefs_only = memrefs_only
         self.kind = kind
         self.target = target
 

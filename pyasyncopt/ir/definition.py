@@ -16,6 +16,7 @@ from pyasyncopt.ir.declarations import (
     Rule,
     TypeLink,
 )
+from pyasyncopt.ir.implementer import NO_ASPECTS, Implementer
 from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.traits import SAME_VARIADIC_SIZE, SEGMENTED
 
@@ -58,9 +59,10 @@ class NamedProperty:
 
 
 @final
-class OpDef:
+class OpDef(Implementer):
     """One kind of op. `Dialect.op` makes it from:
 
+    - `summary`: what it does, in a line for the manual.
     - `operands`, `results`: named groups, each a type constraint, alone or in `Optional` or `Variadic`.
     - `properties`, `regions`: a constraint for each name.
     - `successors`: for each, the operand group that it is given, or "". A `NestedVariadic` group goes to many blocks.
@@ -71,11 +73,13 @@ class OpDef:
     - `syntax`: its custom form, in the language of `syntax.format`.
     - `default_dialect`: the dialect whose prefix may be left out directly inside it.
 
-    The methods that take a function are decorators, which add behaviour.
+    The methods that take a function are decorators, which add behaviour. `implements` adds an interface.
     """
 
     def __init__(self, name: str, dialect: Dialect | None, traits: int) -> None:
+        super().__init__(NO_ASPECTS if dialect is None else dialect.aspects)
         self.name = name
+        self.summary = ""
         self.short_name = name.partition(".")[2] if name.count(".") == 1 else name  # within its default dialect
         self.dialect = dialect
         self.traits = traits

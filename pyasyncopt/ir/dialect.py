@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Sequence
-from importlib import import_module
 from typing import TYPE_CHECKING, Final, final
 
 from pyasyncopt.ir import entry_points
@@ -14,7 +13,9 @@ from pyasyncopt.ir.families import DialectAttr as DialectAttr
 from pyasyncopt.ir.families import DialectType as DialectType
 from pyasyncopt.ir.families import Parameters as Parameters
 from pyasyncopt.ir.families import TypeDef as TypeDef
+from pyasyncopt.ir.implementer import Implementer
 from pyasyncopt.ir.interned import Attribute, Spelling, Type
+from pyasyncopt.ir.loading import LOADING, Aspects, load
 from pyasyncopt.ir.traits import FOREIGN
 
 if TYPE_CHECKING:
@@ -31,16 +32,20 @@ _foreign_ops: Final[dict[str, OpDef]] = {}
 
 
 @final
-class Dialect:
+class Dialect(Implementer):
     """A namespace of ops, types and attributes. Making one registers it.
 
-    `rewrites` names the module of its folds and patterns, which is imported only when something is rewritten.
+    Its aspects (`rewrites`, `meaning`, `execution` and so on) are modules of `package`, each imported on first need.
+    `rewrites` names the module of its folds and patterns, if that is elsewhere.
     Of a `partial` dialect only a few ops are known; the others count as foreign.
     """
 
-    def __init__(self, name: str, *, rewrites: str = "", partial: bool = False) -> None:
+    def __init__(self, name: str, *, package: str = "", rewrites: str = "", partial: bool = False) -> None:
         if name in _dialects or (name in _modules and _modules[name] not in sys.modules):
             raise ValueError(f"there already is a dialect '{name}'")
+        super().__init__(Aspects(package or _modules.get(name, "")))
+        if rewrites:
+            self.aspects.elsewhere["rewrites"] = rewrites
         self.name = name
         self.partial = partial
         self.ops: dict[str, OpDef] = {}
@@ -51,18 +56,16 @@ class Dialect:
         # Makes the detached op that stands for a folded constant, if the dialect can.
         self.materialize_constant: Callable[[Attribute, Type, Location], Operation | None] | None = None
         self.unknown_type = f"unknown  type `{{}}` in dialect `{name}`"  # the error, with a gap for the mnemonic
-        self._rewrites = rewrites
         _dialects[name] = self
 
     def load_rewrites(self) -> None:
-        if self._rewrites:
-            module, self._rewrites = self._rewrites, ""
-            import_module(module)
+        self.aspects.load("rewrites")
 
     def op(
         self,
         mnemonic: str,
         *,
+        summary: str = "",
         operands: dict[str, TypeConstraint | Arity] | None = None,
         results: dict[str, TypeConstraint | Arity] | None = None,
         properties: dict[str, AttrConstraint] | None = None,
@@ -80,6 +83,7 @@ class Dialect:
         definition = OpDef(f"{self.name}.{mnemonic}", self, traits)
         definition.declare(operands or {}, results or {}, properties or {}, regions or {}, successors or {})
         definition.adopt(list(rules or ()), None if effects is None else list(effects))
+        definition.summary = summary
         definition.parents = list(parents or ())
         definition.implicit_terminator = implicit_terminator
         definition.syntax = syntax
@@ -127,12 +131,13 @@ def dialect_names() -> list[str]:
 
 
 def find_dialect(name: str) -> Dialect | None:
-    if name not in _dialects:
-        if name in _modules:
-            import_module(_modules[name])
-        else:
+    if name in _modules:
+        load(_modules[name])
+        return _dialects.get(name)
+    with LOADING:  # a plugin may be halfway through defining it
+        if name not in _dialects:
             entry_points.load_offered(entry_points.DIALECTS, name)
-    return _dialects.get(name)
+        return _dialects.get(name)
 
 
 def find_op(name: str) -> OpDef | None:

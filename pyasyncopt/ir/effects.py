@@ -7,6 +7,7 @@ from typing import Final
 from pyasyncopt.ir.declarations import ALLOCATE, FREE, READ, WRITE, Effect
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.operation import Operation, Value
+from pyasyncopt.ir.shaped import is_memref
 from pyasyncopt.ir.traits import FOREIGN, NO_EFFECTS, RECURSIVE_EFFECTS, SYMBOL, TERMINATOR
 
 UNKNOWN_EFFECTS: Final = READ | WRITE | ALLOCATE | FREE | 16
@@ -23,8 +24,13 @@ def own_effects(op: Operation) -> list[tuple[int, Value | None]] | None:
             effects.append((effect.kind, None))
             continue
         for value in op.group(effect.target):
-            effects.append((effect.kind, value))
+            if not effect.memrefs_only or is_memref(value.type):
+                effects.append((effect.kind, value))
     return effects
+
+
+def _applies(effect: Effect, op: Operation) -> bool:
+    return not effect.memrefs_only or any(is_memref(value.type) for value in op.group(effect.target))
 
 
 def effect_kinds(op: Operation) -> int:
@@ -33,7 +39,8 @@ def effect_kinds(op: Operation) -> int:
     kinds = 0
     if definition.effects is not None:
         for effect in definition.effects:
-            kinds |= effect.kind
+            if _applies(effect, op):
+                kinds |= effect.kind
     elif not definition.traits & (NO_EFFECTS | RECURSIVE_EFFECTS):
         return UNKNOWN_EFFECTS
     if definition.traits & RECURSIVE_EFFECTS:
@@ -71,7 +78,7 @@ def _leaves_no_trace(op: Operation) -> bool:
     definition = op.definition
     if definition.effects is not None:
         for effect in definition.effects:
-            if effect.kind != READ and not _is_on_own_allocation(definition, effect):
+            if effect.kind != READ and _applies(effect, op) and not _is_on_own_allocation(definition, effect):
                 return False
     elif not definition.traits & (NO_EFFECTS | RECURSIVE_EFFECTS):
         return False

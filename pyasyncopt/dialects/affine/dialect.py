@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from pyasyncopt.syntax.printer import Printer
     from pyasyncopt.syntax.state import Operand
 
-DIALECT: Final = Dialect("affine", rewrites="pyasyncopt.dialects.affine.rewrites")
+DIALECT: Final = Dialect("affine")
 
 
 def map_of(op: Operation, name: str = "map") -> AffineMap:

@@ -9,7 +9,7 @@ from pyasyncopt.ir.enums import DialectEnum, Enumeration
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.types import I32
 
-DIALECT: Final = Dialect("arith", rewrites="pyasyncopt.dialects.arith.rewrites")
+DIALECT: Final = Dialect("arith")
 
 FASTMATH: Final = DialectEnum(
     DIALECT,

@@ -10,7 +10,7 @@ from pyasyncopt.ir.dialect import Dialect, DialectType, Parameters
 from pyasyncopt.ir.interned import Spelling, Type
 from pyasyncopt.syntax.attribute_parser import AttributeParser
 
-DIALECT: Final = Dialect("async", rewrites="pyasyncopt.dialects.async_.rewrites")
+DIALECT: Final = Dialect("async")
 
 
 def _parse_payload(parser: AttributeParser) -> Parameters:

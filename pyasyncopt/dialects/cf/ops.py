@@ -16,7 +16,7 @@ from pyasyncopt.ir.shaped import VectorType
 from pyasyncopt.ir.traits import PURE, TERMINATOR
 from pyasyncopt.ir.types import IndexType, IntegerType
 
-DIALECT: Final = Dialect("cf", rewrites="pyasyncopt.dialects.cf.rewrites")
+DIALECT: Final = Dialect("cf")
 
 _VALUES: Final = Variadic(ANY_TYPE)
 _INTEGER_ELEMENTS: Final = AttrConstraint(

@@ -26,7 +26,7 @@ from pyasyncopt.syntax.parser import Parser
 from pyasyncopt.syntax.printer import Printer
 from pyasyncopt.syntax.state import OpState
 
-DIALECT: Final = Dialect("func", rewrites=f"{__name__}.rewrites")
+DIALECT: Final = Dialect("func")
 
 FUNC: Final = DIALECT.op(
     "func",

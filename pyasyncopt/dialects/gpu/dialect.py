@@ -5,7 +5,7 @@ from typing import Final
 from pyasyncopt.ir.dialect import Dialect
 from pyasyncopt.ir.enums import DialectEnum
 
-DIALECT: Final = Dialect("gpu", rewrites="pyasyncopt.dialects.gpu.rewrites")
+DIALECT: Final = Dialect("gpu")
 DIALECT.unknown_type = "unknown gpu type: {}"
 
 

@@ -17,7 +17,7 @@ from pyasyncopt.ir.traits import COMMUTATIVE, NO_EFFECTS, PURE
 from pyasyncopt.ir.traits import CONSTANT as IS_CONSTANT
 from pyasyncopt.ir.types import I1, INDEX
 
-DIALECT: Final = Dialect("index", rewrites="pyasyncopt.dialects.index.rewrites")
+DIALECT: Final = Dialect("index")
 
 PREDICATE: Final = DialectEnum(
     DIALECT,

@@ -13,7 +13,7 @@ from pyasyncopt.ir.dialect import Dialect
 from pyasyncopt.ir.rules import ELEMENTWISE, SAME_OPERANDS_AND_RESULT_SHAPE, all_types_match
 from pyasyncopt.ir.traits import PURE
 
-DIALECT: Final = Dialect("math", rewrites="pyasyncopt.dialects.math.folds")
+DIALECT: Final = Dialect("math")
 DIALECT.materialize_constant = materialize
 
 

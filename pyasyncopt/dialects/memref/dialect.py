@@ -23,7 +23,7 @@ def is_power_of_two(value: int) -> bool:
     return value > 0 and value & (value - 1) == 0
 
 
-DIALECT: Final = Dialect("memref", rewrites="pyasyncopt.dialects.memref.rewrites")
+DIALECT: Final = Dialect("memref")
 
 STRIDED_MEMREF: Final = TypeConstraint(f"strided {ANY_MEMREF.summary}", is_strided, kind=MEMREF_KIND)
 ALIGNMENT: Final = integer_where(

@@ -43,7 +43,7 @@ from pyasyncopt.ir.traits import (
 )
 from pyasyncopt.ir.types import INDEX
 
-DIALECT: Final = Dialect("scf", rewrites="pyasyncopt.dialects.scf.rewrites")
+DIALECT: Final = Dialect("scf")
 
 # The operand group and the property of each of the three lists of `scf.forall`.
 FORALL_LISTS: Final = [
