@@ -1,0 +1,224 @@
+"""`Converter`: what a pattern builds and replaces with.
+
+A replaced op stays in place, and its users keep its results, until `commit`. So folds and patterns see the operands
+of their op as they were written, as they do in mlir-opt, and a cast is made only for a use that outlasts the
+conversion.
+"""
+
+from __future__ import annotations
+
+from typing import final
+
+from pyasyncopt.conversion.casts import CAST, discard, reconcile
+from pyasyncopt.conversion.types import TypeConverter
+from pyasyncopt.ir.builder import Builder
+from pyasyncopt.ir.cloning import clone_op
+from pyasyncopt.ir.definition import OpDef
+from pyasyncopt.ir.diagnostics import error_at
+from pyasyncopt.ir.interned import Attribute, Type
+from pyasyncopt.ir.locations import UNKNOWN, Location
+from pyasyncopt.ir.operation import Block, Operation, Value
+from pyasyncopt.ir.symbols import SymbolTables
+
+
+@final
+class Converter(Builder):
+    """`options` are those of the pass, as text. The ops that a pattern makes are converted in their turn."""
+
+    def __init__(self, types: TypeConverter, options: dict[str, str]) -> None:
+        super().__init__(UNKNOWN)
+        self.types = types
+        self.options = options
+        self.symbols = SymbolTables()
+        self.created: list[Operation] = []
+        self.current: Operation | None = None  # the op whose pattern runs
+        self.retired: set[Operation] = set()  # replaced, erased or inside such an op, before their own turn came
+        self._doomed: list[Operation] = []
+        self._superseded: list[Value] = []
+        self._replacements: dict[Value, Value] = {}
+        self._pieces: dict[Value, list[Value]] = {}  # of the block arguments that were taken apart
+        self._in_new_type: dict[Value, Value] = {}
+        self._in_old_type: dict[Value, Value] = {}
+        self._casts: list[Operation] = []
+
+    def flag(self, name: str) -> bool:
+        """A boolean option, which is off in a pass that lacks it."""
+        return self.options.get(name) == "true"
+
+    # Making ops
+
+    def insert(self, op: Operation) -> Operation:
+        before = self.before
+        block = self.block if before is None else before.parent  # it may have moved
+        assert block is not None, "the converter has no insertion point"
+        block.insert(op, before)
+        self.created.append(op)
+        return op
+
+    def clone(self, op: Operation, mapping: dict[Value, Value]) -> Operation:
+        copy = self.insert(clone_op(op, mapping))
+        self.created += copy.walk()[1:]
+        return copy
+
+    def emit(
+        self, definition: OpDef, operands: list[Value], type: Type, attributes: dict[str, Attribute] | None = None
+    ) -> Value:
+        """A quick `create`, for an op with one result and no segments. It takes over the list and the dictionary."""
+        op = Operation(definition, self.location, operands, [type], {} if attributes is None else attributes)
+        return self.insert(op).results[0]
+
+    # Replacing
+
+    def replace(self, op: Operation, values: list[Value]) -> bool:
+        """The `values` take over from the results of `op`, whatever their types. True, for a pattern to return."""
+        assert len(values) == len(op.results), f"'{op.name}' needs one replacement for each result"
+        for result in op.results:
+            self._replacements[result] = self.latest(values[result.index])
+        return self.erase(op)
+
+    def replace_by(self, op: Operation, value: Value) -> bool:
+        """`replace`, for an op with one result."""
+        self._replacements[op.results[0]] = self.latest(value)
+        return self.erase(op)
+
+    def erase(self, op: Operation) -> bool:
+        """Its results may be used only by ops that are replaced too."""
+        self._doomed.append(op)
+        for result in op.results:
+            self._superseded.append(result)
+        if op.regions:
+            self.retired.update(op.walk())
+        elif op is not self.current:
+            self.retired.add(op)
+        return True
+
+    def replace_uses(self, value: Value, replacement: Value) -> None:
+        """For the argument of a block that goes away."""
+        self._replacements[value] = self.latest(replacement)
+        self._superseded.append(value)
+
+    def convert_block(self, block: Block, types: list[list[Type]] | None = None) -> bool:
+        """Gives each argument its new type, or replaces it by as many arguments as it has `types`.
+
+        False, with nothing changed, if some argument has no new type.
+        """
+        old = block.arguments
+        if types is None:
+            if self.types.are_legal(old):
+                return True
+            converted = self.types.convert_all(block.argument_types)
+            if converted is None:
+                return False
+            types = [[type] for type in converted]
+        block.arguments = []
+        for position, argument in enumerate(old):
+            wanted = types[position]
+            if len(wanted) == 1 and wanted[0] is argument.type:
+                argument.index = len(block.arguments)
+                block.arguments.append(argument)
+                continue
+            pieces = [block.add_argument(type, argument.argument_location) for type in wanted]
+            if len(pieces) == 1 and wanted[0] is self.types.convert(argument.type):
+                self._replacements[argument] = pieces[0]
+            else:
+                self._pieces[argument] = pieces
+            self._superseded.append(argument)
+        return True
+
+    # Looking up
+
+    def latest(self, value: Value) -> Value:
+        """What has replaced `value`, or else itself."""
+        replacement = self._replacements.get(value)
+        while replacement is not None:
+            value = replacement
+            replacement = self._replacements.get(value)
+        return value
+
+    def converted(self, value: Value) -> Value | None:
+        """`value` in its new type, if it has one."""
+        type = self.types.convert(value.type)
+        if type is None:
+            return None
+        latest = self.latest(value)
+        if latest.type is type:
+            return latest
+        found = self._in_new_type.get(latest)
+        if found is None or found.type is not type:
+            found = self._in_new_type[latest] = self._bridge(latest, type, value.location)
+        return found
+
+    def _bridge(self, value: Value, type: Type, location: Location) -> Value:
+        op = value.op
+        if op is not None and op.definition is CAST and len(op.operands) == 1 and len(op.results) == 1:
+            if op.operands[0].type is type:
+                return op.operands[0]
+        pieces = self._pieces.get(value)
+        assemble = self.types.assemble
+        if pieces is not None and assemble is not None:
+            builder = Builder(location)
+            _stand_behind(builder, value)
+            whole = assemble(builder, pieces, value.type)
+            if whole is not None:
+                return whole
+        return self._cast([value] if pieces is None else pieces.copy(), type, value, location)
+
+    def _cast(self, inputs: list[Value], type: Type, anchor: Value, location: Location) -> Value:
+        cast = Operation(CAST, location, inputs, [type], {})
+        op, block = anchor.op, anchor.defining_block
+        assert block is not None
+        block.insert(cast, block.first if op is None else op.next)
+        self._casts.append(cast)
+        return cast.results[0]
+
+    # Finishing
+
+    @property
+    def is_settled(self) -> bool:
+        return not self._doomed and not self._superseded and not self._casts
+
+    def commit(self) -> None:
+        """Erases what was replaced. The uses that remain get the new values, cast back to the old types."""
+        for op in self._doomed:
+            op.drop_references()
+        for value in self._superseded:
+            if value.first_use is not None:
+                value.replace_uses(self._stand_in(value))
+        for value, replacement in self._replacements.items():
+            if value.name and not replacement.name:
+                replacement.name = value.name
+        for op in self._doomed:
+            discard(op)
+        if self._casts:
+            reconcile(self._casts)
+        self._doomed.clear()
+        self._superseded.clear()
+        self._replacements.clear()
+        self._pieces.clear()
+        self._in_new_type.clear()
+        self._in_old_type.clear()
+        self._casts.clear()
+        self.retired.clear()
+
+    def _stand_in(self, value: Value) -> Value:
+        latest = self.latest(value)
+        if latest not in self._pieces:
+            if latest is value:
+                user = value.users()[0]
+                raise error_at(value.location, "a pattern erased a value that is still used").note(
+                    user.location, f"by this '{user.name}'"
+                )
+            if latest.type is value.type:
+                return latest
+        found = self._in_old_type.get(latest)
+        if found is None or found.type is not value.type:
+            whole = self.converted(latest) if latest in self._pieces else None
+            source = latest if whole is None else whole
+            inputs = self._pieces.get(source, [source]).copy()
+            found = self._in_old_type[latest] = self._cast(inputs, value.type, source, value.location)
+        return found
+
+
+def _stand_behind(builder: Builder, argument: Value) -> None:
+    assert argument.block is not None
+    builder.move_to_start(argument.block)

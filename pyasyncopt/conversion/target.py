@@ -1,0 +1,49 @@
+"""What a conversion may leave behind."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Final, final
+
+from pyasyncopt.ir.definition import OpDef
+from pyasyncopt.ir.dialect import Dialect
+from pyasyncopt.ir.operation import Operation
+
+LEGAL: Final = 0  # left as it is
+UNKNOWN: Final = 1  # folded or converted if it can be
+ILLEGAL: Final = 2  # the same, but an error if it cannot be
+
+LegalityTest = Callable[[Operation], bool]
+
+
+@final
+class Target:
+    """Sorts ops into the `legal` and the `illegal`, by kind or by dialect. What is said of a kind comes first.
+
+    An op under `legal_if` is legal where its test holds, and illegal elsewhere. `others` is such a test for all the
+    ops that are not named. Without it they are converted where a fold or a pattern applies, and otherwise left.
+    """
+
+    def __init__(
+        self,
+        legal: Sequence[OpDef | Dialect] = (),
+        illegal: Sequence[OpDef | Dialect] = (),
+        legal_if: dict[OpDef | Dialect, LegalityTest] | None = None,
+        others: LegalityTest | None = None,
+    ) -> None:
+        self._rules: dict[OpDef | Dialect | None, tuple[int, LegalityTest | None]] = {}
+        for key in legal:
+            self._rules[key] = (LEGAL, None)
+        for key in illegal:
+            self._rules[key] = (ILLEGAL, None)
+        for key, test in (legal_if or {}).items():
+            self._rules[key] = (ILLEGAL, test)
+        self._others = others
+
+    def rule_for(self, definition: OpDef) -> tuple[int, LegalityTest | None]:
+        """The legality of such ops, and the test that makes one legal all the same."""
+        if definition in self._rules:
+            return self._rules[definition]
+        if definition.dialect in self._rules:
+            return self._rules[definition.dialect]
+        return (UNKNOWN if self._others is None else ILLEGAL), self._others
