@@ -37,6 +37,7 @@ Verify = TypeVar("Verify", bound="Callable[[Operation], None]")
 VerifyUses = TypeVar("VerifyUses", bound="Callable[[Operation, SymbolTables], None]")
 Parse = TypeVar("Parse", bound="Callable[[Parser, OpState], None]")
 Print = TypeVar("Print", bound="Callable[[Printer, Operation], None]")
+Test = TypeVar("Test", bound="Callable[[Operation], bool]")
 Names = TypeVar("Names", bound="Callable[[Operation], list[str]]")
 Infer = TypeVar("Infer", bound="Callable[[list[Type], dict[str, Attribute]], list[Type]]")
 Fold = TypeVar("Fold", bound="Callable[[Operation, list[Attribute | None]], object]")
@@ -115,6 +116,7 @@ class OpDef(Implementer):
         self.default_dialect = ""
         self.parse: Callable[[Parser, OpState], None] | None = None
         self.print: Callable[[Printer, Operation], None] | None = None
+        self.fits_custom_form: Callable[[Operation], bool] | None = None
         self.name_results: Callable[[Operation], list[str]] | None = None
 
         self.fold: Callable[[Operation, list[Attribute | None]], object] | None = None
@@ -202,6 +204,11 @@ class OpDef(Implementer):
         """Writes what follows the op's name, in place of `syntax`."""
         self.print = print
         return print
+
+    def custom_form_test(self, fits: Test) -> Test:
+        """Says whether the custom form holds all of an op. One that it does not is printed in generic form."""
+        self.fits_custom_form = fits
+        return fits
 
     def result_names(self, names: Names) -> Names:
         """Gives name hints for the first results. A result without one, or with "", joins the name before it."""

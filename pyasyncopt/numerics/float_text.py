@@ -25,12 +25,17 @@ def format_float(fmt: FloatFormat, bits: int) -> str:
         else:
             numerator: int = int(digits) * 10 ** max(power, 0)
             read_back = fmt.encode_ratio(negative, numerator, 10 ** max(-power, 0))[0]
-        if read_back == bits:
+        if read_back == bits and _survives_reading(fmt, short, bits):
             return short
         full = _full_text(mantissa, exponent, 2 + fmt.precision * 59 // 196)
-        if "." in full:
+        if "." in full and _survives_reading(fmt, sign + full, bits):
             return sign + full
     return f"0x{bits:X}"
+
+
+def _survives_reading(fmt: FloatFormat, text: str, bits: int) -> bool:
+    """MLIR reads every decimal as an f64 first, which wider types do not fit through."""
+    return fmt.width <= 64 or fmt.from_float(float(text)) == bits
 
 
 def _full_text(mantissa: int, exponent: int, precision: int) -> str:

@@ -16,7 +16,7 @@ from pyasyncopt.ir.builder import Builder
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.locations import Location
 from pyasyncopt.ir.operation import Block, Operation, Region, Value
-from pyasyncopt.ir.types import I32
+from pyasyncopt.ir.types import I64
 
 if TYPE_CHECKING:
     from pyasyncopt.passes.context import PassContext
@@ -138,7 +138,7 @@ def _lower_index_switch(op: Operation) -> None:
     builder, tail = _split_at(op)
     cases = [_inline_yielding_to(region, tail, None) for region in op.regions[1:]]
     targets = [_inline_yielding_to(op.regions[0], tail, None), *cases]
-    flag = builder.create(arith.INDEX_CAST, [op.operands[0]], [I32]).result
+    flag = builder.create(arith.INDEX_CAST, [op.operands[0]], [I64]).result
     cf.switch(builder, flag, op.integers("cases"), targets, [[] for _ in targets])
     _replace(op, _add_results(op, tail))
 

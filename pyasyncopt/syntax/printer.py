@@ -140,7 +140,8 @@ class Printer:
         if op.results:
             self._results(op.results)
         definition = op.definition
-        if self.generic or (definition.print is None and not definition.syntax):
+        fits = definition.fits_custom_form
+        if self.generic or (definition.print is None and not definition.syntax) or (fits is not None and not fits(op)):
             self._generic_op(op)
         else:
             is_default = definition.dialect is not None and definition.dialect.name == self.default_dialect
@@ -235,7 +236,7 @@ class Printer:
         outer = self.line_start
         self.indent()
         op = block.first
-        while op is not None and (terminator or op.next is not None or not op.has(TERMINATOR)):
+        while op is not None and (terminator or op.next is not None or not op.has(TERMINATOR) or op.attributes):
             self.newline()
             self.operation(op)
             if len(self._pieces) > _PIECES_PER_CHUNK and not self._open_generic_ops:

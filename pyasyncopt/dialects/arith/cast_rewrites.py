@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from pyasyncopt.dialects import arith
-from pyasyncopt.dialects.arith.attributes import EQ, FASTMATH, NE
+from pyasyncopt.dialects.arith.attributes import EQ, FASTMATH, NE, OVERFLOW
 from pyasyncopt.dialects.arith.constraints import element_width
 from pyasyncopt.dialects.arith.evaluation import Constants, evaluate, uniform_integer
 from pyasyncopt.dialects.arith.matching import locate_at, may_feed_itself
 from pyasyncopt.dialects.arith.semantics import integers_of, reals_of
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.elements import DenseElementsAttr
+from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import ShapedType
 from pyasyncopt.numerics.floats import NEAREST_EVEN, FloatFormat
@@ -39,9 +40,18 @@ def fold_truncate(op: Operation, constants: Constants) -> object:
     if inner is None:
         return evaluate(op, constants)
     source = inner.operands[0]
-    if element_width(source.type) > element_width(op.result.type):
-        return _bypass(op, inner)
-    return source if source.type is op.result.type else None
+    if element_width(source.type) <= element_width(op.result.type):
+        return source if source.type is op.result.type else None
+    if inner.definition is arith.TRUNCI:
+        # A flag now speaks for the bits that `inner` cut off, too. Under `nsw` they equal a bit that `nuw` clears.
+        promised = OVERFLOW.bits(inner.attributes["overflowFlags"])
+        if not promised & OVERFLOW.cases["nsw"]:
+            op.attributes["overflowFlags"] = _flags_among(op, promised)
+    return _bypass(op, inner)
+
+
+def _flags_among(op: Operation, allowed: int) -> Attribute:
+    return OVERFLOW.from_bits(OVERFLOW.bits(op.attributes["overflowFlags"]) & allowed)
 
 
 def _evaluate_if_exact(op: Operation, constants: Constants) -> object:
@@ -136,10 +146,12 @@ def bitcast_at_once(op: Operation, rewriter: Rewriter) -> bool:
 @arith.INDEX_CAST.canonicalization
 @arith.INDEX_CASTUI.canonicalization
 def index_cast_at_once(op: Operation, rewriter: Rewriter) -> bool:
-    """Like mlir-opt, takes a cast there and back to lose no bits."""
+    """A cast there and back is dropped only if it loses no bits."""
     operand = op.operands[0]
     inner = operand.defined_by(op.definition)
     if inner is not None and inner.operands[0].type is op.result.type:
+        if element_width(operand.type) < element_width(op.result.type):
+            return False
         rewriter.replace(op, [inner.operands[0]])
         return True
     extension = arith.EXTSI if op.definition is arith.INDEX_CAST else arith.EXTUI
@@ -149,7 +161,13 @@ def index_cast_at_once(op: Operation, rewriter: Rewriter) -> bool:
 @arith.TRUNCF.canonicalization
 def convert_integer_at_once(op: Operation, rewriter: Rewriter) -> bool:
     inner = op.operands[0].defined_by(arith.SITOFP) or op.operands[0].defined_by(arith.UITOFP)
-    return "roundingmode" not in op.attributes and _recast(rewriter, op, inner)
+    if inner is None or "roundingmode" in op.attributes:
+        return False
+    wide, narrow = reals_of(inner.result.type).format, reals_of(op.result.type).format
+    # Rounding twice is not rounding once. So the first step must be exact, as far up as the narrow type reaches.
+    magnitude_bits = element_width(inner.operands[0].type) - (inner.definition is arith.SITOFP)
+    is_exact = min(magnitude_bits, narrow.max_exponent + 1) <= min(wide.precision, wide.max_exponent)
+    return is_exact and _recast(rewriter, op, inner)
 
 
 @arith.TRUNCI.canonicalization
@@ -172,7 +190,7 @@ def shift_in_zeros(op: Operation, rewriter: Rewriter) -> bool:
     locate_at(rewriter, [op.result, shift.operands[1]])
     exact = {name: value for name, value in shift.attributes.items() if name == "isExact"}
     shifted = rewriter.create(arith.SHRUI, [shift.operands[0], arith.constant(rewriter, amount)], None, exact)
-    flags = {"overflowFlags": op.attributes["overflowFlags"]}
+    flags = {"overflowFlags": _flags_among(op, OVERFLOW.cases["nuw"])}  # zeros are no copies of the sign
     rewriter.replace(op, rewriter.create(arith.TRUNCI, shifted.results, op.result_types, flags).results)
     return True
 

@@ -12,13 +12,14 @@ from pyasyncopt.ir.elements import DenseElementsAttr, SparseElementsAttr
 from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.shaped import ShapedType, element_type
-from pyasyncopt.ir.types import FloatType
+from pyasyncopt.ir.types import FloatType, IntegerType
 from pyasyncopt.numerics.integers import UndefinedResult
 from pyasyncopt.numerics.reals import Real
 
 Constants = list[Attribute | None]
 
 _MOST_SPARSE_ELEMENTS: Final = 1 << 20  # a short text must not cost unbounded memory
+_WIDEST_FOLDED: Final = 1 << 16  # nor unbounded time: dividing and printing are quadratic in the bits
 
 
 def uniform_integer(constant: Attribute | None) -> int | None:
@@ -106,7 +107,7 @@ def evaluate(op: Operation, constants: Constants, function: ScalarFunction | Non
             return [constant] * len(op.results)
         if constant is None:
             is_known = False
-    if not is_known:
+    if not is_known or _is_too_wide(op.results[0].type):
         return None
     function = function or scalar_function(op)
     assert function is not None
@@ -114,6 +115,11 @@ def evaluate(op: Operation, constants: Constants, function: ScalarFunction | Non
         return _evaluate(op, constants, function)
     except UndefinedResult:
         return None
+
+
+def _is_too_wide(type: Type) -> bool:
+    element = element_type(type)
+    return isinstance(element, IntegerType) and element.width > _WIDEST_FOLDED
 
 
 def _evaluate(op: Operation, constants: Constants, function: ScalarFunction) -> object:

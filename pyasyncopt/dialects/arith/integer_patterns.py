@@ -6,6 +6,8 @@ from pyasyncopt.dialects import arith
 from pyasyncopt.dialects.arith.attributes import OVERFLOW
 from pyasyncopt.dialects.arith.evaluation import uniform_integer
 from pyasyncopt.dialects.arith.matching import filled, locate_at, may_feed_itself
+from pyasyncopt.dialects.arith.semantics import integers_of
+from pyasyncopt.ir.attributes import IntegerAttr
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation, Value
@@ -15,8 +17,46 @@ from pyasyncopt.rewrite.rewriter import Rewriter
 
 
 def _shared_flags(outer: Operation, inner: Operation) -> dict[str, Attribute]:
+    """The flags of both ops, less those that their merged constant would break."""
     bits = OVERFLOW.bits(outer.attributes["overflowFlags"]) & OVERFLOW.bits(inner.attributes["overflowFlags"])
+    for flag in ("nsw", "nuw"):
+        if bits & OVERFLOW.cases[flag] and not _survives_merging(outer, inner, flag == "nsw"):
+            bits &= ~OVERFLOW.cases[flag]
     return {"overflowFlags": OVERFLOW.from_bits(bits)}
+
+
+def _as_line(op: Operation, is_signed: bool) -> tuple[int, int] | None:
+    """`(slope, offset)` such that `op` is `slope * x + offset` before it wraps, if it has a constant operand."""
+    lhs, rhs = op.operands[0].constant, op.operands[1].constant
+    constant = rhs if isinstance(rhs, IntegerAttr) else lhs
+    if not isinstance(constant, IntegerAttr):
+        return None
+    number = constant.value if is_signed else constant.unsigned
+    if op.definition is arith.MULI:
+        return number, 0
+    if op.definition is arith.ADDI:
+        return 1, number
+    return (1, -number) if constant is rhs else (-1, number)
+
+
+def _survives_merging(outer: Operation, inner: Operation, is_signed: bool) -> bool:
+    """Whether one op with the merged constant stays in range wherever both of these did."""
+    first, second = _as_line(inner, is_signed), _as_line(outer, is_signed)
+    if first is None or second is None:
+        return True
+    integers = integers_of(outer.result.type)
+    low, high = (integers.smallest, integers.largest) if is_signed else (0, integers.mask)
+    slope, offset = first[0] * second[0], first[1] * second[0] + second[1]
+    if outer.definition is arith.MULI:
+        # With a factor that wraps only 0 stays in range, and -1 if the factor is just past the largest value.
+        return not is_signed or slope != high + 1
+    is_subtracted = slope == 1 and inner.definition is outer.definition is arith.SUBI and first[0] == 1
+    if low <= (-offset if is_subtracted else offset) <= high:
+        return True
+    # The constant wraps, which does no harm only if the two ops overflow on every input.
+    ends = sorted([first[0] * low + first[1], first[0] * high + first[1]])
+    ends = sorted([second[0] * max(ends[0], low) + second[1], second[0] * min(ends[1], high) + second[1]])
+    return ends[1] < low or ends[0] > high
 
 
 def _first_constant(op: Operation, inner: Operation) -> Value | None:

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from pyasyncopt.syntax.printer import Printer
 
 _CASE_PROPERTIES: Final = ["case_operand_segments", "case_values"]
-_LARGEST_PRINTED: Final = (1 << 64) - 1
 
 
 # destination ::= `:` successor (`(` operands `:` types `)`)?
@@ -73,6 +72,12 @@ def _print_destination(printer: Printer, label: str, block: Block, operands: lis
         printer.write(")")
 
 
+@SWITCH.custom_form_test
+def _switch_fits(op: Operation) -> bool:
+    """Cases are read as 64-bit integers."""
+    return bit_width(op.operands[0].type) <= 64 or all(0 <= value < 1 << 63 for value in case_values(op))
+
+
 @SWITCH.printer
 def _print_switch(printer: Printer, op: Operation) -> None:
     flag, values = op.operands[0], case_values(op)
@@ -83,7 +88,7 @@ def _print_switch(printer: Printer, op: Operation) -> None:
     operands, counts, start = op.group("caseOperands"), op.integers("case_operand_segments"), 0
     for index, value in enumerate(values):
         printer.write(",")
-        label = str(min(value % (1 << bit_width(flag.type)), _LARGEST_PRINTED))
+        label = str(value % (1 << bit_width(flag.type)))
         _print_destination(printer, label, op.successors[index + 1], operands[start : start + counts[index]])
         start += counts[index]
     if "case_values" in op.attributes:

@@ -104,7 +104,9 @@ def fold_compare(op: Operation, constants: Constants) -> object:
 
 @index.CMP.canonicalization
 def compare_instead_of_subtracting(op: Operation, rewriter: Rewriter) -> bool:
-    """`x - y` against 0 is `x` against `y`. Like mlir-opt, takes the difference not to wrap."""
+    """`x - y` is 0 where `x` is `y`. Its sign tells nothing of their order, since it may wrap."""
+    if index.PREDICATE.keyword(op.attributes["pred"]) not in ("eq", "ne"):
+        return False
     zero_is_right = op.operands[1].constant_int == 0
     difference = op.operands[0 if zero_is_right else 1].defined_by(index.SUB)
     if difference is None or may_feed_itself(difference) or (not zero_is_right and op.operands[0].constant_int != 0):

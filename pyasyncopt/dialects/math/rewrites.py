@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from math import nan
 from typing import Final
 
 from pyasyncopt.dialects import math
 from pyasyncopt.dialects.arith.constraints import element_width
 from pyasyncopt.dialects.arith.evaluation import Constants, elements_of, evaluate, uniform_float
-from pyasyncopt.dialects.arith.semantics import reals_of
+from pyasyncopt.dialects.arith.semantics import integers_of, reals_of
 from pyasyncopt.dialects.math.semantics import scalar_function
 from pyasyncopt.dialects.ub import POISON_VALUE
 from pyasyncopt.ir.operation import Operation
@@ -16,8 +15,9 @@ from pyasyncopt.ir.operation import Operation
 _NEVER_FOLDED: Final = {math.CBRT, math.CLAMPF, math.FMA, math.FPOWI, math.RSQRT, math.SINCOS}
 _CLASSIFICATIONS: Final = {math.ISFINITE, math.ISINF, math.ISNAN, math.ISNORMAL}
 _OF_ANY_WIDTH: Final = {math.ABSF, math.CEIL, math.COPYSIGN, math.FLOOR, math.ROUNDEVEN}
-_ON_INTEGERS: Final = {math.ABSI, math.CTLZ, math.CTPOP, math.CTTZ, math.IPOWI}
+_ON_INTEGERS: Final = {math.ABSI, math.CTLZ, math.CTPOP, math.CTTZ}
 _OF_POSITIVE_NUMBERS: Final = {math.LOG, math.LOG2, math.LOG10, math.LOG1P, math.SQRT}
+_POWER_BUDGET: Final = 1 << 30  # a power takes a squaring, quadratic in the width, for each bit of its exponent
 
 
 def _fold(op: Operation, constants: Constants) -> object:
@@ -42,17 +42,15 @@ def _fold_library_call(op: Operation, constants: Constants) -> object:
     return _fold(op, constants)
 
 
-def _fold_angle(op: Operation, constants: Constants) -> object:
-    """Like mlir-opt, and unlike the C library, takes the angle of the origin to be NaN."""
-    if not any(constants):
-        return None
-    angle = scalar_function(op) if element_width(op.result.type) in (32, 64) else None
-    return evaluate(op, constants, lambda y, x: nan if y == 0 and x == 0 else angle and angle(y, x))
+def _fold_power(op: Operation, constants: Constants) -> object:
+    integers = integers_of(op.result.type)
+    most_bits = _POWER_BUDGET // max(integers.width, 1) ** 2
+    return evaluate(op, constants, lambda x, n: integers.power(x, n) if n < 0 or n.bit_length() <= most_bits else None)
 
 
 for definition in math.DIALECT.ops.values():
-    if definition is math.ATAN2:
-        definition.folder(_fold_angle)
+    if definition is math.IPOWI:
+        definition.folder(_fold_power)
     elif definition in _CLASSIFICATIONS:
         definition.folder(_fold_classification)
     elif definition in _OF_ANY_WIDTH or definition in _ON_INTEGERS:

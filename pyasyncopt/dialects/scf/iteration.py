@@ -24,7 +24,7 @@ def as_value(builder: Builder, entry: Mixed) -> Value:
 
 def trip_count(lower: Mixed, upper: Mixed, step: Mixed, is_signed: bool = True) -> int | None:
     """None if it is not known. A step that is not positive is invalid, and counts as no iteration."""
-    stride = _known(step, True)
+    stride = _known(step, is_signed)
     if lower is upper or (stride is not None and stride <= 0):
         return 0
     distance = _distance(lower, upper, is_signed)

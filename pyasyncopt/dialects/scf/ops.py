@@ -302,6 +302,12 @@ def _verify_reduced(op: Operation, reduce: Operation) -> None:
             )
 
 
+@REDUCE.custom_form_test
+def _reduce_fits(op: Operation) -> bool:
+    """Without a region before them, attributes would be read as one."""
+    return bool(op.regions) or not op.attributes
+
+
 @REDUCE.region_verifier
 def _verify_reduce(op: Operation) -> None:
     if len(op.regions) != len(op.operands):

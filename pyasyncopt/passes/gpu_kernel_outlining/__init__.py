@@ -54,6 +54,7 @@ class _Outliner:
         self._host = host
         self._data_layout = data_layout
         self._tables = SymbolTables()
+        self._outlined: set[SymbolRefAttr] = set()
         self._next_suffix: dict[tuple[Operation, str], int] = {}
 
     def outline(self, launch: Operation, following: Operation | None) -> Operation:
@@ -64,7 +65,9 @@ class _Outliner:
         arguments = launch.regions[0].captured_values()
         kernel = extract_kernel(launch, name, arguments)
         self._tables.insert(module, kernel)
-        _replace_launch(launch, SymbolRefAttr.get(module.string(SYMBOL_NAME), [name]), arguments)
+        reference = SymbolRefAttr.get(module.string(SYMBOL_NAME), [name])
+        self._outlined.add(reference)
+        _replace_launch(launch, reference, arguments)
         return kernel
 
     def _module_for(self, launch: Operation, name: str, following: Operation | None) -> Operation:
@@ -95,16 +98,24 @@ class _Outliner:
         inside, outside = self._tables.symbols(module), self._tables.symbols(self._host)
         pending = [kernel]
         while pending:
-            for name in _names_used_in(pending.pop()):
+            for name in self._names_used_in(pending.pop()):
                 if name not in inside and name in outside:
                     pending.append(clone_op(outside[name], {}))
                     self._tables.insert(module, pending[-1], following)
 
+    def _names_used_in(self, symbol: Operation) -> list[str]:
+        """A nested reference leads into another module, which a kernel can neither copy nor reach.
 
-def _names_used_in(symbol: Operation) -> list[str]:
-    """Nested references are left out: they lead to other modules, not to something to copy."""
-    references = [reference for op in ops_in_scope(symbol) for reference in symbol_references(op)]
-    return [reference.root for reference in references if len(reference.path) == 1]
+        Only those of nested launches are let through, as in mlir-opt.
+        """
+        names: list[str] = []
+        for op in ops_in_scope(symbol):
+            for reference in symbol_references(op):
+                if len(reference.path) == 1:
+                    names.append(reference.root)
+                elif reference.root in self._tables.symbols(self._host) and reference not in self._outlined:
+                    raise op.error(f"refers to {reference}, which an outlined kernel cannot reach")
+        return names
 
 
 def _replace_launch(launch: Operation, kernel: SymbolRefAttr, arguments: list[Value]) -> None:

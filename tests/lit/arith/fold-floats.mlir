@@ -3,7 +3,7 @@
 // CHECK-LABEL: @rounds_to_each_type(
 // CHECK-NEXT: %cst = arith.constant 1.000980e-02 : bf16
 // CHECK-NEXT: %cst_0 = arith.constant 0.0100000007 : f32
-// CHECK-NEXT: %cst_1 = arith.constant 0.0100000000000000011102230246251565712 : f128
+// CHECK-NEXT: %cst_1 = arith.constant 0x3FF847AE147AE147B851EB851EB85200 : f128
 // CHECK-NEXT: return %cst, %cst_0, %cst_1 : bf16, f32, f128
 func.func @rounds_to_each_type() -> (bf16, f32, f128) {
   %a = arith.constant 0.1 : bf16

@@ -71,8 +71,8 @@ func.func @conditional_loops(%p: i1, %x: i32) -> i32 {
 }
 
 // CHECK-LABEL: @cases
-// CHECK-NEXT:    %0 = arith.index_cast %arg0 : index to i32
-// CHECK-NEXT:    cf.switch %0 : i32, [
+// CHECK-NEXT:    %0 = arith.index_cast %arg0 : index to i64
+// CHECK-NEXT:    cf.switch %0 : i64, [
 // CHECK-NEXT:      default: ^bb2,
 // CHECK-NEXT:      5: ^bb1
 // CHECK:       ^bb1:

@@ -60,12 +60,12 @@ func.func @bounded_comparison(%i: index) -> (i1, i1) {
 }
 
 // CHECK-LABEL: @difference_against_zero(
-// CHECK-NEXT: %0 = index.cmp sge(%arg1, %arg0)
+// CHECK-NEXT: %0 = index.cmp ne(%arg1, %arg0)
 // CHECK-NEXT: return %0 : i1
 func.func @difference_against_zero(%i: index, %j: index) -> i1 {
   %zero = index.constant 0
   %0 = index.sub %i, %j
-  %1 = index.cmp sge(%zero, %0)
+  %1 = index.cmp ne(%zero, %0)
   return %1 : i1
 }
 

@@ -92,13 +92,13 @@ func.func @powers() -> (i8, i8) {
 }
 
 // CHECK-LABEL: @angle_of_the_origin(
-// CHECK-NEXT: arith.constant dense<[0x7FC00000, 0.785398185]> : vector<2xf32>
-// CHECK-NEXT: arith.constant 0x7E00 : f16
+// CHECK-NEXT: arith.constant dense<[0.000000e+00, 0.785398185]> : vector<2xf32>
+// CHECK-NEXT: arith.constant -3.14159274 : f32
 // CHECK-NEXT: return
-func.func @angle_of_the_origin() -> (vector<2xf32>, f16) {
+func.func @angle_of_the_origin() -> (vector<2xf32>, f32) {
   %points = arith.constant dense<[0.0, 1.0]> : vector<2xf32>
-  %zero = arith.constant -0.0 : f16
+  %zero = arith.constant -0.0 : f32
   %angles = math.atan2 %points, %points : vector<2xf32>
-  %angle = math.atan2 %zero, %zero : f16
-  return %angles, %angle : vector<2xf32>, f16
+  %angle = math.atan2 %zero, %zero : f32
+  return %angles, %angle : vector<2xf32>, f32
 }

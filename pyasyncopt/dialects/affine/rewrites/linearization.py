@@ -112,7 +112,9 @@ def cancel_matching_tail(op: Operation, rewriter: Rewriter) -> bool:
     given, wanted, count = _sizes(source), _sizes(op), 0
     while count < min(len(given), len(wanted)) and given[~count] is not None and given[~count] == wanted[~count]:
         count += 1
-    if count == 0:
+    if count == len(wanted) < len(given):
+        count -= 1  # the outermost result is not cut to its size, so it holds the other indices too
+    if count <= 0:
         return False
     indices = _indices(source)
     outer = _linearize(rewriter, source, indices[:-count], given[:-count])
@@ -142,7 +144,7 @@ def split_last_index(op: Operation, rewriter: Rewriter) -> bool:
         if not isinstance(size, int):
             break
         product *= size
-        if product == given[-1] and count > 1:
+        if product == given[-1] and count > 1 and (count < len(wanted) or len(given) == 1):
             *outer, last = _indices(source)
             head = _delinearize(rewriter, _linearize(rewriter, source, outer, given[:-1]), wanted[:-count])
             rewriter.replace(op, head + _delinearize(rewriter, last, wanted[-count:]))

@@ -107,7 +107,7 @@ def fold_reinterpret_cast(op: Operation, constants: list[Attribute | None]) -> V
         op.set_operand(0, inner.operands[0])
         return op
     type = ranked_type(op.result)
-    is_same = source.type is type and type.has_static_shape and op.integers("static_offsets") == [0]
+    is_same = source.type is type and DYNAMIC not in _extents_of(type) and op.integers("static_offsets") == [0]
     return source if is_same else None
 
 
