@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyasyncopt.ir.dialect import find_op
 from pyasyncopt.ir.definition import OpDef
+from pyasyncopt.ir.dialect import find_op
 from pyasyncopt.ir.operation import NO_VALUES, Operation, Value
 
 

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from pyasyncopt.ir.attributes import i32_array
 from pyasyncopt.ir.cloning import clone_op
 from pyasyncopt.ir.declarations import SINGLE, Group
-from pyasyncopt.ir.definition import SEGMENT_SIZES, OpDef
+from pyasyncopt.ir.definition import RESULT_SEGMENT_SIZES, SEGMENT_SIZES, OpDef
 from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.locations import UNKNOWN, Location
 from pyasyncopt.ir.operation import NO_BLOCKS, NO_REGIONS, Block, Operation, Region, Value, types_of
-from pyasyncopt.ir.traits import SEGMENTED
+from pyasyncopt.ir.traits import RESULT_SEGMENTED, SEGMENTED
 
 Operands = Sequence[Value | list[Value] | None]
 
@@ -36,11 +36,21 @@ def make_op(
         attributes[SEGMENT_SIZES] = i32_array(_sizes(definition, operands))
     if result_types is None:
         result_types = _infer_result_types(definition, operands, attributes)
+    if definition.traits & RESULT_SEGMENTED:
+        share_results_evenly(definition, attributes, len(result_types))
     regions = NO_REGIONS
     if definition.region_groups:
         regions = [Region() for region in definition.region_groups if not region.is_variadic]
     blocks = successors.copy() if successors else NO_BLOCKS
     return Operation(definition, location, values, result_types, attributes, regions, blocks)
+
+
+def share_results_evenly(definition: OpDef, attributes: dict[str, Attribute], count: int) -> None:
+    """Gives the result segments of an op that says nothing of them."""
+    if RESULT_SEGMENT_SIZES not in attributes:
+        share = max(count - len(definition.results), -definition.variadic_results) // (definition.variadic_results or 1)
+        sizes = [1 if group.arity == SINGLE else 1 + share for group in definition.results]
+        attributes[RESULT_SEGMENT_SIZES] = i32_array(sizes if sum(sizes) == count else [0] * len(sizes))
 
 
 def _flattened(operands: Operands) -> list[Value]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Final, TypeVar, final
 
+from pyasyncopt.ir.constraints import I32_ARRAY_ATTR
 from pyasyncopt.ir.declarations import (
     AFTER_CONSTRAINTS,
     NESTED_VARIADIC,
@@ -18,7 +19,7 @@ from pyasyncopt.ir.declarations import (
 )
 from pyasyncopt.ir.implementer import NO_ASPECTS, Implementer
 from pyasyncopt.ir.interned import Attribute, Type
-from pyasyncopt.ir.traits import SAME_VARIADIC_SIZE, SEGMENTED
+from pyasyncopt.ir.traits import RESULT_SEGMENTED, SAME_VARIADIC_SIZE, SEGMENTED
 
 if TYPE_CHECKING:
     from pyasyncopt.ir.constraints import AttrConstraint, RegionConstraint, TypeConstraint
@@ -32,6 +33,8 @@ if TYPE_CHECKING:
     from pyasyncopt.syntax.state import OpState
 
 SEGMENT_SIZES: Final = "operandSegmentSizes"
+RESULT_SEGMENT_SIZES: Final = "resultSegmentSizes"
+MANY_BLOCKS: Final = "..."  # for a last successor that is any number of blocks, and is given no operands
 
 Verify = TypeVar("Verify", bound="Callable[[Operation], None]")
 VerifyUses = TypeVar("VerifyUses", bound="Callable[[Operation, SymbolTables], None]")
@@ -140,6 +143,10 @@ class OpDef(Implementer):
         self.variadic_results = _count_variadics(self.results)
         if self.variadic_operands > 1 and not self.traits & SAME_VARIADIC_SIZE:
             self.traits |= SEGMENTED
+        if self.variadic_results > 1 and not self.traits & SAME_VARIADIC_SIZE:
+            self.traits |= RESULT_SEGMENTED
+        if self.traits & RESULT_SEGMENTED:
+            properties = {**properties, RESULT_SEGMENT_SIZES: I32_ARRAY_ATTR}
         self.is_simple = not (self.variadic_operands or self.variadic_results or regions or successors)
         self.properties = properties
         for name, constraint in properties.items():
@@ -150,8 +157,10 @@ class OpDef(Implementer):
         self.regions = regions
         self.has_variadic_regions = any(region.is_variadic for region in regions.values())
         self.successors = successors
-        self.forwarded = [self.groups[name] for name in successors.values() if name]
-        self.has_variadic_successors = any(group.arity == NESTED_VARIADIC for group in self.forwarded)
+        self.forwarded = [self.groups[name] for name in successors.values() if name and name != MANY_BLOCKS]
+        self.has_variadic_successors = MANY_BLOCKS in successors.values() or any(
+            group.arity == NESTED_VARIADIC for group in self.forwarded
+        )
 
     def adopt(self, rules: list[Rule], effects: list[Effect] | None) -> None:
         self.effects = effects

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Final, final
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Final, final
 
 from pyasyncopt.ir import entry_points
 from pyasyncopt.ir.definition import OpDef
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from pyasyncopt.ir.declarations import Arity, Effect, Rule
     from pyasyncopt.ir.locations import Location
     from pyasyncopt.ir.operation import Operation
+    from pyasyncopt.ir.parameters import Declared
     from pyasyncopt.syntax.attribute_parser import AttributeParser
 
 _modules: Final[dict[str, str]] = {}
@@ -96,8 +97,16 @@ class Dialect(Implementer):
         mnemonic: str,
         parse: Callable[[AttributeParser], Parameters] | None = None,
         spell: Callable[[Parameters, Spelling], str] | None = None,
+        *,
+        parameters: Mapping[str, Declared] | None = None,
+        syntax: str = "",
+        name: str = "",
+        alias: str | Callable[[Any], str] = "",
+        traits: int = 0,
     ) -> TypeDef:
-        definition = self.types[mnemonic] = TypeDef(self.name, mnemonic, parse, spell)
+        """Defines a family of types; `ir.families.Family` explains the arguments."""
+        definition = TypeDef(self, mnemonic, parse, spell, parameters or {}, syntax, name, alias, traits, "")
+        self.types[mnemonic] = definition
         return definition
 
     def attribute(
@@ -105,8 +114,16 @@ class Dialect(Implementer):
         mnemonic: str,
         parse: Callable[[AttributeParser], Parameters] | None = None,
         spell: Callable[[Parameters, Spelling], str] | None = None,
+        *,
+        parameters: Mapping[str, Declared] | None = None,
+        syntax: str = "",
+        name: str = "",
+        alias: str | Callable[[Any], str] = "",
+        typed_by: str = "",
     ) -> AttrDef:
-        definition = self.attributes[mnemonic] = AttrDef(self.name, mnemonic, parse, spell)
+        """Defines a family of attributes; `ir.families.Family` explains the arguments."""
+        definition = AttrDef(self, mnemonic, parse, spell, parameters or {}, syntax, name, alias, 0, typed_by)
+        self.attributes[mnemonic] = definition
         return definition
 
 

@@ -1,4 +1,4 @@
-"""Attributes whose value is one of a few keywords, or a set of flags."""
+"""Values that are one of a few keywords, or a set of flags, and the attributes that hold them."""
 
 from __future__ import annotations
 
@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING, final
 
 from pyasyncopt.ir.attributes import IntegerAttr
 from pyasyncopt.ir.constraints import AttrConstraint, attr_of_family
-from pyasyncopt.ir.dialect import Dialect, DialectAttr, Parameters
-from pyasyncopt.ir.interned import Attribute, Spelling
+from pyasyncopt.ir.dialect import Dialect
+from pyasyncopt.ir.families import DialectAttr
+from pyasyncopt.ir.interned import Attribute
+from pyasyncopt.ir.quoting import keyword_or_string
 from pyasyncopt.ir.types import I64, IntegerType
 
 if TYPE_CHECKING:
@@ -15,57 +17,143 @@ if TYPE_CHECKING:
 
 
 @final
-class Enumeration:
-    """Keywords that are stored as an integer attribute, like the predicate of `arith.cmpi`."""
+class Keywords:
+    """Numbers that are written as keywords. As a parameter of a type or attribute, it holds the number.
 
-    def __init__(self, keywords: list[str], type: IntegerType = I64, first: int = 0, summary: str = "") -> None:
-        self.attributes = {keyword: IntegerAttr.get(type, first + index) for index, keyword in enumerate(keywords)}
-        self._keywords: dict[Attribute, str] = {attribute: keyword for keyword, attribute in self.attributes.items()}
+    A list of `cases` counts from 0. `name` is what mlir-opt's errors call the enumeration. With `flags`, a value is
+    a union of bits, written with `separator` between them; the keywords that stand for several bits come first.
+    """
+
+    def __init__(
+        self, name: str, cases: list[str] | dict[str, int], *, flags: bool = False, separator: str = ","
+    ) -> None:
+        self.name = name
+        self.cases = cases if isinstance(cases, dict) else {keyword: index for index, keyword in enumerate(cases)}
+        self.flags = flags
+        self.separator = separator
+        self._keywords = {value: keyword for keyword, value in reversed(list(self.cases.items()))}
+
+    def has(self, value: int) -> bool:
+        if not self.flags:
+            return value in self._keywords
+        for bits in self.cases.values():
+            value &= ~bits
+        return value == 0
+
+    def keywords(self, value: int) -> str:
+        if value in self._keywords:
+            return self._keywords[value]
+        present: list[str] = []
+        for keyword, bits in self.cases.items():
+            if bits and value & bits == bits:
+                present.append(keyword)
+                value &= ~bits
+        return self.separator.join(present)
+
+    def spell(self, value: int) -> str:
+        """`keywords`, in quotes where a case is no identifier."""
+        return self.keywords(value) if self.flags else keyword_or_string(self.keywords(value))
+
+    def read(self, parser: AttributeParser) -> int:
+        start = parser.start
+        value = self._read_case(parser, start)
+        while self.flags and parser.accept(self.separator.strip()):
+            value |= self._read_case(parser, start)
+        return value
+
+    def _read_case(self, parser: AttributeParser, start: int) -> int:
+        keyword = parser.optional_keyword() or parser.optional_string()
+        if keyword in self.cases:
+            return self.cases[keyword]
+        renamed: str | None = parser.legacy("keyword", (keyword, self.cases))
+        if renamed is not None:
+            return self.cases[renamed]
+        if keyword is None:
+            raise parser.custom_error("expected valid keyword or string")
+        keywords = ", ".join(sorted(self.cases, key=self.cases.__getitem__))
+        raise parser.custom_error(f"expected {self.name} to be one of: {keywords}", start)
+
+
+@final
+class Enumeration:
+    """Keywords that are stored as an integer attribute, like the predicate of `arith.cmpi`.
+
+    A list of `keywords` counts from `first`. With a `separator` they are flags, and a union is written as a string.
+    """
+
+    def __init__(
+        self,
+        keywords: list[str] | dict[str, int],
+        type: IntegerType = I64,
+        first: int = 0,
+        summary: str = "",
+        separator: str = "",
+    ) -> None:
+        cases = keywords if isinstance(keywords, dict) else {key: first + index for index, key in enumerate(keywords)}
+        self.attributes = {keyword: IntegerAttr.get(type, value) for keyword, value in cases.items()}
+        self._cases = Keywords("", cases, flags=bool(separator), separator=separator)
         self._type = type
-        numbers = ", ".join([str(first + index) for index in range(len(keywords))])
+        numbers = ", ".join([str(value) for value in cases.values()])
         self._summary = summary or f"allowed {type.width}-bit signless integer cases: {numbers}"
 
     def get(self, keyword: str) -> IntegerAttr:
         return self.attributes[keyword]
 
+    def find(self, text: str) -> IntegerAttr | None:
+        """The attribute for a keyword, or for a union of flags."""
+        if text in self.attributes or not self._cases.flags:
+            return self.attributes.get(text)
+        union = 0
+        for keyword in text.split(self._cases.separator.strip()):
+            if keyword.strip() not in self.attributes:
+                return None
+            union |= self._cases.cases[keyword.strip()]
+        return IntegerAttr.get(self._type, union)
+
     def keyword(self, attribute: Attribute) -> str:
-        return self._keywords[attribute]
+        assert isinstance(attribute, IntegerAttr)
+        return self._cases.keywords(attribute.value if self._cases.has(attribute.value) else attribute.unsigned)
+
+    def _has(self, attribute: Attribute) -> bool:
+        if not isinstance(attribute, IntegerAttr) or attribute.type is not self._type:
+            return False
+        return self._cases.has(attribute.value) or self._cases.has(attribute.unsigned)
 
     @property
     def constraint(self) -> AttrConstraint:
-        return AttrConstraint(self._summary, self._keywords.__contains__, value_type=self._type, enumeration=self)
+        return AttrConstraint(self._summary, self._has, value_type=self._type, enumeration=self)
 
 
 @final
 class DialectEnum:
-    """Keywords that are stored as an attribute of their dialect: `#gpu<dim x>`, or `#gpu.address_space<global>`.
+    """`Keywords` that are stored as an attribute of their dialect: `#gpu<dim x>`, or `#gpu.address_space<global>`.
 
-    `enum_name`, `attribute_name` and `parameter` are the names in mlir-opt's errors. With `flags`, a
-    value is a union of bits; the keywords that stand for several bits come first in `cases`.
+    `enum_name`, `attribute_name` and `parameter` are the names in mlir-opt's errors. A `syntax` gives any other form.
     """
 
     def __init__(
         self,
         dialect: Dialect,
         mnemonic: str,
-        cases: dict[str, int],
+        cases: list[str] | dict[str, int],
         *,
         summary: str,
-        enum_name: str,
-        attribute_name: str,
+        enum_name: str = "",
+        attribute_name: str = "",
         in_brackets: bool = False,
         flags: bool = False,
         separator: str = ",",
         parameter: str = "value",
+        syntax: str = "",
     ) -> None:
-        self.cases = cases
-        self._enum_name = enum_name
-        self._attribute_name = attribute_name
-        self._in_brackets = in_brackets
-        self._flags = flags
-        self._parameter = parameter
-        self._separator = separator
-        self.family = dialect.attribute(mnemonic, self._parse, self._spell)
+        self.keywords = Keywords(enum_name or mnemonic, cases, flags=flags, separator=separator)
+        self.cases = self.keywords.cases
+        self.family = dialect.attribute(
+            mnemonic,
+            parameters={parameter: self.keywords},
+            syntax=syntax or (f"`<` ${parameter} `>`" if in_brackets else f"${parameter}"),
+            name=attribute_name,
+        )
         self.constraint = attr_of_family(self.family, summary)
 
     def get(self, keyword: str) -> DialectAttr:
@@ -79,46 +167,4 @@ class DialectEnum:
         return int(attribute.parameters[0])
 
     def keyword(self, attribute: Attribute) -> str:
-        return self._keywords(self.bits(attribute))
-
-    def _keywords(self, bits: int) -> str:
-        for keyword, value in self.cases.items():
-            if value == bits:
-                return keyword
-        present: list[str] = []
-        for keyword, value in self.cases.items():
-            if value and bits & value == value:
-                present.append(keyword)
-                bits &= ~value
-        return self._separator.join(present)
-
-    def _parse(self, parser: AttributeParser) -> Parameters:
-        if self._in_brackets:
-            parser.expect("<")
-        start = parser.start
-        bits = self._parse_case(parser, start)
-        while self._flags and parser.accept(self._separator.strip()):
-            bits |= self._parse_case(parser, start)
-        if self._in_brackets:
-            parser.expect(">")
-        return (bits,)
-
-    def _parse_case(self, parser: AttributeParser, start: int) -> int:
-        keyword = parser.optional_keyword() or parser.optional_string()
-        if keyword in self.cases:
-            return self.cases[keyword]
-        renamed: str | None = parser.legacy("keyword", (keyword, self.cases))
-        if renamed is not None:
-            return self.cases[renamed]
-        keywords = ", ".join(sorted(self.cases, key=self.cases.__getitem__))
-        complaint = f"expected {self._enum_name} to be one of: {keywords}"
-        if keyword is None:
-            complaint, start = "expected valid keyword or string", parser.start
-        consequence = (
-            f"failed to parse {self._attribute_name} parameter '{self._parameter}' which is to be a `{self._enum_name}`"
-        )
-        raise parser.also(parser.custom_error(complaint, start), parser.custom_error(consequence))
-
-    def _spell(self, parameters: Parameters, spelling: Spelling) -> str:
-        keywords = self._keywords(parameters[0])
-        return f"<{keywords}>" if self._in_brackets else f" {keywords}"
+        return self.keywords.keywords(self.bits(attribute))

@@ -6,11 +6,19 @@ from pyasyncopt.ir.attributes import DenseArrayAttr
 from pyasyncopt.ir.branches import is_branch, verify_successor_operands
 from pyasyncopt.ir.constraints import AttrConstraint
 from pyasyncopt.ir.declarations import NESTED_VARIADIC, OPTIONAL, SINGLE, Group
-from pyasyncopt.ir.definition import SEGMENT_SIZES
+from pyasyncopt.ir.definition import RESULT_SEGMENT_SIZES, SEGMENT_SIZES
 from pyasyncopt.ir.diagnostics import DiagnosticError
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.symbols import verify_symbol
-from pyasyncopt.ir.traits import NO_REGION_ARGUMENTS, NO_TERMINATOR, SEGMENTED, SINGLE_BLOCK, SYMBOL, TERMINATOR
+from pyasyncopt.ir.traits import (
+    NO_REGION_ARGUMENTS,
+    NO_TERMINATOR,
+    RESULT_SEGMENTED,
+    SEGMENTED,
+    SINGLE_BLOCK,
+    SYMBOL,
+    TERMINATOR,
+)
 
 
 def verify_invariants(op: Operation) -> None:
@@ -32,11 +40,15 @@ def verify_invariants(op: Operation) -> None:
         _verify_region_structure(op)
     if traits & SEGMENTED:
         _verify_segments(op, SEGMENT_SIZES, len(op.operands), "operand")
+    if traits & RESULT_SEGMENTED:
+        _verify_segments(op, RESULT_SEGMENT_SIZES, len(op.results), "result")
+        if len(op.integers(RESULT_SEGMENT_SIZES)) != len(definition.results):
+            raise op.error(f"'{RESULT_SEGMENT_SIZES}' attribute must have {len(definition.results)} elements")
     if definition.named_properties:
         _verify_properties(op)
     if op.operands or traits & SEGMENTED:
         _verify_types(op, definition.operands, op.operands, definition.variadic_operands)
-    if op.results:
+    if op.results or traits & RESULT_SEGMENTED:
         _verify_types(op, definition.results, op.results, definition.variadic_results)
     for check in definition.constraint_checks:
         check(op)

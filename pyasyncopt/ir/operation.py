@@ -11,12 +11,12 @@ from typing import Final, TypeVar, cast, final
 
 from pyasyncopt.ir.attributes import DenseArrayAttr, IntegerAttr, StringAttr, i32_array
 from pyasyncopt.ir.declarations import SINGLE, Group
-from pyasyncopt.ir.definition import SEGMENT_SIZES, OpDef
+from pyasyncopt.ir.definition import RESULT_SEGMENT_SIZES, SEGMENT_SIZES, OpDef
 from pyasyncopt.ir.diagnostics import DiagnosticError, error_at
 from pyasyncopt.ir.headroom import DEEP_STACK
 from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.locations import UNKNOWN, Location
-from pyasyncopt.ir.traits import CONSTANT, SEGMENTED
+from pyasyncopt.ir.traits import CONSTANT, RESULT_SEGMENTED, SEGMENTED
 
 A = TypeVar("A", bound=Attribute)
 
@@ -262,8 +262,9 @@ class Operation:
         """Where `group` starts and ends among the operands or results."""
         definition, position = self.definition, group.position
         is_single = group.arity == SINGLE
-        if not group.is_result and definition.traits & SEGMENTED:
-            starts = cast(DenseArrayAttr, self.attributes[SEGMENT_SIZES]).running_totals()
+        if definition.traits & (RESULT_SEGMENTED if group.is_result else SEGMENTED):
+            sizes = self.attributes[RESULT_SEGMENT_SIZES if group.is_result else SEGMENT_SIZES]
+            starts = cast(DenseArrayAttr, sizes).running_totals()
             return starts[position], starts[position + 1]
         if is_single and not group.variadics_before:
             return position, position + 1

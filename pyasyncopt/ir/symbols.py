@@ -6,8 +6,10 @@ from typing import Final, final
 
 from pyasyncopt.ir.attributes import ArrayAttr, DictionaryAttr, DistinctAttr, StringAttr, SymbolRefAttr
 from pyasyncopt.ir.diagnostics import DiagnosticError
+from pyasyncopt.ir.families import DialectAttr
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation
+from pyasyncopt.ir.parts import walk_parts
 from pyasyncopt.ir.traits import FOREIGN, FUNCTION, SYMBOL_TABLE
 
 SYMBOL_NAME: Final = "sym_name"
@@ -55,6 +57,8 @@ def symbol_references(op: Operation) -> list[SymbolRefAttr]:
             pending += reversed(attribute.entries.values())
         elif isinstance(attribute, DistinctAttr):
             pending.append(attribute.referenced)
+        elif isinstance(attribute, DialectAttr) and attribute.parameters:
+            found += [part for part in walk_parts(attribute) if isinstance(part, SymbolRefAttr)]
     return found
 
 

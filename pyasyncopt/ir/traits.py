@@ -35,3 +35,4 @@ VIEW: Final = 1 << 22  # its first result is a view of its first operand
 # An op with several optional or variadic operand groups is SEGMENTED unless it says SAME_VARIADIC_SIZE.
 SEGMENTED: Final = 1 << 23
 SAME_VARIADIC_SIZE: Final = 1 << 24
+RESULT_SEGMENTED: Final = 1 << 29  # likewise for its results

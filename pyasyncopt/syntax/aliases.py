@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from pyasyncopt.ir.attributes import UNIT, AffineMapAttr, DistinctAttr, IntegerSetAttr
+from pyasyncopt.ir.families import DialectAttr, DialectType
 from pyasyncopt.ir.interned import WITH_TYPE, Attribute, Spelling, Type
 from pyasyncopt.ir.locations import Location
 from pyasyncopt.ir.types import TupleType
@@ -27,7 +28,15 @@ class _Entry:
         self.may_trail = True  # only the trailing locations of ops use it, so it may be defined after them
 
 
+def _dialect_stem(sigil: str, name: str) -> str:
+    return sigil + name + ("_" if name[-1].isdigit() else "") if name else ""
+
+
 def _stem(subject: Type | Attribute) -> str:
+    if isinstance(subject, DialectType):
+        return _dialect_stem("!", subject.definition.alias_stem(subject))
+    if isinstance(subject, DialectAttr):
+        return _dialect_stem("#", subject.definition.alias_stem(subject))
     if isinstance(subject, AffineMapAttr):
         return "#map"
     if isinstance(subject, IntegerSetAttr):

@@ -18,11 +18,12 @@ from pyasyncopt.ir.attributes import (
     TypeAttr,
     bool_attr,
 )
+from pyasyncopt.ir.constraints import AttrConstraint, TypeConstraint
 from pyasyncopt.ir.diagnostics import DiagnosticError
 from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.locations import Source
 from pyasyncopt.ir.types import NONE
-from pyasyncopt.syntax.lexer import FLOAT, HASH_NAME, INTEGER, KEYWORD, STRING, SYMBOL_NAME, unquote
+from pyasyncopt.syntax.lexer import BANG_NAME, FLOAT, HASH_NAME, INTEGER, KEYWORD, STRING, SYMBOL_NAME, unquote
 from pyasyncopt.syntax.location_parser import LocationParser
 
 # MLIR leaves `array`, `strided` and `distinct` out of these, so that they can be keywords of an op's own syntax.
@@ -69,6 +70,40 @@ class AttributeParser(LocationParser):
         if is_literal or self.token in _OPTIONAL_ATTRIBUTE_STARTS or self.at_type():
             return self.attribute(type)
         return None
+
+    def constrained_type(self, constraint: TypeConstraint) -> Type:
+        """A type of the constraint's kind, which may be written without its mnemonic."""
+        start = self.start
+        family = constraint.family
+        if family is not None and family.has_syntax and self.kind != BANG_NAME:
+            self.enter()
+            parameters = family.parse_parameters(self)
+            self.leave()
+            return family.get(*parameters)
+        type = self.type()
+        kind = constraint.kind
+        if kind is not None and not kind.accepts(type):
+            detail = f": expected {kind.summary}, but found '{type}'" if kind.summary else ""
+            raise self.custom_error(f"invalid kind of type specified{detail}", start)
+        return type
+
+    def attribute_of_kind(self, constraint: AttrConstraint, type: Type | None = None) -> Attribute:
+        """An attribute of the constraint's kind, which may be written without its mnemonic."""
+        start, family = self.start, constraint.family
+        if self.kind != HASH_NAME:
+            if family is not None and family.has_syntax:
+                self.enter()
+                parameters = family.parse_parameters(self)
+                self.leave()
+                return family.get(*parameters)
+            if constraint.array_of is not None:
+                return self.dense_array_body(constraint.array_of)
+        return self.check_kind(self.attribute(type), constraint, start)
+
+    def check_kind(self, attribute: Attribute, constraint: AttrConstraint, start: int) -> Attribute:
+        if not constraint.accepts(attribute) and not constraint.kind(attribute):
+            raise self.custom_error("invalid kind of attribute specified", start)
+        return attribute
 
     def _keyword_attribute(self, type: Type | None) -> Attribute:
         keyword = self.token

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, final
 
+from pyasyncopt.ir.attributes import i32_array
 from pyasyncopt.ir.declarations import SINGLE, Group, TypeLink
-from pyasyncopt.ir.definition import OpDef
+from pyasyncopt.ir.definition import RESULT_SEGMENT_SIZES, OpDef
 from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Operation, Region, types_of
-from pyasyncopt.ir.traits import SEGMENTED
+from pyasyncopt.ir.traits import RESULT_SEGMENTED, SEGMENTED
 from pyasyncopt.syntax.format_elements import (
     Element,
     Sequence,
     parse_from,
 )
-from pyasyncopt.syntax.format_frame import Frame, slot_of
+from pyasyncopt.syntax.format_frame import Frame, Slot, slot_of
 from pyasyncopt.syntax.state import OpState
 
 if TYPE_CHECKING:
@@ -51,9 +52,45 @@ class TypeSource:
         return type if link is None or link.derive is None else link.derive(type)
 
 
+def _result_count(slot: Slot, source: TypeSource) -> int:
+    if slot.types is not None:
+        return len(slot.types)
+    return int(slot.type is not None or source.group.arity == SINGLE)
+
+
+def _share_out(parser: Parser, frame: Frame, total: Slot, groups: list[Group]) -> None:
+    """Hands what was read for `operands` or `results` to the `groups`. The verifier judges a wrong count."""
+    if total.types is None and not total.operands:
+        return
+    slots = [frame.slots[slot_of(frame.state.definition, group)] for group in groups]
+    count = len(total.operands) if total.types is None else len(total.types)
+    given = len(total.operands) + sum([slot.operand_count() for slot in slots])
+    if count != given and not (groups and groups[0].is_result) and (groups or given):
+        complaint = f"number of operands and types do not match: got {given} operands and {count} types"
+        raise parser.custom_error(complaint, total.offset)
+    if count and not groups:
+        raise parser.custom_error("has neither operands nor results of these types", total.offset)
+    variadics = len([group for group in groups if group.arity != SINGLE])
+    share = max(count - len(groups) + variadics, 0) // max(variadics, 1)
+    start = 0
+    for index, slot in enumerate(slots):
+        size = 1 if groups[index].arity == SINGLE else share
+        if given and not total.operands:
+            size = slot.operand_count()
+        end = count if index == len(slots) - 1 else start + size
+        if total.operands:
+            slot.operands, slot.offset = total.operands[start:end], total.offset
+        if total.types is not None:
+            slot.types = total.types[start:end]
+        start = end
+
+
 @final
 class Format:
-    def __init__(self, elements: list[Element], operands: list[TypeSource], results: list[TypeSource] | None) -> None:
+    def __init__(
+        self, elements: list[Element], operands: list[TypeSource], results: list[TypeSource] | None, has_totals: bool
+    ) -> None:
+        self.has_totals = has_totals  # then two more slots hold all the operands and all the results
         self.sequence = Sequence(elements)
         self.operands = operands
         self.results = results  # None where the definition infers them
@@ -65,13 +102,20 @@ class Format:
         definition = state.definition
         frame = parser.spare_frame or Frame(state)
         parser.spare_frame = None  # the ops in this one's regions need their own
-        frame.begin(state, len(definition.operands) + len(definition.results))
+        group_count = len(definition.operands) + len(definition.results)
+        frame.begin(state, group_count + 2 if self.has_totals else group_count)
         if definition.region_groups:
             state.regions = [Region() for region in definition.region_groups if not region.is_variadic]
         parse_from(self.sequence.first_parsed, parser, frame)
+        if self.has_totals:
+            _share_out(parser, frame, frame.slots[group_count], definition.operands)
+            _share_out(parser, frame, frame.slots[group_count + 1], definition.results)
         if self.results is not None:
             for source in self.results:
                 self._add_results(parser, frame, source)
+            if definition.traits & RESULT_SEGMENTED:
+                sizes = [_result_count(frame.slots[source.slot], source) for source in self.results]
+                state.attributes[RESULT_SEGMENT_SIZES] = i32_array(sizes)
         for source in self.operands:
             self._add_operands(parser, frame, source)
         if definition.traits & SEGMENTED:

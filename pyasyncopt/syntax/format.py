@@ -5,25 +5,28 @@
     type($name)              the types of a group; qualified(type($name)) keeps a dialect type's mnemonic
     functional-type($a, $b)  (inputs) -> results
     attr-dict                the other attributes; also attr-dict-with-keyword
+    prop-dict                the other properties, as `<{...}>`
     (... $name^ ...)?        an optional group, there if the op has its ^anchor; (...):(...)? has an else
     oilist(`a` ... | `b` ...)  optional clauses in any order
-    custom<Name>(...)        a hand-written part; ref(...) passes it something that was read before
+    custom<Name>(...)        a hand-written part; ref(...) passes it something that was read before, and "x" a string
 
-Spaces are placed by ODS's rules. `operands` and `results` name the group of an op that has only one.
+Spaces are placed by ODS's rules. `operands`, `results`, `regions` and `successors` stand for all of them.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Final, final
+from typing import Any, Final, final
 
-from pyasyncopt.ir.constraints import UNIT_ATTR
-from pyasyncopt.ir.declarations import Group
-from pyasyncopt.ir.definition import OpDef
+from pyasyncopt.ir.constraints import ANY_TYPE, UNIT_ATTR
+from pyasyncopt.ir.declarations import Group, Variadic
+from pyasyncopt.ir.definition import RESULT_SEGMENT_SIZES, OpDef
+from pyasyncopt.ir.format_reader import FormatReader
 from pyasyncopt.syntax.compiled_format import Format, TypeSource
+from pyasyncopt.syntax.format_dictionaries import AttributeDict, OtherAttributes, PropertyDict
 from pyasyncopt.syntax.format_elements import (
-    AttributeDict,
     Clauses,
+    Constant,
     Custom,
     Element,
     Literal,
@@ -31,17 +34,14 @@ from pyasyncopt.syntax.format_elements import (
     Space,
     Variable,
 )
-from pyasyncopt.syntax.format_frame import slot_of
+from pyasyncopt.syntax.format_frame import EVERY_GROUP, slot_of
 from pyasyncopt.syntax.format_variables import Flag, FunctionalType, Operands, Property, Regions, Successors, Types
-
-if TYPE_CHECKING:
-    pass
 
 _directives: Final[dict[str, tuple[Callable[..., tuple[Any, ...] | None], Callable[..., None]]]] = {}
 
 
 def define_directive(name: str, parse: Callable[..., tuple[Any, ...] | None], print: Callable[..., None]) -> None:
-    """Defines `custom<name>(arguments)`.
+    """Defines `custom<name>(arguments)`. Under the `name` "dialect.Name" it is for the ops of that dialect only.
 
     `parse(parser, state, *references)` returns a tuple with an entry for each argument that is no `ref`, or None if it
     opens an optional group and is not there. `print(printer, op, *arguments)` gets all the arguments. A single
@@ -57,31 +57,17 @@ def format_of(definition: OpDef) -> Format:
     return format
 
 
-def _words(syntax: str) -> list[str]:
-    words: list[str] = []
-    for index, part in enumerate(syntax.split("`")):
-        if index % 2:
-            words.append("`" + part)
-            continue
-        for mark in "()<>,^?:|":
-            part = part.replace(mark, f" {mark} ")
-        words += part.split()
-    return words
-
-
 @final
-class _Compiler:
-    """A mistake in a format is the programmer's, and raises ValueError."""
-
+class _Compiler(FormatReader):
     def __init__(self, definition: OpDef) -> None:
+        super().__init__(definition.name, definition.syntax)
         self.definition = definition
-        self.words = _words(definition.syntax)[::-1]
         self.shown: set[str] = set()  # the properties, and the groups whose types the text holds
         self.attribute_dict: AttributeDict | None = None
         self.anchor: Element | None = None
         self.optional_depth = 0
-        self.wants_space = True
-        self.after_punctuation = False
+        self.property_dict: PropertyDict | None = None
+        self.has_totals = False  # `operands` or `results` stands for several groups
 
     def compile(self) -> Format:
         definition = self.definition
@@ -89,15 +75,18 @@ class _Compiler:
         if self.words or self.attribute_dict is None:
             raise self.mistake("it must be well bracketed and hold attr-dict")
         self.shown.update([group.sizes_property for group in definition.operands])
+        self.shown.add(RESULT_SEGMENT_SIZES)
+        if self.property_dict is not None:
+            self.property_dict.names = [name for name in sorted(definition.properties) if name not in self.shown]
         for name, constraint in definition.properties.items():
-            if name in self.shown:
+            if name in self.shown or self.property_dict is not None:
                 self.attribute_dict.elided.append(name)
             elif constraint.default is not None:
                 self.attribute_dict.defaults.append((name, constraint.default))
         operands = [self.type_source(group) for group in definition.operands]
         if definition.infer_results is not None and not any(group.name in self.shown for group in definition.results):
-            return Format(elements, operands, None)
-        return Format(elements, operands, [self.type_source(group) for group in definition.results])
+            return Format(elements, operands, None, self.has_totals)
+        return Format(elements, operands, [self.type_source(group) for group in definition.results], self.has_totals)
 
     def type_source(self, group: Group) -> TypeSource:
         definition = self.definition
@@ -110,22 +99,9 @@ class _Compiler:
             raise self.mistake(f"nothing gives the type of '{group.name}'")
         return TypeSource(definition, group, False, None)
 
-    def mistake(self, why: str) -> ValueError:
-        return ValueError(f"the syntax of '{self.definition.name}' is wrong: {why}")
-
-    def accept(self, word: str) -> bool:
-        if self.words and self.words[-1] == word:
-            self.words.pop()
-            return True
-        return False
-
-    def expect(self, word: str) -> None:
-        if not self.accept(word):
-            raise self.mistake(f"expected '{word}'")
-
     def sequence(self) -> list[Element]:
         elements: list[Element] = []
-        while self.words and self.words[-1] not in (")", "|"):
+        while not self.at_end_of_sequence():
             elements.append(self.element())
             if self.accept("^"):
                 self.anchor = elements[-1]
@@ -143,6 +119,10 @@ class _Compiler:
             self.attribute_dict = AttributeDict(self.words.pop() != "attr-dict")
             self.after_punctuation = False
             return self.attribute_dict
+        if self.accept("prop-dict"):
+            self.property_dict = PropertyDict()
+            self.property_dict.lead, self.after_punctuation = " ", False
+            return self.property_dict
         element: Element
         if self.accept("custom"):
             element = self.custom()
@@ -152,23 +132,15 @@ class _Compiler:
             element = self.variable()
         if isinstance(element, Property) and element.constraint is UNIT_ATTR and self.optional_depth:
             return Flag(element.name)
-        element.lead = " " if self.wants_space or not self.after_punctuation else ""
-        self.wants_space, self.after_punctuation = True, False
+        element.lead = self.variable_lead()
         return element
 
     def literal(self, token: str) -> Element:
         if token in ("\\n", "\n"):
             return Space(True)
-        if not token.strip():
-            space = Space(False)
-            space.lead = token
-            self.wants_space, self.after_punctuation = False, not token
-            return space
-        literal = Literal(token)
-        hugs_previous = len(token) == 1 and token in (">)}]," if self.after_punctuation else "<>(){}[],")
-        literal.lead = " " + token if self.wants_space and not hugs_previous else token
-        self.wants_space, self.after_punctuation = token not in ("<", "(", "{", "["), not literal.is_keyword
-        return literal
+        element = Literal(token) if token.strip() else Space(False)
+        element.lead = self.literal_text(token)
+        return element
 
     def swap_anchor(self, anchor: Element | None) -> Element | None:
         previous, self.anchor = self.anchor, anchor
@@ -207,8 +179,9 @@ class _Compiler:
 
     def custom(self) -> Element:
         self.expect("<")
-        name = self.words.pop()
-        if name not in _directives:
+        name = self.take()
+        directive = _directives.get(f"{self.definition.name.partition('.')[0]}.{name}") or _directives.get(name)
+        if directive is None:
             raise self.mistake(f"there is no directive '{name}'")
         self.expect(">")
         self.expect("(")
@@ -222,8 +195,10 @@ class _Compiler:
                 self.expect(")")
             else:
                 arguments.append(self.variable())
+                if isinstance(arguments[-1], Constant):
+                    references.append(arguments[-1])
             self.accept(",")
-        parse, print = _directives[name]
+        parse, print = directive
         return Custom(parse, print, arguments, references)
 
     def functional_type(self) -> Element:
@@ -238,20 +213,30 @@ class _Compiler:
         if word not in ("operands", "results"):
             return self.definition.groups.get(word[1:])
         groups = self.definition.operands if word == "operands" else self.definition.results
-        if len(groups) != 1:
-            raise self.mistake(f"'{word}' needs the op to have one such group")
-        return groups[0]
+        if len(groups) == 1:
+            return groups[0]
+        self.has_totals = True
+        return Group(word, Variadic(ANY_TYPE), EVERY_GROUP, word == "results")
 
     def types(self) -> Types:
-        word = self.words.pop()
+        word = self.take()
         group = self.group(word)
         if group is None:
             raise self.mistake(f"'{word}' is no operand or result")
         self.shown.add(group.name)
+        if group.position == EVERY_GROUP:
+            self.shown.update(
+                [each.name for each in (self.definition.results if group.is_result else self.definition.operands)]
+            )
         return Types(group, slot_of(self.definition, group))
 
     def variable(self) -> Variable:
-        word = self.words.pop()
+        word = self.take()
+        if word.startswith('"'):
+            return Constant(word[1:])
+        if word == "attr-dict":
+            self.attribute_dict = AttributeDict(False)
+            return OtherAttributes(self.attribute_dict)
         if word != "type" and word != "qualified":
             return self.named_variable(word)
         self.expect("(")
@@ -265,12 +250,16 @@ class _Compiler:
         definition, name = self.definition, word[1:]
         group = self.group(word)
         if group is not None and not group.is_result:
-            return Operands(group)
+            return Operands(group, slot_of(definition, group))
         if name in definition.properties:
             self.shown.add(name)
             property = Property(name, definition.properties[name])
             property.is_anchored = self.optional_depth > 0
             return property
+        if word == "regions":
+            return Regions(0, True)
+        if word == "successors":
+            return Successors(0, True)
         if name in definition.regions:
             return Regions(list(definition.regions).index(name), definition.regions[name].is_variadic)
         if name in definition.successors:

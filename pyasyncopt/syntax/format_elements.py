@@ -3,19 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Final, final
+from typing import TYPE_CHECKING, Any, final
 
-from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation
-from pyasyncopt.ir.traits import SEGMENTED
 from pyasyncopt.syntax.format_frame import Frame
-from pyasyncopt.syntax.properties import first_misfit
 
 if TYPE_CHECKING:
     from pyasyncopt.syntax.parser import Parser
     from pyasyncopt.syntax.printer import Printer
-
-_NO_NAMES: Final[list[str]] = []
 
 
 class Element:
@@ -124,34 +119,18 @@ class Space(Element):
 
 
 @final
-class AttributeDict(Element):
-    """The attributes that the format does not show elsewhere, and that differ from their default."""
+class Constant(Variable):
+    """A string among the arguments of a custom directive."""
 
-    def __init__(self, with_keyword: bool) -> None:
+    def __init__(self, text: str) -> None:
         super().__init__()
-        self.with_keyword = with_keyword
-        self.elided: list[str] = []
-        self.defaults: list[tuple[str, Attribute]] = []
+        self.text = text
 
-    def parse(self, parser: Parser, frame: Frame) -> None:
-        start = parser.start
-        if parser.accept("attributes") if self.with_keyword else parser.token == "{":
-            attributes: dict[str, Attribute] = {}
-            parser.attribute_dict(attributes)
-            complaint = first_misfit(frame.state.definition, attributes)
-            if complaint:
-                raise parser.custom_error(complaint, start)
-            frame.state.attributes.update(attributes)
+    def get(self, op: Operation) -> object:
+        return self.text
 
-    def print(self, printer: Printer, op: Operation) -> None:
-        unshown = len(op.attributes) - int(op.has(SEGMENTED))
-        if not unshown:
-            return
-        for name in self.elided:
-            unshown -= int(name in op.attributes)
-        defaults = [name for name, value in self.defaults if op.attributes.get(name) is value] if unshown else _NO_NAMES
-        if unshown > len(defaults):
-            printer.optional_attribute_dict(op, self.elided + defaults, self.with_keyword)
+    def load(self, frame: Frame) -> object:
+        return self.text
 
 
 @final

@@ -10,6 +10,7 @@ from pyasyncopt.ir.interned import Type
 from pyasyncopt.syntax.state import Operand, OpState
 
 NO_OPERANDS: Final[list[Operand]] = []
+EVERY_GROUP: Final = -1  # the position of the group that `operands` or `results` stands for
 
 
 @final
@@ -48,4 +49,6 @@ class Frame:
 
 
 def slot_of(definition: OpDef, group: Group) -> int:
+    if group.position == EVERY_GROUP:
+        return len(definition.operands) + len(definition.results) + int(group.is_result)
     return group.position + (len(definition.operands) if group.is_result else 0)

@@ -10,13 +10,24 @@ from pyasyncopt.ir.declarations import NESTED_VARIADIC, SINGLE, Group
 from pyasyncopt.ir.operation import Operation, Region, Value, types_of
 from pyasyncopt.ir.traits import SINGLE_BLOCK
 from pyasyncopt.syntax.format_elements import Element, Variable
-from pyasyncopt.syntax.format_frame import NO_OPERANDS, Frame
+from pyasyncopt.syntax.format_frame import EVERY_GROUP, NO_OPERANDS, Frame
 from pyasyncopt.syntax.lexer import BLOCK_NAME, VALUE_NAME
 from pyasyncopt.syntax.properties import read_optional_property, read_property
 
 if TYPE_CHECKING:
     from pyasyncopt.syntax.parser import Parser
     from pyasyncopt.syntax.printer import Printer
+
+
+def _bounds(op: Operation, group: Group) -> tuple[int, int]:
+    if group.position == EVERY_GROUP:
+        return 0, len(op.results if group.is_result else op.operands)
+    return op.bounds(group)
+
+
+def _values(op: Operation, group: Group) -> list[Value]:
+    start, end = _bounds(op, group)
+    return (op.results if group.is_result else op.operands)[start:end]
 
 
 def _flattened(group: Group, parsed: Any) -> Any:
@@ -33,15 +44,19 @@ def _nested(op: Operation, group: Group) -> list[list[Value]]:
 
 @final
 class Operands(Variable):
-    def __init__(self, group: Group) -> None:
+    def __init__(self, group: Group, slot: int) -> None:
         super().__init__()
         self.group = group
+        self.slot = slot
 
     def parse(self, parser: Parser, frame: Frame) -> None:
         group = self.group
-        slot = frame.slots[group.position]
+        slot = frame.slots[self.slot]
         slot.offset = parser.start
-        if group.is_list:
+        if group.arity == NESTED_VARIADIC:
+            lists = parser.separated(lambda: parser.delimited_operands("(")) if parser.token == "(" else []
+            self.store(frame, lists, slot.offset)
+        elif group.is_list:
             slot.operands = parser.operands() if parser.kind == VALUE_NAME else NO_OPERANDS
         elif group.arity == SINGLE or parser.kind == VALUE_NAME:
             parser.read_operand(slot.operand, True)
@@ -49,28 +64,32 @@ class Operands(Variable):
 
     def parse_optional(self, parser: Parser, frame: Frame) -> bool:
         self.parse(parser, frame)
-        return frame.slots[self.group.position].operand_count() > 0
+        return frame.slots[self.slot].operand_count() > 0
 
     def print(self, printer: Printer, op: Operation) -> None:
-        start, end = op.bounds(self.group)
+        if self.group.arity == NESTED_VARIADIC:
+            lists = [", ".join([value.label for value in values]) for values in _nested(op, self.group)]
+            printer.write(", ".join([f"({text})" for text in lists]))
+            return
+        start, end = _bounds(op, self.group)
         for index in range(start, end):
             if index > start:
                 printer.write(", ")
             printer.value(op.operands[index])
 
     def is_present(self, op: Operation) -> bool:
-        start, end = op.bounds(self.group)
+        start, end = _bounds(op, self.group)
         return end > start
 
     def get(self, op: Operation) -> object:
         group = self.group
         if not group.is_list:
             return op.first_of(group)
-        return _nested(op, group) if group.arity == NESTED_VARIADIC else op.values_of(group)
+        return _nested(op, group) if group.arity == NESTED_VARIADIC else _values(op, group)
 
     def store(self, frame: Frame, parsed: Any, offset: int) -> None:
         group = self.group
-        slot = frame.slots[group.position]
+        slot = frame.slots[self.slot]
         slot.offset = offset
         if group.is_list:
             slot.operands = _flattened(group, parsed)
@@ -80,7 +99,7 @@ class Operands(Variable):
             frame.state.attributes[group.sizes_property] = i32_array([len(operands) for operands in parsed])
 
     def load(self, frame: Frame) -> object:
-        slot = frame.slots[self.group.position]
+        slot = frame.slots[self.slot]
         if self.group.is_list:
             return slot.operands
         return slot.operand if slot.has_operand else None
@@ -98,7 +117,9 @@ class Types(Variable):
 
     def parse(self, parser: Parser, frame: Frame) -> None:
         group, slot = self.group, frame.slots[self.slot]
-        if group.is_list:
+        if group.arity == NESTED_VARIADIC:
+            self.store(frame, parser.separated(parser.parenthesized_types) if parser.token == "(" else [], 0)
+        elif group.is_list:
             slot.types = parser.types()
         elif group.arity == SINGLE and not self.qualified:
             slot.type = parser.constrained_type(group.constraint)
@@ -113,8 +134,12 @@ class Types(Variable):
 
     def print(self, printer: Printer, op: Operation) -> None:
         group = self.group
+        if group.arity == NESTED_VARIADIC:
+            lists = [printer.spelling.of_types(types_of(values)) for values in _nested(op, group)]
+            printer.write(", ".join([f"({text})" for text in lists]))
+            return
         values = op.results if group.is_result else op.operands
-        start, end = op.bounds(group)
+        start, end = _bounds(op, group)
         if group.arity == SINGLE and not self.qualified:
             printer.constrained_type(values[start].type, group.constraint)
             return
@@ -124,7 +149,7 @@ class Types(Variable):
             printer.type(values[index].type)
 
     def is_present(self, op: Operation) -> bool:
-        start, end = op.bounds(self.group)
+        start, end = _bounds(op, self.group)
         return end > start
 
     def get(self, op: Operation) -> object:
@@ -134,7 +159,7 @@ class Types(Variable):
             return None if value is None else value.type
         if group.arity == NESTED_VARIADIC:
             return [types_of(values) for values in _nested(op, group)]
-        return types_of(op.values_of(group))
+        return types_of(_values(op, group))
 
     def store(self, frame: Frame, parsed: Any, offset: int) -> None:
         if self.group.is_list:
@@ -160,7 +185,7 @@ class FunctionalType(Element):
         frame.slots[self.results.slot].types = signature.results
 
     def print(self, printer: Printer, op: Operation) -> None:
-        printer.functional_type(types_of(op.values_of(self.inputs.group)), types_of(op.values_of(self.results.group)))
+        printer.functional_type(types_of(_values(op, self.inputs.group)), types_of(_values(op, self.results.group)))
 
 
 @final
@@ -178,7 +203,8 @@ class Property(Variable):
         if self.constraint.is_optional and not self.is_anchored:
             self.parse_optional(parser, frame)
         elif self.qualified:
-            frame.state.attributes[self.name] = parser.attribute()
+            start = parser.start
+            frame.state.attributes[self.name] = parser.check_kind(parser.attribute(), self.constraint, start)
         else:
             frame.state.attributes[self.name] = read_property(parser, self.name, self.constraint)
 
@@ -219,6 +245,12 @@ class Flag(Element):
 
     def parse(self, parser: Parser, frame: Frame) -> None:
         frame.state.attributes[self.name] = UNIT
+
+    def parse_optional(self, parser: Parser, frame: Frame) -> bool:
+        """At the start of its group it has no keyword, and is written `unit`."""
+        if parser.accept("unit"):
+            self.parse(parser, frame)
+        return self.name in frame.state.attributes
 
     def print(self, printer: Printer, op: Operation) -> None:
         pass
@@ -274,7 +306,7 @@ class Regions(Variable):
 
     def store(self, frame: Frame, parsed: Any, offset: int) -> None:
         if self.is_variadic:
-            frame.state.regions = frame.state.regions + parsed
+            frame.state.regions = frame.state.regions[: self.position] + parsed
         else:
             frame.state.regions[self.position] = parsed
 
@@ -296,6 +328,15 @@ class Successors(Variable):
             frame.state.add_successors([parser.successor()])
         elif parser.kind == BLOCK_NAME:
             frame.state.add_successors(parser.separated(parser.successor))
+
+    def parse_optional(self, parser: Parser, frame: Frame) -> bool:
+        if parser.kind != BLOCK_NAME:
+            return False
+        self.parse(parser, frame)
+        return True
+
+    def is_present(self, op: Operation) -> bool:
+        return len(op.successors) > self.position
 
     def print(self, printer: Printer, op: Operation) -> None:
         for index in range(self.position, len(op.successors) if self.is_variadic else self.position + 1):

@@ -5,18 +5,18 @@ from __future__ import annotations
 from typing import Final, final
 
 from pyasyncopt.ir.builder import make_op
-from pyasyncopt.ir.constraints import FUNCTION_TYPE, AttrConstraint, TypeConstraint
+from pyasyncopt.ir.constraints import FUNCTION_TYPE, AttrConstraint
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.diagnostics import DiagnosticError
 from pyasyncopt.ir.dialect import dialect_names, find_dialect, find_op, foreign_op, is_known_elsewhere
-from pyasyncopt.ir.interned import Attribute, Type
+from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.locations import Source
 from pyasyncopt.ir.operation import Block, Operation, Region
 from pyasyncopt.ir.traits import FOREIGN, SEGMENTED, TERMINATOR
 from pyasyncopt.ir.types import FunctionType
 from pyasyncopt.syntax.format import format_of
 from pyasyncopt.syntax.format_frame import Frame
-from pyasyncopt.syntax.lexer import BANG_NAME, BLOCK_NAME, INTEGER, KEYWORD, STRING, VALUE_NAME, unquote
+from pyasyncopt.syntax.lexer import BLOCK_NAME, INTEGER, KEYWORD, STRING, VALUE_NAME, unquote
 from pyasyncopt.syntax.properties import adopt_generic_properties, drop_misfits, read_property
 from pyasyncopt.syntax.scope_parser import ScopeParser
 from pyasyncopt.syntax.state import Argument, Operand, OpState
@@ -335,19 +335,6 @@ class Parser(ScopeParser):
         if self.accept("attributes"):
             self.attribute_dict(state.attributes)
             drop_misfits(state)
-
-    def constrained_type(self, constraint: TypeConstraint) -> Type:
-        """A type of the constraint's kind, which may be written without its mnemonic."""
-        start = self.start
-        family = constraint.family
-        if family is not None and self.kind != BANG_NAME:
-            return family.get(*family.parse_parameters(self))
-        type = self.type()
-        kind = constraint.kind
-        if kind is not None and not kind.accepts(type):
-            detail = f": expected {kind.summary}, but found '{type}'" if kind.summary else ""
-            raise self.custom_error(f"invalid kind of type specified{detail}", start)
-        return type
 
     def signature(self) -> FunctionType:
         type = self.constrained_type(FUNCTION_TYPE)

@@ -8,7 +8,8 @@ from typing import Final, final
 from pyasyncopt.ir.attributes import DictionaryAttr, sorted_names, spell_entries
 from pyasyncopt.ir.constraints import AttrConstraint, TypeConstraint
 from pyasyncopt.ir.definition import SEGMENT_SIZES
-from pyasyncopt.ir.dialect import DialectType, is_known_elsewhere
+from pyasyncopt.ir.dialect import is_known_elsewhere
+from pyasyncopt.ir.families import stripped
 from pyasyncopt.ir.interned import WITH_TYPE, Attribute, Type
 from pyasyncopt.ir.operation import Block, Operation, Region, Value
 from pyasyncopt.ir.quoting import quote, symbol_name
@@ -80,8 +81,8 @@ class Printer:
 
     def constrained_type(self, type: Type, constraint: TypeConstraint) -> None:
         """Without its mnemonic, where the constraint implies it."""
-        if constraint.family is not None and isinstance(type, DialectType) and type.parameters:
-            self.write(type.definition.spell_parameters(type.parameters, self.spelling))
+        if constraint.family is not None:
+            self.write(stripped(type, self.spelling))
         else:
             self.type(type)
 

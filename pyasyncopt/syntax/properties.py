@@ -5,16 +5,18 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pyasyncopt.ir.attributes import DenseArrayAttr, DictionaryAttr, StringAttr, i32_array
+from pyasyncopt.ir.builder import share_results_evenly
 from pyasyncopt.ir.constraints import I32_ARRAY_ATTR, AttrConstraint
-from pyasyncopt.ir.definition import SEGMENT_SIZES, OpDef
+from pyasyncopt.ir.declarations import Group
+from pyasyncopt.ir.definition import RESULT_SEGMENT_SIZES, SEGMENT_SIZES, OpDef
 from pyasyncopt.ir.diagnostics import DiagnosticError, error_at
-from pyasyncopt.ir.dialect import DialectAttr
 from pyasyncopt.ir.enums import Enumeration
+from pyasyncopt.ir.families import stripped
 from pyasyncopt.ir.interned import WITH_TYPE, WITHOUT_TYPE, Attribute, Spelling
 from pyasyncopt.ir.invariants import unmet_constraint
-from pyasyncopt.ir.quoting import symbol_name
-from pyasyncopt.ir.traits import FOREIGN, SEGMENTED
-from pyasyncopt.syntax.lexer import HASH_NAME, KEYWORD, STRING, SYMBOL_NAME
+from pyasyncopt.ir.quoting import keyword_or_string, symbol_name
+from pyasyncopt.ir.traits import FOREIGN, RESULT_SEGMENTED, SEGMENTED
+from pyasyncopt.syntax.lexer import KEYWORD, STRING, SYMBOL_NAME
 from pyasyncopt.syntax.state import OpState
 
 if TYPE_CHECKING:
@@ -22,17 +24,11 @@ if TYPE_CHECKING:
 
 
 def read_property(parser: AttributeParser, name: str, constraint: AttrConstraint) -> Attribute:
-    start = parser.start
     if constraint.enumeration is not None:
         return _read_keyword(parser, name, constraint.enumeration)
     if constraint.is_symbol_name:
         return StringAttr.get(parser.symbol_name())
-    if parser.kind != HASH_NAME:
-        if constraint.family is not None:
-            return constraint.family.get(*constraint.family.parse_parameters(parser))
-        if constraint.array_of is not None:
-            return parser.dense_array_body(constraint.array_of)
-    return _of_kind(parser, parser.attribute(constraint.value_type), constraint, start)
+    return parser.attribute_of_kind(constraint, constraint.value_type)
 
 
 def read_optional_property(parser: AttributeParser, name: str, constraint: AttrConstraint) -> Attribute | None:
@@ -47,13 +43,7 @@ def read_optional_property(parser: AttributeParser, name: str, constraint: AttrC
     if constraint.kind_name == "builtin.array" and parser.token != "[":
         return None
     attribute = parser.optional_attribute(constraint.value_type)
-    return None if attribute is None else _of_kind(parser, attribute, constraint, start)
-
-
-def _of_kind(parser: AttributeParser, attribute: Attribute, constraint: AttrConstraint, start: int) -> Attribute:
-    if not constraint.accepts(attribute) and not constraint.kind(attribute):
-        raise parser.custom_error("invalid kind of attribute specified", start)
-    return attribute
+    return None if attribute is None else parser.check_kind(attribute, constraint, start)
 
 
 def _read_keyword(parser: AttributeParser, name: str, enumeration: Enumeration) -> Attribute:
@@ -64,18 +54,19 @@ def _read_keyword(parser: AttributeParser, name: str, enumeration: Enumeration) 
         wanted = f"one of the following enum values for attribute '{name}' [{', '.join(cases)}]"
         raise parser.custom_error(f"expected string or keyword containing {wanted}")
     keyword = parser.string()
-    if keyword not in cases:
+    found = enumeration.find(keyword)
+    if found is None:
         raise parser.custom_error(f'invalid {name} attribute specification: "{keyword}"', start)
-    return cases[keyword]
+    return found
 
 
 def spell_property(spelling: Spelling, attribute: Attribute, constraint: AttrConstraint) -> str:
     if constraint.enumeration is not None:
-        return constraint.enumeration.keyword(attribute)
+        return keyword_or_string(constraint.enumeration.keyword(attribute))
     if constraint.is_symbol_name and isinstance(attribute, StringAttr):
         return symbol_name(attribute.value)
-    if constraint.family is not None and isinstance(attribute, DialectAttr):
-        return constraint.family.spell_parameters(attribute.parameters, spelling)
+    if constraint.family is not None:
+        return stripped(attribute, spelling)
     if constraint.array_of is not None and isinstance(attribute, DenseArrayAttr):
         return f"[{attribute.spell_values()}]"
     return spelling.of_attribute(attribute, WITH_TYPE if constraint.value_type is None else WITHOUT_TYPE)
@@ -115,14 +106,16 @@ def adopt_generic_properties(state: OpState) -> None:
     if definition.traits & SEGMENTED:
         given = state.attributes.pop("operand_segment_sizes", None)
         given = state.attributes.get(SEGMENT_SIZES, given)
-        fits = given is not None and not _segments_complaint(definition, given)
+        fits = given is not None and not _segments_complaint(definition.operands, given)
         state.attributes[SEGMENT_SIZES] = given if given and fits else i32_array([0] * len(definition.operands))
     if state.properties is not None:
-        state.attributes.update(_checked_properties(state, state.properties))
+        state.attributes.update(checked_properties(state, state.properties))
         state.properties = None
+    if definition.traits & RESULT_SEGMENTED:
+        share_results_evenly(definition, state.attributes, len(state.result_types))
 
 
-def _checked_properties(state: OpState, properties: Attribute) -> dict[str, Attribute]:
+def checked_properties(state: OpState, properties: Attribute) -> dict[str, Attribute]:
     definition = state.definition
     if not definition.properties and not definition.traits & SEGMENTED:
         raise _invalid_properties(state, "this operation does not support properties")
@@ -135,20 +128,30 @@ def _checked_properties(state: OpState, properties: Attribute) -> dict[str, Attr
             if not constraint.accepts(attribute) and not constraint.kind(attribute):
                 raise _invalid_properties(state, f"Invalid attribute `{name}` in property conversion: {attribute}")
             checked[name] = attribute
-    sizes = properties.entries.get(SEGMENT_SIZES) or properties.entries.get("operand_segment_sizes")
-    if sizes is not None and definition.traits & SEGMENTED:
-        complaint = _segments_complaint(definition, sizes)
-        if complaint:
-            raise _invalid_properties(state, complaint)
-        checked[SEGMENT_SIZES] = sizes
+    if definition.traits & SEGMENTED:
+        sizes = properties.entries.get(SEGMENT_SIZES) or properties.entries.get("operand_segment_sizes")
+        _adopt_segments(state, checked, SEGMENT_SIZES, definition.operands, sizes)
+    if definition.traits & RESULT_SEGMENTED:
+        sizes = properties.entries.get(RESULT_SEGMENT_SIZES) or properties.entries.get("result_segment_sizes")
+        _adopt_segments(state, checked, RESULT_SEGMENT_SIZES, definition.results, sizes)
     return checked
 
 
-def _segments_complaint(definition: OpDef, sizes: Attribute) -> str:
+def _adopt_segments(
+    state: OpState, checked: dict[str, Attribute], name: str, groups: list[Group], sizes: Attribute | None
+) -> None:
+    if sizes is not None:
+        complaint = _segments_complaint(groups, sizes)
+        if complaint:
+            raise _invalid_properties(state, complaint)
+        checked[name] = sizes
+
+
+def _segments_complaint(groups: list[Group], sizes: Attribute) -> str:
     if not isinstance(sizes, DenseArrayAttr) or not I32_ARRAY_ATTR.accepts(sizes):
         return "expected DenseI32ArrayAttr for key `value`"
-    if len(sizes.values) != len(definition.operands):
-        return f"size mismatch in attribute conversion: {len(sizes.values)} vs {len(definition.operands)}"
+    if len(sizes.values) != len(groups):
+        return f"size mismatch in attribute conversion: {len(sizes.values)} vs {len(groups)}"
     return ""
 
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, cast, final
+from typing import TYPE_CHECKING, Any, Final, cast, final
 
 from pyasyncopt.ir.attributes import OpaqueAttr, TypeAttr
 from pyasyncopt.ir.diagnostics import DiagnosticError
 from pyasyncopt.ir.dialect import Dialect, find_dialect
-from pyasyncopt.ir.families import Mnemonic, Parameters
+from pyasyncopt.ir.families import Family, Parameters
 from pyasyncopt.ir.interned import NESTED_MARK, Attribute, Type
 from pyasyncopt.ir.locations import Source
 from pyasyncopt.ir.quoting import quote
@@ -58,7 +58,13 @@ class SymbolParser(AffineParser):
         self.context_uses = 0  # counts what was read that could mean something else in another input
         self._used_size = 0
         self._used_depth = 0
+        self._memories: dict[Family, dict[Any, Any]] = {}
         self._bracket_ends: dict[int, int] = {}  # so that nested bodies are scanned once, not once a level
+
+    def memory_of(self, family: Family) -> dict[Any, Any]:
+        """Where a family keeps what holds in this input only, such as the bodies of named structs."""
+        self.context_uses += 1
+        return self._memories.setdefault(family, {})
 
     # alias-definition ::= `#` name `=` attribute | `!` name `=` type
     def alias_definition(self) -> None:
@@ -143,7 +149,7 @@ class SymbolParser(AffineParser):
             self.seek(symbol.body_start)
             definition = dialect.attributes.get(self.token)
             if definition is not None:
-                return definition.get(*self._parameters(definition, symbol))
+                return definition.get(*self._parameters(definition, symbol, type))
             old: Attribute | None = self.legacy("attribute-body", dialect) if self.kind == STRING else None
             if old is not None:
                 self.seek(symbol.end)
@@ -156,12 +162,12 @@ class SymbolParser(AffineParser):
         nested: list[Attribute] = []
         return OpaqueAttr.get(symbol.dialect, self._opaque_body(symbol, nested), type, nested)
 
-    def _parameters(self, definition: Mnemonic, symbol: _DialectSymbol) -> Parameters:
+    def _parameters(self, definition: Family, symbol: _DialectSymbol, type: Type = NONE) -> Parameters:
         custom_op, self.custom_op = self.custom_op, ""
         self.enter()
         self.advance()
         try:
-            parameters = definition.parse_parameters(cast("AttributeParser", self))
+            parameters = definition.parse_parameters(cast("AttributeParser", self), type)
         finally:
             self.custom_op = custom_op
         self.leave()

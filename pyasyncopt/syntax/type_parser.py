@@ -13,7 +13,7 @@ from pyasyncopt.ir.attributes import (
     StridedLayoutAttr,
     StringAttr,
 )
-from pyasyncopt.ir.dialect import DialectAttr, DialectType
+from pyasyncopt.ir.families import MEMREF_ELEMENT, VECTOR_ELEMENT, DialectAttr, DialectType
 from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.locations import Source
 from pyasyncopt.ir.shaped import MemRefType, TensorType, UnrankedMemRefType, UnrankedTensorType, VectorType, is_memref
@@ -186,7 +186,9 @@ class TypeParser(SymbolParser):
             self._skip_to_next_dimension()
         element = self.type()
         self.expect(">", "expected '>' in vector type")
-        if not isinstance(element, (IntegerType, IndexType, FloatType, OpaqueType)):
+        if not isinstance(element, (IntegerType, IndexType, FloatType, OpaqueType)) and not _has(
+            element, VECTOR_ELEMENT
+        ):
             raise self.error_at(start, "failed to verify 'elementType': VectorElementTypeInterface instance")
         if 0 in shape:
             sizes = ", ".join([str(size) for size in shape])
@@ -213,7 +215,7 @@ class TypeParser(SymbolParser):
         shape = self._shape()
         element_start = self.start
         element = self.type()
-        if not _is_element(element) and not is_memref(element):
+        if not _is_element(element) and not is_memref(element) and not _has(element, MEMREF_ELEMENT):
             raise self.error_at(element_start, "invalid memref element type")
         layout, space = (None, None) if self.accept(">") else self._layout_and_space(shape)
         if shape is not None:
@@ -304,6 +306,10 @@ def _signedness(token: str) -> str:
 def _has_parameters(type: Type) -> bool:
     """Whether a dialect's parser may have looked past the name."""
     return isinstance(type, DialectType) and len(type.parameters) > 0
+
+
+def _has(type: Type, trait: int) -> bool:
+    return isinstance(type, DialectType) and type.definition.traits & trait != 0
 
 
 def _is_element(type: Type) -> bool:

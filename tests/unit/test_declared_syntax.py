@@ -51,6 +51,18 @@ toy.op(
     syntax="oilist(`size` $size | `label` $label) attr-dict",
 )
 toy.op("scope", regions={"body": ANY_REGION}, traits=NO_TERMINATOR, syntax="attr-dict-with-keyword $body")
+toy.op(
+    "split",
+    operands={"first": ANY_TYPE, "rest": Variadic(ANY_TYPE)},
+    results={"low": Variadic(ANY_TYPE), "high": Variadic(ANY_TYPE)},
+    syntax="operands attr-dict `:` type(operands) `->` type($low) `and` type($high)",
+)
+toy.op(
+    "mix",
+    operands={"left": ANY_TYPE, "right": Optional(ANY_TYPE)},
+    properties={"size": I64_ATTR.optional()},
+    syntax="$left (`,` $right^)? prop-dict attr-dict `:` functional-type(operands, results)",
+)
 define_directive(
     "ToyWord",
     lambda parser, state: (StringAttr.get(parser.keyword()),),
@@ -80,6 +92,8 @@ def read(line):
         ('toy.options size 3 label "x"', '<{label = "x", size = 3 : i64}>'),
         ("toy.options", '"toy.options"() : () -> ()'),
         ("toy.scope attributes {note} {\n}", "}) {note}"),
+        ("%0:3 = toy.split %arg0, %arg1 : f32, index -> i1 and i8, i8", "<{resultSegmentSizes = array<i32: 1, 2>}>"),
+        ("toy.mix %arg0, %arg1 <{size = 1 : i64}> {note} : (f32, index) -> ()", "<{size = 1 : i64}> {note}"),
         ("toy.say hello?", '<{word = "hello"}>'),
     ],
 )

@@ -81,14 +81,14 @@ MODULE: Final = DIALECT.op(
 
 def _parse_handler(parser: Parser, state: OpState) -> tuple[Attribute]:
     if not parser.accept("<"):
-        return (SELECT_OBJECT.get(),)
+        return (SELECT_OBJECT.get(None),)
     handler = parser.attribute()
     parser.expect(">")
     return (handler,)
 
 
 def _print_handler(printer: Printer, op: Operation, handler: Attribute | None) -> None:
-    if handler is not None and handler is not SELECT_OBJECT.get():
+    if handler is not None and handler is not SELECT_OBJECT.get(None):
         printer.write("<")
         printer.attribute(handler)
         printer.write(">")

@@ -6,26 +6,12 @@ from typing import Final
 
 from pyasyncopt.dialects.gpu.dialect import DIALECT, keyword_attribute
 from pyasyncopt.dialects.gpu.tokens import (
-    ANY_TOKEN,
-    DEPENDENCIES,
-    RESULT_SEGMENT_SIZES,
-    TOKEN,
     async_op,
-    parse_dependencies,
-    print_dependencies,
-    token_of,
 )
-from pyasyncopt.ir.attributes import DenseArrayAttr, i32_array
-from pyasyncopt.ir.constraints import ANY_MEMREF, I32_ARRAY_ATTR, INDEX_TYPE, TYPE_ATTR, any_of, exactly
+from pyasyncopt.ir.constraints import ANY_MEMREF, INDEX_TYPE, TYPE_ATTR, exactly
 from pyasyncopt.ir.declarations import Variadic
-from pyasyncopt.ir.definition import OpDef
-from pyasyncopt.ir.interned import Attribute, Type
-from pyasyncopt.ir.operation import Operation, Value
-from pyasyncopt.ir.types import INDEX
-from pyasyncopt.syntax.format import define_directive
-from pyasyncopt.syntax.parser import Parser
-from pyasyncopt.syntax.printer import Printer
-from pyasyncopt.syntax.state import Operand, OpState
+from pyasyncopt.ir.definition import RESULT_SEGMENT_SIZES, OpDef
+from pyasyncopt.ir.operation import Operation
 
 _DENSE: Final = exactly(DIALECT.type("sparse.dntensor_handle").get(), "dense tensor handle type")
 _SPARSE: Final = exactly(DIALECT.type("sparse.spmat_handle").get(), "sparse matrix handle type")
@@ -149,50 +135,13 @@ SPMM: Final = async_op(
 )
 
 
-# `gpu.spmm_buffer_size` gives any number of sizes and perhaps a token. No other op has two variadic groups of results,
-# so the core has no such thing: they are one group here, and these directives keep the property that splits it.
-def _parse_spmm_dependencies(parser: Parser, state: OpState) -> tuple[Attribute, list[Operand]]:
-    token, awaited = parse_dependencies(parser, state)
-    return i32_array([0, int(token is not None)]), awaited
-
-
-def _print_spmm_dependencies(printer: Printer, op: Operation, segments: Attribute, awaited: list[Value]) -> None:
-    print_dependencies(printer, op, TOKEN if token_of(op) else None, awaited)
-
-
-def _parse_spmm_sizes(parser: Parser, state: OpState, segments: DenseArrayAttr) -> tuple[list[Type]]:
-    sizes, tokens = parser.types(), segments.values[1]
-    state.attributes[RESULT_SEGMENT_SIZES] = i32_array([len(sizes), tokens])
-    return (sizes + [TOKEN] * tokens,)
-
-
-def _print_spmm_sizes(printer: Printer, op: Operation, segments: DenseArrayAttr, types: list[Type]) -> None:
-    printer.types(types[: segments.values[0]])
-
-
-define_directive("SpmmDependencies", _parse_spmm_dependencies, _print_spmm_dependencies)
-define_directive("SpmmSizes", _parse_spmm_sizes, _print_spmm_sizes)
-
-SPMM_BUFFER_SIZE: Final = DIALECT.op(
+SPMM_BUFFER_SIZE: Final = async_op(
     "spmm_buffer_size",
-    operands={DEPENDENCIES: Variadic(ANY_TOKEN), **_SPMM_OPERANDS},
-    results={"results": Variadic(any_of([INDEX_TYPE, ANY_TOKEN], "index"))},
-    properties={**_TWO_MODES, RESULT_SEGMENT_SIZES: I32_ARRAY_ATTR.defaulting_to(i32_array([0, 0]))},
-    syntax=f"custom<SpmmDependencies>($resultSegmentSizes, $asyncDependencies) {_SPMM_SYNTAX} attr-dict "
-    "`:` custom<SpmmSizes>(ref($resultSegmentSizes), type($results)) `into` $computeType",
+    f"{_SPMM_SYNTAX} attr-dict `:` type($bufferSzs) `into` $computeType",
+    {**_SPMM_OPERANDS},
+    {"bufferSzs": Variadic(INDEX_TYPE)},
+    _TWO_MODES,
 )
-
-
-@SPMM_BUFFER_SIZE.verifier
-def verify_spmm_buffer_size(op: Operation) -> None:
-    segments, count = op.integers(RESULT_SEGMENT_SIZES), len(op.results)
-    if sum(segments) != count:
-        raise op.error(
-            f"result count ({count}) does not match with the total size ({sum(segments)}) "
-            f"specified in attribute '{RESULT_SEGMENT_SIZES}'"
-        )
-    if segments not in ([count, 0], [count - 1, 1]) or op.result_types != [INDEX] * segments[0] + [TOKEN] * segments[1]:
-        raise op.error(f"must give indices and then at most one token, as counted by '{RESULT_SEGMENT_SIZES}'")
 
 
 @SPMM_BUFFER_SIZE.result_names

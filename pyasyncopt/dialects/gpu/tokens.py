@@ -16,7 +16,7 @@ from pyasyncopt.ir.constraints import (
     exactly,
 )
 from pyasyncopt.ir.declarations import ALLOCATE, FREE, READ, WRITE, Arity, Effect, Optional, Rule, Variadic
-from pyasyncopt.ir.definition import SEGMENT_SIZES, OpDef
+from pyasyncopt.ir.definition import RESULT_SEGMENT_SIZES, SEGMENT_SIZES, OpDef
 from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.rules import holds
@@ -30,7 +30,6 @@ from pyasyncopt.syntax.state import Operand, OpState
 TOKEN: Final[Type] = DIALECT.type("async.token").get()
 ANY_TOKEN: Final = exactly(TOKEN, "async token type")
 DEPENDENCIES: Final = "asyncDependencies"  # the first operand group of every op that has it
-RESULT_SEGMENT_SIZES: Final = "resultSegmentSizes"
 
 
 def takes_dependencies(op: Operation) -> bool:
