@@ -23,7 +23,7 @@ COMPILED = """
     dialects/memref/accesses.py dialects/memref/cast_folding.py dialects/memref/layout.py
     dialects/scf/__init__.py dialects/scf/ops.py dialects/scf/syntax.py dialects/scf/flow_patterns.py
     dialects/scf/if_patterns.py dialects/scf/inlining.py dialects/scf/iteration.py
-    analysis/clocks.py analysis/liveness.py analysis/token_graph.py
+    hazards/clocks.py analysis/liveness.py analysis/token_graph.py
     passes/cse.py passes/references.py passes/coroutines/*.py passes/async_to_async_runtime.py
     passes/async_runtime_ref_counting/*.py passes/async_runtime_ref_counting_opt.py
 """.split()  # noqa: SIM905

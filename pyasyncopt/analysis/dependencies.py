@@ -8,9 +8,9 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple, final
 
-from pyasyncopt.analysis.clocks import ZERO, Clock, join
 from pyasyncopt.analysis.token_graph import Event, TokenGraph
 from pyasyncopt.dialects import async_, gpu
+from pyasyncopt.hazards.clocks import ZERO, Clock, join
 from pyasyncopt.ir.dominance import DominatorTree, has_ordered_ops
 from pyasyncopt.ir.operation import Block, Operation, Region, Value
 from pyasyncopt.ir.traits import FOREIGN, ISOLATED

@@ -9,7 +9,7 @@ from __future__ import annotations
 from heapq import heappop, heappush
 from typing import final
 
-from pyasyncopt.analysis.clocks import ZERO, Clock, join
+from pyasyncopt.hazards.clocks import ZERO, Clock, join
 
 
 @final

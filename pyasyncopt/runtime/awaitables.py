@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, final
 
-from pyasyncopt.analysis import hazard_reports
-from pyasyncopt.analysis.clocks import ZERO, Clock, join
-from pyasyncopt.analysis.hazard_reports import READS, Wait, name_of, on_line
+from pyasyncopt.hazards import reports
+from pyasyncopt.hazards.clocks import ZERO, Clock, join
+from pyasyncopt.hazards.reports import READS, Wait, name_of, on_line
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.runtime.code import Fault
 from pyasyncopt.runtime.machine import Machine, as_task
@@ -109,7 +109,7 @@ class Token(Awaitable):
     def why_not_ready(self) -> str:
         if self.setter is not None:
             return f"{self.setter.actor} never finishes"
-        return hazard_reports.never_set(self.name)
+        return reports.never_set(self.name)
 
     def blocker(self) -> Strand | None:
         return self.setter
@@ -162,11 +162,11 @@ class Group(Awaitable):
         """With too many members, a wait returns early or never, depending on the schedule."""
         if self.members > self.size and self.first_wait is not None:
             self.first_wait.reason = self.why_not_ready()
-            raise hazard_reports.deadlock([self.first_wait])
+            raise reports.deadlock([self.first_wait])
 
     def why_not_ready(self) -> str:
         if self.members != self.size:
-            return hazard_reports.wrong_group_size(self.members, self.size)
+            return reports.wrong_group_size(self.members, self.size)
         return f"it has a member that is not ready: {next(iter(self.pending)).why_not_ready()}"
 
     def blocker(self) -> Strand | None:
@@ -191,7 +191,7 @@ class References:
 
     def use(self, op: Operation) -> None:
         if self._last_drop is not None:
-            raise hazard_reports.use_after_release(self.origin, op, self._last_drop)
+            raise reports.use_after_release(self.origin, op, self._last_drop)
         access = self._awaitable.machine.access(op, READS)
         if self._uses and self._uses[-1].task is access.task:
             self._uses.pop()
@@ -203,14 +203,14 @@ class References:
 
     def drop(self, op: Operation, count: int) -> None:
         if count > self.count:
-            raise hazard_reports.over_release(self.origin, op, count, self.count, self._last_drop)
+            raise reports.over_release(self.origin, op, count, self.count, self._last_drop)
         self.count -= count
         self._drops = join(self._drops, as_task(self._awaitable.machine.current).publish())
         if self.count:
             return
         for use in self._uses:
             if use.task_time > self._drops.time_of(use.task.number):
-                raise hazard_reports.use_after_release(self.origin, use.op, op, is_certain=False)
+                raise reports.use_after_release(self.origin, use.op, op, is_certain=False)
         self._uses.clear()
         self._last_drop = op
         del self._counted()[self._awaitable]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from math import prod
 from typing import Any, Final, final
 
-from pyasyncopt.analysis.hazard_reports import Triple, counted, describe_actor, on_line
+from pyasyncopt.hazards.reports import Triple, counted, describe_actor, on_line
 from pyasyncopt.ir.diagnostics import DiagnosticError, error_at
 from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Operation, Value

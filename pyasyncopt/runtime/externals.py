@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 from typing import Any, Final
 
-from pyasyncopt.analysis.hazard_reports import HOST, READS
+from pyasyncopt.hazards.reports import HOST, READS
 from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.shaped import MemRefType, element_type, is_memref

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from itertools import count
 from typing import TYPE_CHECKING, Final, TypeVar, final
 
-from pyasyncopt.analysis.hazard_reports import HOST, Actor, describe_actor, on_line
+from pyasyncopt.hazards.reports import HOST, Actor, describe_actor, on_line
 from pyasyncopt.ir.diagnostics import DiagnosticError, error_at
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.symbols import SymbolTables

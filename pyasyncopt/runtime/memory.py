@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from math import prod
 from typing import Any, Final, final
 
-from pyasyncopt.analysis.hazard_reports import FREES, name_of
 from pyasyncopt.dialects.memref.layout import strides_and_offset
+from pyasyncopt.hazards.reports import FREES, name_of
 from pyasyncopt.ir.attributes import DYNAMIC, StridedLayoutAttr
 from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Operation, Value

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final, final
 
-from pyasyncopt.analysis import hazard_reports
-from pyasyncopt.analysis.clocks import ZERO, Clock, join
-from pyasyncopt.analysis.hazard_reports import READS, WRITES
+from pyasyncopt.hazards import reports
+from pyasyncopt.hazards.clocks import ZERO, Clock, join
+from pyasyncopt.hazards.reports import READS, WRITES
 from pyasyncopt.ir.diagnostics import DiagnosticError
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.runtime.machine import Machine
@@ -148,7 +148,7 @@ class Site:
             access = self.access()
             target = buffer.describe(cells[0] if len(cells) == 1 else None)
             is_ordered = access.strand.follows(buffer.freed)
-            raise hazard_reports.use_after_free(target, access.described(), buffer.freed.described(), is_ordered)
+            raise reports.use_after_free(target, access.described(), buffer.freed.described(), is_ordered)
         if self._machine.is_concurrent:
             for cell in cells:
                 self.note(buffer, cell)
@@ -157,7 +157,7 @@ class Site:
 def check_free(buffer: Buffer, free: Access) -> None:
     """Every access to `buffer` has to happen before `free`."""
     if buffer.freed is not None:
-        raise hazard_reports.use_after_free(buffer.describe(None), free.described(), buffer.freed.described())
+        raise reports.use_after_free(buffer.describe(None), free.described(), buffer.freed.described())
     history = buffer.history
     if history is None:
         return
@@ -165,7 +165,7 @@ def check_free(buffer: Buffer, free: Access) -> None:
         for record in dict.fromkeys(records):
             rival = _unordered(record, free)
             if rival is not None:
-                raise hazard_reports.early_free(buffer.describe(None), free.described(), rival.described())
+                raise reports.early_free(buffer.describe(None), free.described(), rival.described())
 
 
 def _with(record: Access | Crowd, new: Access) -> Access | Crowd:
@@ -190,4 +190,4 @@ def _check(buffer: Buffer, cell: int, new: Access, record: Record) -> None:
 
 
 def _race(buffer: Buffer, cell: int, access: Access, rival: Access) -> DiagnosticError:
-    return hazard_reports.data_race(buffer.describe(cell), access.described(), rival.described())
+    return reports.data_race(buffer.describe(cell), access.described(), rival.described())

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Any, Final
 
-from pyasyncopt.analysis import hazard_reports
-from pyasyncopt.analysis.hazard_reports import Wait, counted, name_of
+from pyasyncopt.hazards import reports
+from pyasyncopt.hazards.reports import Wait, counted, name_of
 from pyasyncopt.ir.attributes import SymbolRefAttr, TypeAttr
 from pyasyncopt.ir.diagnostics import DiagnosticError, error_at
 from pyasyncopt.ir.operation import Operation
@@ -103,7 +103,7 @@ def _run(entry: Operation, options: RunOptions, counts_references: bool, write: 
         if trace is not None and options.trace is not None:
             trace.save(options.trace, entry)
     if machine.unfinished:
-        raise hazard_reports.deadlock(_stuck_waits(machine))
+        raise reports.deadlock(_stuck_waits(machine))
     _check_results(entry, returned)
     _check_for_leaks(machine, returned)
 
@@ -155,4 +155,4 @@ def _check_for_leaks(machine: Machine, returned: list[Any]) -> None:
         assert references is not None
         if references.count > references.stored + sum(value is awaitable for value in returned):
             is_set = awaitable.is_ready or str(references.origin.type) == "!async.group"
-            raise hazard_reports.leak(references.origin, references.count, is_set)
+            raise reports.leak(references.origin, references.count, is_set)

@@ -7,9 +7,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, Final, final
 
-from pyasyncopt.analysis import hazard_reports
-from pyasyncopt.analysis.clocks import ZERO, Clock
-from pyasyncopt.analysis.hazard_reports import Actor, Triple
+from pyasyncopt.hazards import reports
+from pyasyncopt.hazards.clocks import ZERO, Clock
+from pyasyncopt.hazards.reports import Actor, Triple
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.runtime.code import Code, Fault, Registers, Routine
 from pyasyncopt.runtime.limits import MOST_DEPTH
@@ -156,5 +156,5 @@ class Access:
         self.verb = verb
         self.follower = strand
 
-    def described(self) -> hazard_reports.Access:
-        return hazard_reports.Access(self.strand.actor, self.verb, self.op, self.strand.ids)
+    def described(self) -> reports.Access:
+        return reports.Access(self.strand.actor, self.verb, self.op, self.strand.ids)

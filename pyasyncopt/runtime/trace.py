@@ -11,7 +11,7 @@ import json
 from os import PathLike, fspath
 from typing import Any, Final, final
 
-from pyasyncopt.analysis.hazard_reports import DEVICE, HOST, TASK, on_line
+from pyasyncopt.hazards.reports import DEVICE, HOST, TASK, on_line
 from pyasyncopt.ir.diagnostics import error_at
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.runtime.strands import Strand

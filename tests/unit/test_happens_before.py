@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pyasyncopt
-from pyasyncopt.analysis.clocks import ZERO, join
+from pyasyncopt.hazards.clocks import ZERO, join
 
 times = st.dictionaries(st.integers(0, 40) | st.integers(0, 70_000), st.integers(1, 5))
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from typing import Final
 
-from pyasyncopt.analysis import hazard_reports
-from pyasyncopt.analysis.hazard_reports import Wait, name_of
 from pyasyncopt.analysis.hazards.ordering import Hazard
 from pyasyncopt.analysis.token_graph import Event
 from pyasyncopt.analysis.unfolding.scalars import ALWAYS, Guard, excludes
 from pyasyncopt.analysis.unfolding.trace import MEMBERS, SETTING, WORK, Awaitable, Trace, Waiting
+from pyasyncopt.hazards import reports
+from pyasyncopt.hazards.reports import Wait, name_of
 
 _MOST_GUARDS: Final = 64  # under which one awaitable is signalled
 _MOST_CASES: Final = 8  # guards under which a cycle is looked for
@@ -31,7 +31,7 @@ def find_deadlock(trace: Trace) -> list[Hazard]:
         if stuck:
             stuck.sort(key=lambda wait: wait.place.actor.order)
             waits = [_described(wait, hopeless) for wait in stuck]
-            return [Hazard(hazard_reports.deadlock(waits), [wait.place for wait in stuck])]
+            return [Hazard(reports.deadlock(waits), [wait.place for wait in stuck])]
     return []
 
 
@@ -59,11 +59,11 @@ def _why_hopeless(awaited: Awaitable, signals: Counter[Guard], guard: Guard) -> 
         return ""
     most = sum(count for other, count in signals.items() if not excludes(guard, other))
     if awaited.kind == SETTING:
-        return "" if most else hazard_reports.never_set(name_of(awaited.origin))
+        return "" if most else reports.never_set(name_of(awaited.origin))
     least = sum(count for other, count in signals.items() if other <= guard)
     if least <= awaited.size <= most:
         return ""
-    return hazard_reports.wrong_group_size(most if most < awaited.size else least, awaited.size)
+    return reports.wrong_group_size(most if most < awaited.size else least, awaited.size)
 
 
 def _events_that_can_happen(trace: Trace, hopeless: dict[Event, str], guard: Guard) -> set[Event]:
@@ -102,5 +102,5 @@ def _blame(awaited: Awaitable) -> str:
     if awaited.kind == MEMBERS:
         return "the group has a member that is added too late or is never ready"
     if awaited.kind == SETTING:
-        return f"{hazard_reports.never_set(name_of(awaited.origin))} before that"
+        return f"{reports.never_set(name_of(awaited.origin))} before that"
     return f"{awaited.signals[0].actor if awaited.signals else 'its work'} never finishes"

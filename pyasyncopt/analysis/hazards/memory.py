@@ -12,11 +12,11 @@ from itertools import islice, pairwise, product
 from math import prod
 from typing import Final, NamedTuple, TypeVar, final
 
-from pyasyncopt.analysis import hazard_reports
-from pyasyncopt.analysis.hazard_reports import READS, UPDATES, WRITES
 from pyasyncopt.analysis.hazards.ordering import Hazard, Ordering
 from pyasyncopt.analysis.unfolding.scalars import Terms, as_linear, go_together
 from pyasyncopt.analysis.unfolding.trace import LOST, Buffer, Cells, Place, Touch, Trace
+from pyasyncopt.hazards import reports
+from pyasyncopt.hazards.reports import READS, UPDATES, WRITES
 
 T = TypeVar("T")
 
@@ -55,13 +55,13 @@ def _find_bad_free(buffer: Buffer, touches: list[Touch], ordering: Ordering) -> 
             used = touch.place.event
             if go_together(free.place.guard, touch.place.guard) and not ordering.may_precede(used, freed):
                 if freed.precedes(used):
-                    error = hazard_reports.use_after_free(buffer.name, touch.described(), free.described())
+                    error = reports.use_after_free(buffer.name, touch.described(), free.described())
                 else:
-                    error = hazard_reports.early_free(buffer.name, free.described(), touch.described())
+                    error = reports.early_free(buffer.name, free.described(), touch.described())
                 return Hazard(error, [touch.place, free.place])
         for again in frees[index + 1 :]:
             if go_together(free.place.guard, again.place.guard):
-                error = hazard_reports.use_after_free(buffer.name, again.described(), free.described())
+                error = reports.use_after_free(buffer.name, again.described(), free.described())
                 return Hazard(error, [free.place, again.place])
     return None
 
@@ -117,7 +117,7 @@ class _RaceFinder:
                 for rival in histories[index].rivals(touch.verb):
                     if self._is_race(rival.place, touch.place):
                         target = _name(buffer, segments[index] if index < len(segments) else None)
-                        error = hazard_reports.data_race(target, touch.described(), rival.described())
+                        error = reports.data_race(target, touch.described(), rival.described())
                         return Hazard(error, [rival.place, touch.place])
                 histories[index].add(touch)
         return None

@@ -5,11 +5,11 @@ from __future__ import annotations
 from itertools import product
 from typing import Final
 
-from pyasyncopt.analysis import hazard_reports
-from pyasyncopt.analysis.clocks import ZERO, join
 from pyasyncopt.analysis.hazards.ordering import Hazard, Ordering
 from pyasyncopt.analysis.unfolding.scalars import Guard, is_free
 from pyasyncopt.analysis.unfolding.trace import SETTING, Awaitable, Place, Trace
+from pyasyncopt.hazards import reports
+from pyasyncopt.hazards.clocks import ZERO, join
 
 _MOST_CONDITIONS: Final = 5  # that the count of one awaitable depends on
 
@@ -52,7 +52,7 @@ def _follow(awaitable: Awaitable, changes: Changes, trace: Trace, ordering: Orde
     total = sum(change for _, change in changes)
     for index, (place, change) in enumerate(changes):
         if count + change < 0:
-            error = hazard_reports.over_release(origin, place.op, -change, count, None)
+            error = reports.over_release(origin, place.op, -change, count, None)
             return Hazard(error, [place]) if total < 0 else None
         count += change
         if not count:
@@ -60,7 +60,7 @@ def _follow(awaitable: Awaitable, changes: Changes, trace: Trace, ordering: Orde
     if trace.is_cut_short or count <= awaitable.times_stored:
         return None
     is_set = awaitable.kind != SETTING or bool(awaitable.signals)
-    return Hazard(hazard_reports.leak(origin, count, is_set), [changes[0][0]])
+    return Hazard(reports.leak(origin, count, is_set), [changes[0][0]])
 
 
 def _after_release(awaitable: Awaitable, before: Changes, after: Changes, ordering: Ordering) -> Hazard | None:
@@ -74,9 +74,9 @@ def _after_release(awaitable: Awaitable, before: Changes, after: Changes, orderi
     if after and (is_certain or is_all_known):
         place, change = after[0]
         if change < 0:
-            return Hazard(hazard_reports.over_release(origin, place.op, -change, 0, last.op), [last, place])
-        return Hazard(hazard_reports.use_after_release(origin, place.op, last.op, is_certain), [last, place])
+            return Hazard(reports.over_release(origin, place.op, -change, 0, last.op), [last, place])
+        return Hazard(reports.use_after_release(origin, place.op, last.op, is_certain), [last, place])
     for place, change in before:
         if change >= 0 and is_all_known and not place.event.is_covered_by(drops):
-            return Hazard(hazard_reports.use_after_release(origin, place.op, last.op, False), [last, place])
+            return Hazard(reports.use_after_release(origin, place.op, last.op, False), [last, place])
     return None

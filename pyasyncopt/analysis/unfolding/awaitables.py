@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from pyasyncopt.analysis.hazard_reports import READS, TASK, WRITES, Actor, name_of
 from pyasyncopt.analysis.unfolding.scalars import assuming, is_free, restrict
 from pyasyncopt.analysis.unfolding.trace import MEMBERS, SETTING, Awaitable, Known, Touch, Waiting
 from pyasyncopt.analysis.unfolding.walker import Frame, Walker, handles
+from pyasyncopt.hazards.reports import READS, TASK, WRITES, Actor, name_of
 from pyasyncopt.ir.operation import Operation, Value
 
 

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from heapq import heappop, heappush
 from typing import Final, final
 
-from pyasyncopt.analysis.hazard_reports import TASK
 from pyasyncopt.analysis.unfolding.awaitables import started, use, wait_for
 from pyasyncopt.analysis.unfolding.block_layout import exits_of
 from pyasyncopt.analysis.unfolding.program import Effect
 from pyasyncopt.analysis.unfolding.scalars import Guard, Scalar, assuming, perhaps
 from pyasyncopt.analysis.unfolding.trace import Known
 from pyasyncopt.analysis.unfolding.walker import Frame, Path, Walker, handles
+from pyasyncopt.hazards.reports import TASK
 from pyasyncopt.ir.branches import successor_operands
 from pyasyncopt.ir.elements import DenseElementsAttr
 from pyasyncopt.ir.operation import Block, Operation, Region

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pyasyncopt.analysis.hazard_reports import READS, TASK
 from pyasyncopt.analysis.unfolding.awaitables import (
     change_count,
     create,
@@ -17,6 +16,7 @@ from pyasyncopt.analysis.unfolding.memory import free_stack, touch_all
 from pyasyncopt.analysis.unfolding.program import has_body, runner_function
 from pyasyncopt.analysis.unfolding.trace import WORK, Awaitable, Known
 from pyasyncopt.analysis.unfolding.walker import Frame, Walker, handles
+from pyasyncopt.hazards.reports import READS, TASK
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.shaped import is_memref
 

@@ -7,7 +7,6 @@ from itertools import product
 from math import prod
 from typing import Final
 
-from pyasyncopt.analysis.hazard_reports import DEVICE, READS, WRITES, Triple
 from pyasyncopt.analysis.unfolding.awaitables import started
 from pyasyncopt.analysis.unfolding.blocks import run_region
 from pyasyncopt.analysis.unfolding.memory import touch_all
@@ -16,6 +15,7 @@ from pyasyncopt.analysis.unfolding.scalars import Scalar, add, assuming, unknown
 from pyasyncopt.analysis.unfolding.trace import LOST, WORK, Known, View
 from pyasyncopt.analysis.unfolding.walker import Frame, Walker, handles
 from pyasyncopt.dialects import gpu
+from pyasyncopt.hazards.reports import DEVICE, READS, WRITES, Triple
 from pyasyncopt.ir.operation import Operation, Value, types_of
 
 _MOST_KERNEL_STEPS: Final = 20_000  # spent on following every thread of one launch

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 from typing import Final, NamedTuple, final
 
-from pyasyncopt.analysis.hazard_reports import Access, Actor, Triple
 from pyasyncopt.analysis.token_graph import Event, TokenGraph
 from pyasyncopt.analysis.unfolding.scalars import ALWAYS, Guard, Scalar
+from pyasyncopt.hazards.reports import Access, Actor, Triple
 from pyasyncopt.ir.operation import Operation, Value
 
 LOST: Final = -1  # the phase of a thread whose barriers could not be counted

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Final, NamedTuple, final
 
-from pyasyncopt.analysis.hazard_reports import FREES, HOST, Actor, Triple, name_of
 from pyasyncopt.analysis.token_graph import Event
 from pyasyncopt.analysis.unfolding.program import Effect, Program, is_awaitable
 from pyasyncopt.analysis.unfolding.scalars import (
@@ -20,6 +19,7 @@ from pyasyncopt.analysis.unfolding.scalars import (
     unknown,
 )
 from pyasyncopt.analysis.unfolding.trace import LOST, OUTSIDE, WORK, Awaitable, Buffer, Known, Place, Touch, Trace, View
+from pyasyncopt.hazards.reports import FREES, HOST, Actor, Triple, name_of
 from pyasyncopt.ir.attributes import DYNAMIC
 from pyasyncopt.ir.operation import Block, Operation, Value
 from pyasyncopt.ir.shaped import MemRefType, is_memref

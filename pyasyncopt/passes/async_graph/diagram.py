@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import Final, final
 
 from pyasyncopt.analysis.dependencies import ADDS, AWAITS, CREATE_GROUPS, Redundancies, find_redundancies
-from pyasyncopt.analysis.hazard_reports import DEVICE, HOST, TASK
 from pyasyncopt.analysis.hazards import find_hazards
 from pyasyncopt.analysis.hazards.ordering import Hazard
 from pyasyncopt.analysis.token_graph import TokenGraph
 from pyasyncopt.analysis.unfolding.program import has_body, is_awaitable
 from pyasyncopt.dialects import async_, gpu
+from pyasyncopt.hazards.reports import DEVICE, HOST, TASK
 from pyasyncopt.ir.dominance import post_order
 from pyasyncopt.ir.operation import Block, Operation, Region, Value
 from pyasyncopt.ir.traits import CALL, FUNCTION, ISOLATED, LOOP

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Final
 
 from pyasyncopt.analysis.dependencies import AWAITS
-from pyasyncopt.analysis.hazard_reports import DEVICE, HOST, TASK, on_line
 from pyasyncopt.dialects import gpu
+from pyasyncopt.hazards.reports import DEVICE, HOST, TASK, on_line
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import is_memref
 from pyasyncopt.ir.symbols import symbol_name

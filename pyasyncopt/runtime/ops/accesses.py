@@ -9,8 +9,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from pyasyncopt.analysis.hazard_reports import READS, UPDATES, WRITES
 from pyasyncopt.dialects.memref import ATOMIC_RMW_KIND
+from pyasyncopt.hazards.reports import READS, UPDATES, WRITES
 from pyasyncopt.ir.attributes import IntegerAttr
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import MemRefType

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from itertools import islice, product
 from typing import Any
 
-from pyasyncopt.analysis.hazard_reports import READS, WRITES
 from pyasyncopt.dialects.memref import ATOMIC_RMW_KIND
+from pyasyncopt.hazards.reports import READS, WRITES
 from pyasyncopt.ir.affine import AffineMap
 from pyasyncopt.ir.affine_expr import CONSTANT, DIM, SYMBOL, AffineExpr
 from pyasyncopt.ir.attributes import AffineMapAttr, ArrayAttr, IntegerAttr, IntegerSetAttr, wrap_integer

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pyasyncopt.analysis.hazard_reports import READS, WRITES
+from pyasyncopt.hazards.reports import READS, WRITES
 from pyasyncopt.ir.attributes import UNIT, TypeAttr
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import MemRefType

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import Any, final
 
-from pyasyncopt.analysis.hazard_reports import READS, TASK, WRITES
+from pyasyncopt.hazards.reports import READS, TASK, WRITES
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.runtime.assembler import Assembler, prepares
 from pyasyncopt.runtime.awaitables import Awaitable, Token

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from math import prod
 from typing import Any
 
-from pyasyncopt.analysis.hazard_reports import DEVICE, READS, WRITES
+from pyasyncopt.hazards.reports import DEVICE, READS, WRITES
 from pyasyncopt.ir.attributes import TypeAttr
 from pyasyncopt.ir.operation import Operation, Value, types_of
 from pyasyncopt.ir.types import FunctionType

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, Final
 
-from pyasyncopt.analysis.hazard_reports import TASK, name_of
+from pyasyncopt.hazards.reports import TASK, name_of
 from pyasyncopt.ir.attributes import TypeAttr
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.types import FunctionType

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from math import prod
 from typing import Any
 
-from pyasyncopt.analysis.hazard_reports import READS
 from pyasyncopt.dialects.memref.layout import ranked_type
 from pyasyncopt.dialects.memref.reassociation import groups_of
 from pyasyncopt.dialects.memref.slices import dropped_dims
+from pyasyncopt.hazards.reports import READS
 from pyasyncopt.ir.attributes import DYNAMIC, AffineMapAttr
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.shaped import MemRefType

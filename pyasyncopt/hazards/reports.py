@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from pyasyncopt.ir.diagnostics import DiagnosticError, error_at
+from pyasyncopt.ir.diagnostics import WARNING, Diagnostic, DiagnosticError, error_at
 from pyasyncopt.ir.locations import SourceOffset
 from pyasyncopt.ir.operation import Operation, Value
 
@@ -21,6 +21,7 @@ READS: Final = "reads"
 WRITES: Final = "writes"
 UPDATES: Final = "atomically updates"
 FREES: Final = "frees"
+ALLOCATES: Final = "allocates"
 
 _MOST_WAITS_SHOWN: Final = 8
 
@@ -64,9 +65,23 @@ class Actor:
 
 @final
 class Access:
-    """What `op` does to memory. In a kernel, `thread` is the block's id and the thread's, where they are known."""
+    """What `op` does to memory. In a kernel, `thread` is the block's id and the thread's, where they are known.
 
-    def __init__(self, actor: Actor, verb: str, op: Operation, thread: tuple[Triple, Triple] | None = None) -> None:
+    `iteration` is set where the two accesses in a report are of one parallel loop: the loop, and its indices if they
+    are known. One that `is_in_flight` belongs to a transfer that nothing has waited for.
+    """
+
+    def __init__(
+        self,
+        actor: Actor,
+        verb: str,
+        op: Operation,
+        thread: tuple[Triple, Triple] | None = None,
+        iteration: tuple[Operation, tuple[int, ...]] | None = None,
+        is_in_flight: bool = False,
+    ) -> None:
+        self.iteration = iteration
+        self.is_in_flight = is_in_flight
         self.actor = actor
         self.verb = verb
         self.op = op
@@ -74,6 +89,11 @@ class Access:
 
     @property
     def subject(self) -> str:
+        if self.is_in_flight:
+            return f"the {self.op.name}{on_line(self.op)}"
+        if self.iteration is not None:
+            loop, indices = self.iteration
+            return f"{_describe_iteration(indices)} of the {loop.name}{on_line(loop)}"
         return describe_actor(self.actor, self.thread)
 
 
@@ -112,6 +132,10 @@ def _describe_thread(thread: tuple[Triple, Triple]) -> str:
     return f"thread {thread_id} of block {block_id}"
 
 
+def _describe_iteration(indices: tuple[int, ...]) -> str:
+    return f"iteration {indices[0] if len(indices) == 1 else indices}" if indices else "an iteration"
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
@@ -125,6 +149,24 @@ def data_race(target: str, access: Access, other: Access) -> DiagnosticError:
     message = f"data race on {target}: {access.subject} {access.verb} it and {rival} {other.verb} it, in no fixed order"
     note = f"{rival} {other.verb} {target} here; {ordering_hint(other, access)}"
     return error_at(access.op.location, message).note(other.op.location, note)
+
+
+def same_value_stores(target: str, access: Access, other: Access) -> Diagnostic:
+    """Two threads or iterations store the same bits, so that either order leaves the same."""
+    rival = _subject_beside(other, access)
+    message = f"unordered stores to {target}: {access.subject} and {rival} write the same value, in no fixed order"
+    warning = DiagnosticError([Diagnostic(WARNING, access.op.location, message)])
+    if other.op is not access.op:
+        warning.note(other.op.location, f"{rival} writes {target} here")
+    return warning.diagnostics[0]
+
+
+def use_before_allocation(target: str, access: Access, allocation: Access) -> DiagnosticError:
+    """Nothing orders `access` after the asynchronous `allocation`."""
+    use = f"{access.subject} {access.verb} it"
+    message = f"use before allocation of {target}: {use}, and does not wait for {allocation.subject}"
+    note = f"{allocation.subject} allocates {target} here; {_dependency_hint(allocation.actor, access.actor)}"
+    return error_at(access.op.location, message).note(allocation.op.location, note)
 
 
 def use_after_free(target: str, access: Access, free: Access, is_ordered: bool = True) -> DiagnosticError:
@@ -152,6 +194,10 @@ def _how_freed(free: Access) -> str:
 
 def _subject_beside(access: Access, other: Access) -> str:
     """Tells `access` from `other`, which the reader has already met."""
+    if access.is_in_flight:
+        return access.subject
+    if access.iteration is not None:
+        return _describe_iteration(access.iteration[1]) if access.iteration[1] else "another iteration"
     if access.actor is other.actor and access.thread is not None:
         return _describe_thread(access.thread)
     if access.actor is not other.actor and access.actor.op is other.actor.op:
@@ -168,6 +214,10 @@ def _distinct_origin(actor: Actor, twin: Actor) -> str:
 
 def ordering_hint(one: Access, other: Access) -> str:
     """Says what would order two accesses, keeping the order in which their actors were started."""
+    if one.is_in_flight:
+        return "it goes on until a wait covers it"
+    if one.iteration is not None:
+        return "nothing orders the iterations of a parallel loop: use atomics, a reduction, or a sequential loop"
     if one.actor is other.actor:
         if one.thread is not None and other.thread is not None and one.thread[0] != other.thread[0]:
             return "nothing orders the blocks of one launch: use atomics, or two launches"

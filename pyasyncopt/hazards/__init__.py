@@ -1,0 +1,1 @@
+"""What `-run` and `-async-check` share: vector clocks, and the wording of what they find."""
