@@ -3,8 +3,8 @@
 `pyasyncopt.edit` has the means to walk, build and rewrite IR, and `pyasyncopt.extend` those to write plugins.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING
+# Nothing is imported here, not even `typing`: the command cannot handle Ctrl-C until this file has run.
+TYPE_CHECKING = False
 
 if TYPE_CHECKING:
     from pyasyncopt.api import Diagnostic, DiagnosticError, RunResult, load_plugin, optimize, parse, run
@@ -18,7 +18,9 @@ if not TYPE_CHECKING:
         # On first use, so that importing one part of the package does not import the rest.
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module("pyasyncopt.api"), name)
+        import pyasyncopt.api
+
+        return getattr(pyasyncopt.api, name)
 
     def __dir__():
         return [*__all__, "__version__"]

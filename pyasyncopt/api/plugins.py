@@ -14,8 +14,10 @@ def load_plugin(path: str | os.PathLike[str]) -> None:
     from importlib.machinery import SourceFileLoader
     from importlib.util import module_from_spec, spec_from_loader
 
+    from pyasyncopt.ir.plugin_faults import MODULE_PREFIX
+
     file = os.fspath(path)
-    name = f"pyasyncopt_plugin_{os.fsencode(os.path.realpath(file)).hex()}"
+    name = MODULE_PREFIX + os.fsencode(os.path.realpath(file)).hex()
     if name in sys.modules:
         return
     loader = SourceFileLoader(name, file)

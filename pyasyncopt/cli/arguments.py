@@ -123,6 +123,11 @@ def _pass_flag(word: str) -> tuple[PassDef, str]:
         return definition, options
     from difflib import get_close_matches
 
+    from pyasyncopt.passes.upstream import is_upstream_flag, is_upstream_pass
+
+    if is_upstream_pass(name) or is_upstream_flag(name):
+        kind = "pass" if is_upstream_pass(name) else "flag"
+        raise UsageError(f"'-{name}' is a {kind} of mlir-opt's that {PROGRAM} does not have.  Try: '{PROGRAM} --help'")
     message = f"Unknown command line argument '{word}'.  Try: '{PROGRAM} --help'"
     for nearest in get_close_matches(name, [*FLAGS, *[known.name for known in all_passes()]], n=1, cutoff=0.3):
         message += f"\n{PROGRAM}: Did you mean '--{nearest}'?"

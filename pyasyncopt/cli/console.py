@@ -10,6 +10,7 @@ from pyasyncopt.cli.messages import Message
 from pyasyncopt.ir.quoting import to_bytes
 
 _STDERR: Final = 2
+_READ_SIZE: Final = 1 << 20
 
 
 class Console:
@@ -39,4 +40,24 @@ def write_fully(descriptor: int, content: bytes | bytearray) -> None:
     """Bypasses Python's streams, which would try a failed write again at exit, with a traceback."""
     rest = memoryview(content)
     while rest:
-        rest = rest[os.write(descriptor, rest) :]
+        try:
+            rest = rest[os.write(descriptor, rest) :]
+        except BlockingIOError:
+            _wait([], [descriptor])
+
+
+def read_fully(descriptor: int) -> bytes:
+    """Python's streams take a pause in a non-blocking input for its end."""
+    pieces: list[bytes] = []
+    while not pieces or pieces[-1]:
+        try:
+            pieces.append(os.read(descriptor, _READ_SIZE))
+        except BlockingIOError:
+            _wait([descriptor], [])
+    return b"".join(pieces)
+
+
+def _wait(readers: list[int], writers: list[int]) -> None:
+    from select import select
+
+    select(readers, writers, [])

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import os
 from typing import final
 
 from pyasyncopt.cli.arguments import Arguments
 from pyasyncopt.cli.console import Console
+from pyasyncopt.files import write_file
 from pyasyncopt.ir.attributes import StringAttr
 from pyasyncopt.ir.diagnostics import DiagnosticError, error_at
 from pyasyncopt.ir.locations import UNKNOWN
 from pyasyncopt.ir.operation import Operation
+from pyasyncopt.ir.quoting import to_bytes
+from pyasyncopt.ir.symbols import symbol_name
 from pyasyncopt.ir.verifier import verify
 from pyasyncopt.passes.manager import Observer
 from pyasyncopt.passes.pipeline import Pass, Pipeline
@@ -23,6 +27,12 @@ def print_as_asked(op: Operation, arguments: Arguments, is_verified: bool) -> st
         debug_info=arguments.is_on("mlir-print-debuginfo"),
         local_scope=arguments.is_on("mlir-print-local-scope"),
     )
+    options.most_elements = arguments.integer("mlir-elide-elementsattrs-if-larger")
+    options.longest_resource = arguments.integer("mlir-elide-resource-strings-if-larger")
+    options.skips_regions = arguments.is_on("mlir-print-skip-regions")
+    options.shows_users = arguments.is_on("mlir-print-value-users")
+    options.unique_labels = arguments.is_on("mlir-print-unique-ssa-ids")
+    options.labels_from_locations = arguments.is_on("mlir-use-nameloc-as-prefix")
     return print_op(op, options)
 
 
@@ -40,6 +50,7 @@ class Dumps(Observer):
         self._arguments = arguments
         self._console = console
         self._fingerprints: list[list[object]] = []  # of the passes under way
+        self._dump_counts: dict[Operation, int] = {}
         if self._is_on("module-scope") and not arguments.is_on("mlir-disable-threading"):
             raise error_at(
                 UNKNOWN,
@@ -71,13 +82,33 @@ class Dumps(Observer):
 
     def _dump(self, title: str, step: Pass, op: Operation) -> None:
         banner = f"IR Dump {title} ({step.definition.name})"
+        path = self._path_for(step, op) if self._arguments.has("mlir-print-ir-tree-dir") else None
         if self._is_on("module-scope"):
             symbol = op.attributes.get("sym_name")
             banner += f" ('{op.name}' operation{f': @{symbol.value}' if isinstance(symbol, StringAttr) else ''})"
             while op.parent_op is not None:
                 op = op.parent_op
         text = print_as_asked(op, self._arguments, is_verified=False)
-        self._console.write(f"// -----// {banner} //----- //\n{text}\n\n")
+        dump = f"// -----// {banner} //----- //\n{text}\n\n"
+        if path is None:
+            self._console.write(dump)
+            return
+        try:
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            write_file(path, to_bytes(dump))
+        except OSError as error:
+            raise error_at(UNKNOWN, f"cannot write the dump '{path}': {error.strerror}") from None
+
+    def _path_for(self, step: Pass, op: Operation) -> str:
+        """A folder for each op from the top down. The file's name starts with how many dumps each has had."""
+        nest = [op]
+        while (outer := nest[0].parent_op) is not None:
+            nest.insert(0, outer)
+        folders = [f"{each.name.replace('.', '_')}_{symbol_name(each) or 'no-symbol-name'}" for each in nest]
+        self._dump_counts[op] = self._dump_counts.get(op, -1) + 1
+        name = "".join([f"{self._dump_counts.setdefault(each, 0)}_" for each in nest]) + f"{step.definition.name}.mlir"
+        parts = [part.replace("/", "_").replace("\\", "_").replace("\0", "_") for part in [*folders, name]]
+        return os.path.join(self._arguments.text("mlir-print-ir-tree-dir"), *parts)
 
 
 def _fingerprint(root: Operation) -> list[object]:

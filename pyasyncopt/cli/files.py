@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import os
-import stat
-from contextlib import suppress
 from typing import Final, final
 
 from pyasyncopt.api.reading import decode
-from pyasyncopt.cli.console import Console, write_fully
+from pyasyncopt.cli.console import Console, read_fully, write_fully
+from pyasyncopt.files import write_file
 from pyasyncopt.ir.locations import Source
 from pyasyncopt.ir.quoting import to_bytes
 
@@ -25,8 +24,11 @@ class FileError(Exception):
 def read_input(path: str) -> Source:
     name = "<stdin>" if path == "-" else path
     try:
-        with open(_STDIN if path == "-" else path, "rb", closefd=path != "-") as file:
-            content = file.read()
+        if path == "-":
+            content = read_fully(_STDIN)
+        else:
+            with open(path, "rb") as file:
+                content = file.read()
     except OSError as error:
         raise FileError(f"cannot open input file '{name}': {error.strerror}") from None
     return decode(name, content)
@@ -67,32 +69,7 @@ class Output:
             self.flush()
             return
         try:
-            _write_file(self._path, self._pending)
+            write_file(self._path, self._pending)
         except OSError as error:
             action = "write" if error.filename is None else "open"
             raise FileError(f"cannot {action} output file '{self._path}': {error.strerror}") from None
-
-
-def _write_file(path: str, content: bytearray) -> None:
-    target = os.path.realpath(path)
-    if not os.path.exists(path):
-        _replace(target if os.path.islink(path) else path, content, None)
-    elif os.path.isfile(target) and not os.path.abspath(path).startswith(("/dev/fd/", "/dev/stdout", "/proc/")):
-        os.close(os.open(target, os.O_WRONLY))  # a read-only file is refused, though its folder allows replacing it
-        _replace(target, content, stat.S_IMODE(os.stat(target).st_mode))
-    else:  # a device, a pipe, or a file that the caller holds open
-        with open(path, "ab") as file:
-            file.write(content)
-
-
-def _replace(path: str, content: bytearray, mode: int | None) -> None:
-    temporary = os.path.join(os.path.dirname(path), f".pyasyncopt-{os.urandom(6).hex()}")
-    try:
-        with open(temporary, "xb") as file:
-            if mode is not None:
-                os.chmod(temporary, mode)
-            file.write(content)
-        os.replace(temporary, path)
-    finally:
-        with suppress(FileNotFoundError):
-            os.remove(temporary)

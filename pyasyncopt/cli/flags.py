@@ -24,6 +24,14 @@ SECTIONS: Final = {
         Option("mlir-print-debuginfo", False, "Print locations"),
         Option("mlir-print-local-scope", False, "Print maps, sets and locations in place, without aliases"),
     ],
+    "Printing to debug": [
+        Option("mlir-elide-elementsattrs-if-larger", "", "Leave out constants of more elements", kind=UNSIGNED),
+        Option("mlir-elide-resource-strings-if-larger", "", "Leave out resources of more characters", kind=UNSIGNED),
+        Option("mlir-print-skip-regions", False, "Print each region as `{...}`"),
+        Option("mlir-print-value-users", False, "Add comments that list the users of each value"),
+        Option("mlir-print-unique-ssa-ids", False, "Give no two values the same name"),
+        Option("mlir-use-nameloc-as-prefix", False, "Name values after their named locations"),
+    ],
     "Checks and diagnostics": [
         Option(
             "verify-diagnostics",
@@ -34,6 +42,7 @@ SECTIONS: Final = {
         Option("verify-each", True, "Verify the IR after each pass"),
         Option("verify-roundtrip", False, "Check that the input survives printing and parsing"),
         Option("mlir-print-op-on-diagnostic", True, "Show the op at fault in a note"),
+        Option("mlir-disable-diagnostic-notes", False, "Show no notes"),
         Option(
             "mlir-diagnostic-verbosity-level",
             "remarks",
@@ -51,8 +60,17 @@ SECTIONS: Final = {
         Option("mlir-print-ir-after-change", False, "Drop the dumps after passes that changed nothing"),
         Option("mlir-print-ir-after-failure", False, "Dump the IR after a pass only if it failed"),
         Option("mlir-print-ir-module-scope", False, "Dump the whole module; needs -mlir-disable-threading"),
+        Option("mlir-print-ir-tree-dir", "", "Write each dump to a file of its own under this folder", kind=FILE),
         Option("mlir-disable-threading", False, "Accepted for mlir-opt's sake; there is only one thread"),
         Option("mlir-timing", False, "Report the time that each stage and pass took"),
+        Option("mlir-pass-statistics", False, "Report what each pass counted"),
+        Option("mlir-pass-statistics-display", "pipeline", "How to arrange that report", choices=("pipeline", "list")),
+    ],
+    "Finding a faulty pass": [
+        Option("mlir-pass-pipeline-crash-reproducer", "", "If a pass fails, write a reproducer here", kind=FILE),
+        Option("mlir-pass-pipeline-local-reproducer", False, "Put only the failing pass and its input in it"),
+        Option("mlir-generate-reproducer", "", "Write a reproducer here, whether or not a pass fails", kind=FILE),
+        Option("run-reproducer", False, "Run the pipeline that is stored in the input, ahead of any other passes"),
     ],
     "Running": [
         Option("run", False, "Run the program after the passes, and print its output rather than the IR"),

@@ -7,12 +7,14 @@ from typing import Final, final
 
 from pyasyncopt.ir.diagnostics import NOTE, Diagnostic
 from pyasyncopt.ir.headroom import DEEP_STACK
-from pyasyncopt.ir.locations import UNKNOWN, CallSiteLocation, FileLocation, Location, Source
+from pyasyncopt.ir.locations import UNKNOWN, CallSiteLocation, FileLocation, Location, Source, SourceOffset
 from pyasyncopt.ir.places import call_site_in, file_location_in
 from pyasyncopt.ir.quoting import from_bytes, to_bytes
 from pyasyncopt.syntax.printing import print_for_diagnostic
 
 _MAX_CALLERS: Final = 10
+_LONGEST_LINE: Final = 2000  # in bytes. Showing a longer one whole, with each of its errors, would be quadratic.
+_EXCERPT: Final = 100  # bytes to each side of the caret
 
 
 @final
@@ -37,6 +39,7 @@ class Formatter:
 
     def __init__(self, source: Source | None = None, shows_op: bool = True, debug_info: bool = False) -> None:
         self._sources: dict[str, Source | None] = {} if source is None else {source.name: source}
+        self._lines: dict[tuple[str, int], bytes | None] = {}
         self._shows_op = shows_op
         self._debug_info = debug_info
 
@@ -55,6 +58,10 @@ class Formatter:
         return messages
 
     def _notes(self, diagnostic: Diagnostic) -> list[Diagnostic]:
+        if diagnostic.message == "unexpected character" and isinstance(diagnostic.location, SourceOffset):
+            # Added only here, so that `-verify-diagnostics` needs no directive that mlir-opt would not meet.
+            character = diagnostic.location.source.text[diagnostic.location.offset]
+            return [Diagnostic(NOTE, diagnostic.location, f"the character is {_describe(character)}")]
         if diagnostic.op is None or not self._shows_op:
             return diagnostic.notes
         with DEEP_STACK:
@@ -68,14 +75,20 @@ class Formatter:
         if where is None:
             return Message("<unknown>:0", severity, text if location is UNKNOWN else f"{location}: {text}")
         place = f"{where.file}:{where.line}:{where.column}"
-        line = self._line_at(where) if with_line else None
-        if line is None:
+        if with_line and (where.file, where.line) not in self._lines:
+            self._lines[where.file, where.line] = self._line_at(where)
+        line, column = self._lines[where.file, where.line] if with_line else None, where.column - 1
+        if line is None or not 0 <= column <= len(line):
             return Message(place, severity, text)
+        if len(line) > _LONGEST_LINE:
+            start, end = max(column - _EXCERPT, 0), column + _EXCERPT
+            before, after = b"..." if start else b"", b"..." if end < len(line) else b""
+            line, column = before + line[start:end] + after, column - start + len(before)
         # Columns count bytes, so only under ASCII is the caret sure to be in its place.
-        caret = _caret(line, where.column - 1, width) if line.isascii() else None
-        return Message(place, severity, text, from_bytes(to_bytes(line).expandtabs()), caret)
+        caret = _caret(line, column, width) if line.isascii() else None
+        return Message(place, severity, text, from_bytes(line.expandtabs()), caret)
 
-    def _line_at(self, where: FileLocation) -> str | None:
+    def _line_at(self, where: FileLocation) -> bytes | None:
         if where.file not in self._sources:
             self._sources[where.file] = _read(where.file)
         source = self._sources[where.file]
@@ -83,8 +96,17 @@ class Formatter:
             return None
         start = source.line_starts()[where.line - 1]
         end = source.text.find("\n", start)
-        line = source.text[start : len(source.text) if end < 0 else end].partition("\r")[0]
-        return line if 0 < where.column <= len(to_bytes(line)) + 1 else None
+        return to_bytes(source.text[start : len(source.text) if end < 0 else end].partition("\r")[0])
+
+
+def _describe(character: str) -> str:
+    from unicodedata import name
+
+    code = ord(character)
+    if 0xDC80 <= code <= 0xDCFF:
+        return f"the byte 0x{code - 0xDC00:X}, which is not UTF-8"
+    title = "ESCAPE, which starts a terminal's colour code" if code == 0x1B else name(character, "a control character")
+    return f"U+{code:04X} {title}"
 
 
 def _read(path: str) -> Source | None:
@@ -97,6 +119,6 @@ def _read(path: str) -> Source | None:
         return None
 
 
-def _caret(line: str, column: int, width: int) -> str:
+def _caret(line: bytes, column: int, width: int) -> str:
     start = len(line[:column].expandtabs())
     return " " * start + "^" + "~" * (len(line[: column + width].expandtabs()) - start - 1)

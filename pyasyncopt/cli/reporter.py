@@ -25,6 +25,7 @@ class Reporter:
             source, arguments.is_on("mlir-print-op-on-diagnostic"), arguments.is_on("mlir-print-debuginfo")
         )
         self._hidden = _HIDDEN[arguments.text("mlir-diagnostic-verbosity-level")]
+        self._shows_notes = not arguments.is_on("mlir-disable-diagnostic-notes")
         self._failed = False
         self._expectations: Expectations | None = None
         if arguments.has("verify-diagnostics"):
@@ -38,7 +39,8 @@ class Reporter:
             self._expectations.check(diagnostic)
         elif diagnostic.severity not in self._hidden:
             self._failed |= diagnostic.severity == ERROR
-            self._console.show(self._formatter.messages(diagnostic))
+            messages = self._formatter.messages(diagnostic)
+            self._console.show(messages if self._shows_notes else messages[:1])
 
     def warn_at(self, offset: int, text: str) -> None:
         """About the file rather than its IR, so that no expectation is needed."""

@@ -47,11 +47,15 @@ class Timing(Observer):
         root = self._open[0]
         total = perf_counter() - root.started
         rest = total - sum(row.seconds for row in root.inner.values())
-        lines = [_RULE, f"{'':25}... Execution time report ...", _RULE]
+        lines = report_heading("Execution time report")
         lines += [f"  Total Execution Time: {total:.4f} seconds", "", "  ----Wall Time----  ----Name----"]
         for name, seconds in [*_flattened(root, ""), ("Rest", rest), ("Total", total)]:
             lines.append(f"  {seconds:8.4f} ({100 * seconds / total:5.1f}%)  {name}")
         return "\n".join(lines) + "\n"
+
+
+def report_heading(title: str) -> list[str]:
+    return [_RULE, f"{'':25}... {title} ...", _RULE]
 
 
 def _flattened(parent: _Row, indent: str) -> list[tuple[str, float]]:

@@ -49,5 +49,5 @@ def load_offered(group: str, name: str) -> None:
     if module is not None:
         try:
             import_module(module)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise error_at(UNKNOWN, f"cannot load plugin '{module}': {type(error).__name__}: {error}") from error

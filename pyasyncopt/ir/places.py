@@ -20,6 +20,13 @@ def call_site_in(location: Location) -> CallSiteLocation | None:
     return None
 
 
+def name_in(location: Location) -> str:
+    for part in _parts(location):
+        if isinstance(part, NameLocation):
+            return part.name
+    return ""
+
+
 def _parts(location: Location) -> list[Location]:
     """In pre-order, each once."""
     parts: dict[Location, None] = {}

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import final
 
 from pyasyncopt.ir.diagnostics import Diagnostic
 from pyasyncopt.ir.operation import Operation
+
+Statistics = Mapping[tuple[str, str], int]  # by name and description
 
 
 @final
@@ -23,6 +25,7 @@ class PassContext:
         self._emit = emit
         self._run_pipeline = run_pipeline
         self.changed = True  # a pass that left the IR as it was may clear this, to spare it the verifier
+        self.statistics: dict[tuple[str, str], int] = {}
 
     def flag(self, name: str) -> bool:
         return self._options[name] == "true"
@@ -36,6 +39,10 @@ class PassContext:
     def emit(self, diagnostic: Diagnostic) -> None:
         """Reports a warning or a remark. A pass fails by raising `DiagnosticError`."""
         self._emit(diagnostic)
+
+    def count(self, name: str, description: str, amount: int = 1) -> None:
+        """Adds to a figure that `-mlir-pass-statistics` reports."""
+        self.statistics[name, description] = self.statistics.get((name, description), 0) + amount
 
     def run_pipeline(self, passes: str, op: Operation) -> None:
         """Runs `passes`, as in `canonicalize,cse`, on an op inside the one that this pass runs on."""

@@ -19,11 +19,14 @@ from pyasyncopt.rewrite.equivalence import Key, op_key
 
 def run(op: Operation, context: PassContext) -> None:
     # Erased last, as in mlir-opt: until then they count as users, and as part of the ops around them.
-    redundant: list[Operation] = []
+    redundant: dict[Operation, bool] = {}  # whether each was dead, rather than merged
     for region in op.regions:
         _Scope(redundant).simplify_region(region)
     for found in redundant:
         found.erase()
+    dead = sum(redundant.values())
+    context.count("num-cse'd", "Number of operations CSE'd", len(redundant) - dead)
+    context.count("num-dce'd", "Number of operations DCE'd", dead)
     context.changed = len(redundant) > 0  # as in mlir-opt, which verifies only after it erased something
 
 
@@ -31,7 +34,7 @@ def run(op: Operation, context: PassContext) -> None:
 class _Scope:
     """What is available inside one isolated op."""
 
-    def __init__(self, redundant: list[Operation]) -> None:
+    def __init__(self, redundant: dict[Operation, bool]) -> None:
         self._redundant = redundant
         self._available: dict[Key, Operation] = {}  # oldest first, so that leaving a block drops from the end
 
@@ -68,7 +71,7 @@ class _Scope:
                     scope.simplify_region(region)
             kinds = effect_kinds(op)
             if is_dead(op):
-                self._redundant.append(op)
+                self._redundant[op] = True
             elif kinds == 0:
                 self._merge(op, self._available, is_ordered)
             elif kinds == READ and not op.has(RECURSIVE_EFFECTS):
@@ -95,6 +98,6 @@ class _Scope:
                 if op_key(use.owner) not in self._available:
                     use.owner.set_operand(use.index, existing.results[result.index])
         if not op.is_used:
-            self._redundant.append(op)
+            self._redundant[op] = False
         if existing.location is UNKNOWN:
             existing.location = op.location

@@ -10,7 +10,7 @@ from pyasyncopt.ir.diagnostics import ERROR, Diagnostic, DiagnosticError
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.traits import FOREIGN, ISOLATED
 from pyasyncopt.ir.verifier import verify
-from pyasyncopt.passes.context import PassContext
+from pyasyncopt.passes.context import PassContext, Statistics
 from pyasyncopt.passes.pipeline import Pass, Pipeline, nested_as_needed
 from pyasyncopt.passes.table import ANY, PASSES
 
@@ -22,6 +22,9 @@ class Observer:
         pass
 
     def after(self, step: Pass | Pipeline, op: Operation, failed: bool) -> None:
+        """May raise `DiagnosticError`, which fails the pipeline."""
+
+    def counted(self, step: Pass, statistics: Statistics) -> None:
         pass
 
 
@@ -66,6 +69,16 @@ class PassManager:
                 verify(op)
         except DiagnosticError as error:
             return self._fail(error)
+        except (Exception, SystemExit) as error:
+            from pyasyncopt.ir.plugin_faults import blame_plugin
+
+            blamed = blame_plugin(error, f"in pass '{step.definition.name}'", step.definition.load())
+            if blamed is None:
+                raise
+            return self._fail(blamed)
+        if context.statistics:
+            for observer in self.observers:
+                observer.counted(step, context.statistics)
         return True
 
     def _run_on_children(self, pipeline: Pipeline, parent: Operation) -> bool:

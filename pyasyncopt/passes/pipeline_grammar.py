@@ -94,7 +94,11 @@ def _resolve(anchor: str, elements: list[_Element], text: str) -> Pipeline:
 def _unknown_pass(name: str, text: str, offset: int) -> DiagnosticError:
     from difflib import get_close_matches
 
+    from pyasyncopt.passes.upstream import is_upstream_pass
+
     error = _error_in(text, offset, f"'{name}' does not refer to a registered pass or pass pipeline")
+    if is_upstream_pass(name):
+        return error.note(UNKNOWN, f"'{name}' is a pass of mlir-opt's that pyasyncopt does not have")
     for nearest in get_close_matches(name, [known.name for known in all_passes()], n=1):
         error.note(UNKNOWN, f"did you mean '{nearest}'?")
     return error

@@ -24,11 +24,14 @@ def run(op: Operation, context: PassContext) -> None:
         raise op.error(" was scheduled to run under SymbolDCE, but does not define a symbol table")
     liveness = _Liveness()
     liveness.mark_table(op, op.parent is None or _is_hidden(op))
+    erased = 0
     for table in op.walk(post_order=True):
         if table.has(SYMBOL_TABLE):
             for member in table.body.ops:
                 if _is_symbol(member) and member not in liveness.live:
                     member.erase()
+                    erased += 1
+    context.count("num-dce'd", "Number of symbols DCE'd", erased)
 
 
 def _is_symbol(op: Operation) -> bool:

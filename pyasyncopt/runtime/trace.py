@@ -11,6 +11,7 @@ import json
 from os import PathLike, fspath
 from typing import Any, Final, final
 
+from pyasyncopt.files import write_file
 from pyasyncopt.hazards.reports import DEVICE, HOST, TASK, on_line
 from pyasyncopt.ir.diagnostics import error_at
 from pyasyncopt.ir.operation import Operation
@@ -42,8 +43,7 @@ class Trace:
 
     def save(self, path: str | PathLike[str], entry: Operation) -> None:
         try:
-            with open(path, "w", encoding="utf-8") as file:
-                json.dump({"traceEvents": self._events()}, file)
+            write_file(path, json.dumps({"traceEvents": self._events()}).encode())
         except OSError as error:
             raise error_at(entry.location, f"cannot write the trace to '{fspath(path)}': {error.strerror}") from None
 

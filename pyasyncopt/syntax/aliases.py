@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from pyasyncopt.ir.attributes import UNIT, AffineMapAttr, DistinctAttr, IntegerSetAttr
+from pyasyncopt.ir.attributes import UNIT, AffineMapAttr, DistinctAttr, IntegerSetAttr, with_type
+from pyasyncopt.ir.elements import DenseAttr, ElementsAttr, SparseElementsAttr
 from pyasyncopt.ir.families import DialectAttr, DialectType
 from pyasyncopt.ir.interned import WITH_TYPE, Attribute, Spelling, Type
 from pyasyncopt.ir.locations import Location
@@ -55,6 +56,7 @@ class PrinterSpelling(Spelling):
     def __init__(self, use_aliases: bool) -> None:
         super().__init__()
         self.use_aliases = use_aliases
+        self.most_elements: int | None = None
         self._entries: dict[object, _Entry] = {}
         self._aliased: list[_Entry] = []
         self._counts: dict[str, int] = {}
@@ -137,12 +139,25 @@ class PrinterSpelling(Spelling):
         outer, self._enclosing = self._enclosing, entry
         subject = entry.subject
         entry.parts = []
-        entry.text = subject.spell(self) if isinstance(subject, Type) else subject.spell(self, elision)
+        if isinstance(subject, Type):
+            entry.text = subject.spell(self)
+        elif self.most_elements is not None and isinstance(subject, ElementsAttr) and self._is_too_large(subject):
+            entry.text = with_type("dense_resource<__elided__>", subject.type, self, elision)
+        else:
+            entry.text = subject.spell(self, elision)
         entry.elision = elision
         self._enclosing = outer
         for part in entry.parts:
             if part.depth:
                 entry.depth = max(entry.depth, part.depth + 1)
+
+    def _is_too_large(self, elements: ElementsAttr) -> bool:
+        if isinstance(elements, SparseElementsAttr):
+            return self._is_too_large(elements.indices) or self._is_too_large(elements.values)
+        limit = self.most_elements
+        if limit is None or not isinstance(elements, DenseAttr):
+            return False
+        return not elements.is_splat and elements.type.element_count > limit
 
     def _next_alias(self, stem: str) -> str:
         count = self._counts.get(stem, 0)

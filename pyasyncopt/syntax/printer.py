@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import Final, final
+from typing import TYPE_CHECKING, Final, final
 
 from pyasyncopt.ir.attributes import DictionaryAttr, sorted_names, spell_entries
 from pyasyncopt.ir.constraints import AttrConstraint, TypeConstraint
@@ -19,6 +19,9 @@ from pyasyncopt.syntax.aliases import PrinterSpelling
 from pyasyncopt.syntax.format import format_of
 from pyasyncopt.syntax.naming import Namer
 from pyasyncopt.syntax.properties import spell_property
+
+if TYPE_CHECKING:
+    from pyasyncopt.syntax.debug_labels import DebugLabels
 
 _NOTHING: Final[list[str]] = []
 _PIECES_PER_CHUNK: Final = 2048  # joined while they are still in the processor's cache
@@ -37,6 +40,8 @@ class Printer:
         self.spelling = spelling
         self.generic = namer.generic
         self.debug_info = debug_info
+        self.skips_regions = False
+        self.user_comments: DebugLabels | None = None
         self.default_dialect = "builtin"
         self.line_start = "\n"
         self._pieces: list[str] = []
@@ -153,6 +158,8 @@ class Printer:
                 format_of(definition).print(self, op)
         if location:
             self.write(location)
+        if self.user_comments is not None:
+            self.write(self.user_comments.comment_on_op(op))
 
     def _results(self, results: list[Value]) -> None:
         if len(results) == 1 or not any("#" in result.label for result in results):
@@ -200,6 +207,9 @@ class Printer:
         self, region: Region, entry_arguments: bool = True, terminator: bool = True, empty_block: bool = False
     ) -> None:
         """The flags say whether to show the entry block's arguments, its terminator, and its label if it is empty."""
+        if self.skips_regions:
+            self.write("{...}")
+            return
         self.write("{")
         block = region.first
         if block is not None:
@@ -236,6 +246,9 @@ class Printer:
     def _block_body(self, block: Block, terminator: bool) -> None:
         outer = self.line_start
         self.indent()
+        if self.user_comments is not None:
+            for comment in self.user_comments.comments_on_arguments(block):
+                self.write(self.line_start + comment)
         op = block.first
         while op is not None and (terminator or op.next is not None or not op.has(TERMINATOR) or op.attributes):
             self.newline()

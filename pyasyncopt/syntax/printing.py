@@ -12,14 +12,23 @@ from pyasyncopt.syntax.printer import Printer
 from pyasyncopt.syntax.resources import ResourceGroups, resource_trailer
 
 _external_resources: Final[dict[Operation, ResourceGroups]] = {}
+_MOST_ELEMENTS_IN_DIAGNOSTICS: Final = 16
 
 
 @final
 class PrintOptions:
+    """The settings that are no arguments help to debug. With some of them the text does not read back."""
+
     def __init__(self, generic: bool = False, debug_info: bool = False, local_scope: bool = False) -> None:
         self.generic = generic
         self.debug_info = debug_info
         self.local_scope = local_scope
+        self.most_elements: int | None = None  # of an attribute, before it is elided
+        self.longest_resource: int | None = None
+        self.skips_regions = False
+        self.shows_users = False
+        self.unique_labels = False
+        self.labels_from_locations = False
 
 
 def keep_external_resources(top: Operation, resources: ResourceGroups) -> None:
@@ -27,11 +36,16 @@ def keep_external_resources(top: Operation, resources: ResourceGroups) -> None:
     _external_resources[top] = resources
 
 
+def external_resources(top: Operation) -> ResourceGroups:
+    return _external_resources.get(top, {})
+
+
 def print_op(op: Operation, options: PrintOptions | None = None) -> str:
     """A top op is printed as a file, which ends in a newline. Any other, or with `local_scope`, has no aliases."""
     options = options or PrintOptions()
     is_file = op.parent is None and not options.local_scope
     spelling = PrinterSpelling(is_file)
+    spelling.most_elements = options.most_elements
     chunks = _print_with(op, spelling, options)
     if not is_file:
         return "".join(chunks)
@@ -40,7 +54,7 @@ def print_op(op: Operation, options: PrintOptions | None = None) -> str:
     if not holds:
         chunks = _print_with(op, spelling, options)
     tail = spelling.definitions(trailing=True)
-    resources = resource_trailer(spelling.used_resources, _external_resources.get(op, {}))
+    resources = resource_trailer(spelling.used_resources, external_resources(op), options.longest_resource)
     return "".join([head, *chunks, "\n", tail, resources])
 
 
@@ -48,7 +62,9 @@ def print_for_diagnostic(op: Operation, debug_info: bool = False) -> str:
     for inner in op.walk():
         for operand in inner.operands:
             operand.label = "<<UNKNOWN SSA VALUE>>"  # stays so if it is defined out of reach
-    return print_op(op, PrintOptions(generic=True, debug_info=debug_info, local_scope=True))
+    options = PrintOptions(generic=True, debug_info=debug_info, local_scope=True)
+    options.most_elements = _MOST_ELEMENTS_IN_DIAGNOSTICS
+    return print_op(op, options)
 
 
 def _label_root(op: Operation) -> Operation:
@@ -60,7 +76,15 @@ def _label_root(op: Operation) -> Operation:
 
 def _print_with(op: Operation, spelling: PrinterSpelling, options: PrintOptions) -> list[str]:
     namer, root = Namer(options.generic), _label_root(op)
-    namer.label_all(root, root is op)
     printer = Printer(spelling, namer, options.debug_info)
+    printer.skips_regions = options.skips_regions
+    if options.shows_users or options.unique_labels or options.labels_from_locations:
+        from pyasyncopt.syntax.debug_labels import DebugLabels
+
+        labels = DebugLabels(options.generic, options.unique_labels, options.labels_from_locations, options.shows_users)
+        labels.label_all(root)
+        printer.user_comments = labels if options.shows_users else None
+    else:
+        namer.label_all(root, root is op)
     printer.operation(op)
     return printer.chunks()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from typing import Final
 
+from pyasyncopt.files import write_file
 from pyasyncopt.ir.diagnostics import error_at
 from pyasyncopt.ir.locations import UNKNOWN
 from pyasyncopt.ir.operation import Operation
@@ -26,8 +27,7 @@ def run(op: Operation, context: PassContext) -> None:
     if extension in (".svg", ".png"):
         content = _render(content, extension[1:], path, len(diagram.nodes))
     try:
-        with open(path, "wb") as file:
-            file.write(content)
+        write_file(path, content)
     except OSError as error:
         raise error_at(UNKNOWN, f"cannot write the graph to '{path}': {error.strerror}") from None
 
