@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 from pyasyncopt.dialects.affine.dialect import DIALECT, map_of, parse_inputs, print_inputs
 from pyasyncopt.dialects.affine.scopes import verify_inputs
 from pyasyncopt.dialects.common.loops import verify_carried_values
-from pyasyncopt.dialects.common.region_flow import ONE_REGION_RUNS, PARENT, Route, declare_flow
+from pyasyncopt.interfaces.region_flow import ONE_REGION_RUNS, PARENT, Route, declare_flow
 from pyasyncopt.ir.affine import AffineMap, IntegerSet
 from pyasyncopt.ir.affine_expr import AffineExpr
 from pyasyncopt.ir.attributes import AffineMapAttr, IntegerAttr, IntegerSetAttr

@@ -38,7 +38,7 @@ def _element_end(op: Operation, start: int, role: str) -> int:
     return start + 1 + map_of(op, f"{role}_map").input_count
 
 
-def _element_starts(op: Operation) -> list[int]:
+def element_starts(op: Operation) -> list[int]:
     """The positions of the source, the destination, the tag, and the number of elements."""
     starts = [0]
     for role in _ROLES:
@@ -48,7 +48,7 @@ def _element_starts(op: Operation) -> list[int]:
 
 @DMA_START.verifier
 def _verify_start(op: Operation) -> None:
-    starts = _element_starts(op)
+    starts = element_starts(op)
     if len(op.operands) - starts[-1] not in (1, 3):
         raise op.error("incorrect number of operands")
     for number, role in enumerate(_ROLES):
@@ -76,7 +76,7 @@ def _parse_start(parser: Parser, state: OpState) -> None:
 
 @DMA_START.printer
 def _print_start(printer: Printer, op: Operation) -> None:
-    *memrefs, count = _element_starts(op)
+    *memrefs, count = element_starts(op)
     for position, role in zip(memrefs, _ROLES, strict=True):
         printer.write(f" {spell_element(op, position, f'{role}_map')},")
     printer.write(" ")

@@ -69,7 +69,7 @@ def parallel_bounds(op: Operation, side: str) -> tuple[AffineMap, list[Value]]:
     return map_of(op, f"{side}BoundsMap"), op.operands[:split] if side == "lower" else op.operands[split:]
 
 
-def _group_sizes(op: Operation, side: str) -> list[int]:
+def group_sizes(op: Operation, side: str) -> list[int]:
     sizes = op.attribute(f"{side}BoundsGroups", DenseElementsAttr)
     return list(sizes.values) * (sizes.type.element_count if sizes.is_splat else 1)
 
@@ -86,7 +86,7 @@ def _reductions(op: Operation) -> list[str]:
 def _verify_parallel(op: Operation) -> None:
     _verify_loop_count(op)
     for side in BOUNDS:
-        sizes = _group_sizes(op, side)
+        sizes = group_sizes(op, side)
         if min(sizes, default=1) < 1:
             raise op.error(f"expected {side} bound map to have at least one result")
         if sum(sizes) != len(map_of(op, f"{side}BoundsMap").results):
@@ -210,5 +210,5 @@ def _print_parallel(printer: Printer, op: Operation) -> None:
 
 def _spell_bounds(op: Operation, side: str, keyword: str) -> str:
     results = iter(spell_inline(*parallel_bounds(op, side)))
-    groups = [list(islice(results, size)) for size in _group_sizes(op, side)]
+    groups = [list(islice(results, size)) for size in group_sizes(op, side)]
     return ", ".join([group[0] if len(group) == 1 else f"{keyword}({', '.join(group)})" for group in groups])

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from pyasyncopt.dialects.common.region_flow import ONE_REGION_RUNS, declare_flow
 from pyasyncopt.dialects.memref.dialect import (
     ALIGNMENT,
     DIALECT,
@@ -14,6 +13,7 @@ from pyasyncopt.dialects.memref.dialect import (
     verify_dynamic_sizes,
 )
 from pyasyncopt.dialects.memref.layout import has_identity_layout, layout_map, ranked_type
+from pyasyncopt.interfaces.region_flow import ONE_REGION_RUNS, declare_flow
 from pyasyncopt.ir.constraints import ANY_MEMREF, ANY_RANKED_OR_UNRANKED_MEMREF, ANY_TYPE, INDEX_TYPE, ONE_BLOCK
 from pyasyncopt.ir.declarations import ALLOCATE, FREE, Effect, Optional, Variadic
 from pyasyncopt.ir.definition import OpDef

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 DMA_START: Final = DIALECT.op("dma_start", operands={"operands": Variadic(ANY_TYPE)})
 
 
-def _dma_operands(op: Operation) -> tuple[list[Value], list[Value], Value, list[Value], list[Value]]:
+def dma_operands(op: Operation) -> tuple[list[Value], list[Value], Value, list[Value], list[Value]]:
     """The source, the destination, the count, the tag, and nothing or a stride with the elements for each.
 
     Each memref comes with its indices. Raises if the operands of the `dma_start` do not have this form.
@@ -56,7 +56,7 @@ def _element(op: Operation, role: str, start: int, least_after: int) -> list[Val
 
 @DMA_START.verifier
 def _verify_start(op: Operation) -> None:
-    _dma_operands(op)
+    dma_operands(op)
 
 
 # dma-start ::= element `,` element `,` ssa-use `,` element (`,` ssa-use `,` ssa-use)? `:` type `,` type `,` type
@@ -86,7 +86,7 @@ def _parse_start(parser: Parser, state: OpState) -> None:
 
 @DMA_START.printer
 def _print_start(printer: Printer, op: Operation) -> None:
-    source, destination, count, tag, stride = _dma_operands(op)
+    source, destination, count, tag, stride = dma_operands(op)
     print_element(printer, source)
     printer.write(",")
     print_element(printer, destination)

@@ -6,8 +6,8 @@ are only another name for some value; the third removes inputs without uses.
 
 from __future__ import annotations
 
-from pyasyncopt.dialects.common.region_flow import Edge, flow_edges
 from pyasyncopt.dialects.scf.ops import FOR, IF
+from pyasyncopt.interfaces.region_flow import Edge, flow_edges
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.rewrite.rewriter import Rewriter
 

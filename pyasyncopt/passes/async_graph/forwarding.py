@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import NamedTuple
 
-from pyasyncopt.dialects.common.region_flow import PARENT, flow_edges
+from pyasyncopt.interfaces.region_flow import PARENT, flow_edges
 from pyasyncopt.ir.branches import is_branch, successor_operands
 from pyasyncopt.ir.dominance import Dominance
 from pyasyncopt.ir.operation import Operation, Value

@@ -14,7 +14,7 @@ from pyasyncopt.ir.operation import Operation, Region
 from pyasyncopt.ir.traits import CALL, FUNCTION, ISOLATED, SYMBOL_TABLE
 from pyasyncopt.passes.context import PassContext
 from pyasyncopt.passes.inline.call_graph import CallGraph
-from pyasyncopt.passes.inline.legality import BodySummary, is_legal
+from pyasyncopt.passes.inline.legality import BodySummary, is_legal, needs_stack_scope
 from pyasyncopt.passes.inline.splicing import CallStacks, detached_body, splice
 from pyasyncopt.passes.inline.uses import UseCounts
 
@@ -152,7 +152,10 @@ class _Inliner:
     def _inline(self, call: _Call) -> list[_Call]:
         """Gives the calls that came with the body."""
         is_last_use = self._uses.has_last_use(call.callee)
+        summary = self._summary(call.callee)
         body = detached_body(call.op, call.callee, is_last_use)
+        if summary.enclose_stack is not None and needs_stack_scope(call.op, summary):
+            summary.enclose_stack(body.entry)
         self._stacks.add_caller(body, call.op.location)
         new_calls = self._calls_in(body, call.caller, call)
         splice(body, call.op)

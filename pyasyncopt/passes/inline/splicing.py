@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from pyasyncopt.dialects import func
 from pyasyncopt.ir.builder import Builder
 from pyasyncopt.ir.cloning import clone_region
 from pyasyncopt.ir.locations import UNKNOWN, CallSiteLocation, Location
 from pyasyncopt.ir.operation import Block, Operation, Region
-from pyasyncopt.passes.inline.legality import is_straight_line
+from pyasyncopt.passes.inline.legality import inlining_of, is_straight_line
 from pyasyncopt.syntax.token_parser import MAX_NESTING
 
 _MAX_FRAMES: Final = MAX_NESTING // 2  # in one location; callers beyond that are left out
@@ -43,16 +42,14 @@ def splice(body: Region, call: Operation) -> None:
 
 
 def _splice_blocks(body: Region, call: Operation) -> None:
-    from pyasyncopt.dialects import cf
-
-    continuation = call.block
+    inlining, continuation = inlining_of(call), call.block
     head = _split_off_head(call)
     for result in call.results:
         result.replace_uses(continuation.add_argument(result.type, result.location))
     for block in body.blocks:
         last = block.terminator
-        if last.definition is func.RETURN:
-            Builder.ahead_of(last).create(cf.BR, [last.operands], successors=[continuation])
+        if last.definition is inlining.returns:
+            inlining.branch(Builder.ahead_of(last), last.operands.copy(), continuation)
             last.erase()
     head.take_ops(body.entry)
     body.entry.detach()
