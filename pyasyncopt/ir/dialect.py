@@ -143,6 +143,11 @@ def is_known_elsewhere(name: str) -> bool:
     return name in foreign_dialects if dialect is None else dialect.partial
 
 
+def needs_no_flag(name: str) -> bool:
+    """Whether mlir-opt takes the dialect's foreign ops, types and attributes without `-allow-unregistered-dialect`."""
+    return name == "test" or is_known_elsewhere(name)
+
+
 def dialect_names() -> list[str]:
     return sorted({*_modules, *_dialects})
 

@@ -8,7 +8,7 @@ from pyasyncopt.ir.builder import make_op
 from pyasyncopt.ir.constraints import FUNCTION_TYPE, AttrConstraint
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.diagnostics import DiagnosticError
-from pyasyncopt.ir.dialect import dialect_names, find_dialect, find_op, foreign_op, is_known_elsewhere
+from pyasyncopt.ir.dialect import dialect_names, find_dialect, find_op, foreign_op, is_known_elsewhere, needs_no_flag
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.locations import Source
 from pyasyncopt.ir.operation import Block, Operation, Region
@@ -21,7 +21,8 @@ from pyasyncopt.syntax.properties import adopt_generic_properties, drop_misfits,
 from pyasyncopt.syntax.scope_parser import ScopeParser
 from pyasyncopt.syntax.state import Argument, Operand, OpState
 
-_WAY_OUT: Final = "print the input with `mlir-opt -mlir-print-op-generic`, and pass -allow-unregistered-dialect"
+_WAY_OUT: Final = "make a plugin with -import-dialect, or print the input with `mlir-opt -mlir-print-op-generic`"
+_FLAG: Final = "and pass -allow-unregistered-dialect"
 _NO_NAMES: Final[list[Operand]] = []
 _UNKNOWN_OP: Final = OpDef("", None, FOREIGN)
 
@@ -189,7 +190,8 @@ class Parser(ScopeParser):
         if dialect is not None:
             return self.error_at(start, f"custom op '{written}' is unknown{tried}")
         return self.error_at(start, f"Dialect `{dialect_name}' not found for custom op '{written}' {tried}").note(
-            self.location(start), f"Available dialects: {', '.join(dialect_names())} ; for any other, {_WAY_OUT}"
+            self.location(start),
+            f"Available dialects: {', '.join(dialect_names())} ; for any other, {_WAY_OUT} {_FLAG}",
         )
 
     # generic-op ::= string `(` operands `)` (`[` successors `]`)? (`<` properties `>`)? (`(` regions `)`)?
@@ -230,7 +232,7 @@ class Parser(ScopeParser):
         dialect = find_dialect(name.partition(".")[0])
         if dialect is not None and not dialect.partial and name.partition(".")[2]:
             return OpDef(name, dialect, FOREIGN)  # for the verifier to refuse
-        if not self.allow_unregistered:
+        if not self.allow_unregistered and not needs_no_flag(name.partition(".")[0]):
             raise self.error(
                 "operation being parsed with an unregistered dialect. If this is intended, please use "
                 "-allow-unregistered-dialect with the MLIR tool used"

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Final, cast, final
 
 from pyasyncopt.ir.attributes import OpaqueAttr, TypeAttr
 from pyasyncopt.ir.diagnostics import DiagnosticError
-from pyasyncopt.ir.dialect import Dialect, find_dialect
+from pyasyncopt.ir.dialect import Dialect, find_dialect, needs_no_flag
 from pyasyncopt.ir.families import Family, Parameters
 from pyasyncopt.ir.interned import NESTED_MARK, Attribute, Type
 from pyasyncopt.ir.locations import Source
@@ -192,7 +192,7 @@ class SymbolParser(AffineParser):
         if not symbol.dialect.replace("$", "_").isidentifier() or symbol.dialect.startswith("$"):
             raise self.error_at(symbol.anchor, f"invalid dialect namespace '{quote(symbol.dialect)}'")
         self.context_uses += 1
-        return self.allow_unregistered
+        return self.allow_unregistered or needs_no_flag(symbol.dialect)
 
     def _dialect_symbol(self) -> _DialectSymbol:
         start, name_end = self.start, self.end
