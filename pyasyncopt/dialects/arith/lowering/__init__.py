@@ -1,0 +1,1 @@
+"""How `arith` ops become simpler ones, and then ops of `llvm`."""

@@ -1,0 +1,1 @@
+"""How `memref` ops become simpler ones, and then ops of `llvm`."""
