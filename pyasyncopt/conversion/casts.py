@@ -26,6 +26,13 @@ def discard(op: Operation) -> None:
     op.results = NO_VALUES
 
 
+def reconcile_inside(root: Operation) -> bool:
+    """For all the casts there. Says whether there were any."""
+    casts = [op for op in root.walk() if op.definition is CAST]
+    reconcile(casts)
+    return len(casts) > 0
+
+
 def reconcile(casts: list[Operation]) -> None:
     """Bypasses each of `casts` that leads back to an earlier type, and erases those that nothing else uses."""
     for index in range(len(casts) - 1, -1, -1):

@@ -149,10 +149,9 @@ class Converter(Builder):
         return found
 
     def _bridge(self, value: Value, type: Type, location: Location) -> Value:
-        op = value.op
-        if op is not None and op.definition is CAST and len(op.operands) == 1 and len(op.results) == 1:
-            if op.operands[0].type is type:
-                return op.operands[0]
+        cast = value.defined_by(CAST)
+        if cast is not None and len(cast.operands) == 1 and len(cast.results) == 1 and cast.operands[0].type is type:
+            return cast.operands[0]
         pieces = self._pieces.get(value)
         assemble = self.types.assemble
         if pieces is not None and assemble is not None:

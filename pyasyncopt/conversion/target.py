@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from typing import Final, final
 
 from pyasyncopt.ir.definition import OpDef
-from pyasyncopt.ir.dialect import Dialect
 from pyasyncopt.ir.operation import Operation
 
 LEGAL: Final = 0  # left as it is
@@ -18,20 +17,21 @@ LegalityTest = Callable[[Operation], bool]
 
 @final
 class Target:
-    """Sorts ops into the `legal` and the `illegal`, by kind or by dialect. What is said of a kind comes first.
+    """Sorts ops into the `legal` and the `illegal`, by their `OpDef` or by the name of their dialect.
 
-    An op under `legal_if` is legal where its test holds, and illegal elsewhere. `others` is such a test for all the
-    ops that are not named. Without it they are converted where a fold or a pattern applies, and otherwise left.
+    What is said of an `OpDef` comes first. An op under `legal_if` is legal where its test holds, and illegal
+    elsewhere. `others` is such a test for all the ops that are not named. Without it they are converted where a fold
+    or a pattern applies, and otherwise left.
     """
 
     def __init__(
         self,
-        legal: Sequence[OpDef | Dialect] = (),
-        illegal: Sequence[OpDef | Dialect] = (),
-        legal_if: dict[OpDef | Dialect, LegalityTest] | None = None,
+        legal: Sequence[OpDef | str] = (),
+        illegal: Sequence[OpDef | str] = (),
+        legal_if: dict[OpDef | str, LegalityTest] | None = None,
         others: LegalityTest | None = None,
     ) -> None:
-        self._rules: dict[OpDef | Dialect | None, tuple[int, LegalityTest | None]] = {}
+        self._rules: dict[OpDef | str, tuple[int, LegalityTest | None]] = {}
         for key in legal:
             self._rules[key] = (LEGAL, None)
         for key in illegal:
@@ -44,6 +44,7 @@ class Target:
         """The legality of such ops, and the test that makes one legal all the same."""
         if definition in self._rules:
             return self._rules[definition]
-        if definition.dialect in self._rules:
-            return self._rules[definition.dialect]
+        dialect = definition.name.partition(".")[0]
+        if dialect in self._rules:
+            return self._rules[dialect]
         return (UNKNOWN if self._others is None else ILLEGAL), self._others

@@ -5,13 +5,22 @@ from __future__ import annotations
 from pyasyncopt.ir.attributes import DenseArrayAttr
 from pyasyncopt.ir.declarations import NESTED_VARIADIC, Group
 from pyasyncopt.ir.definition import SEGMENT_SIZES
-from pyasyncopt.ir.operation import Operation, Value
-from pyasyncopt.ir.traits import SEGMENTED
+from pyasyncopt.ir.operation import Operation, Region, Value
+from pyasyncopt.ir.traits import GRAPH_REGIONS, SEGMENTED, SINGLE_BLOCK
 
 
 def is_branch(op: Operation) -> bool:
     """Whether it is known what `op` hands to its successors. It is not for a foreign op."""
     return len(op.definition.forwarded) > 0
+
+
+def allows_branches(region: Region) -> bool:
+    """Whether `region` may have several blocks."""
+    op = region.parent
+    if op is None or op.has(SINGLE_BLOCK | GRAPH_REGIONS) or op.definition.implicit_terminator:
+        return False
+    declared = op.definition.region_groups
+    return not declared or declared[min(op.regions.index(region), len(declared) - 1)].most != 1
 
 
 def _forwarded_group(op: Operation, index: int) -> tuple[Group, int]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pyasyncopt.conversion.driver import convert
 from pyasyncopt.conversion.patterns import Patterns
 from pyasyncopt.conversion.target import Target
-from pyasyncopt.dialects import arith, vector
+from pyasyncopt.dialects import arith
 from pyasyncopt.dialects.arith.lowering.expansion import DIVISIONS, EXPANDED, EXTREMES
 from pyasyncopt.dialects.arith.lowering.narrow_floats import E2M1, E8M0, NARROW_CASTS
 from pyasyncopt.ir.operation import Operation
@@ -23,7 +23,7 @@ def run(op: Operation, context: PassContext) -> None:
         return narrow not in narrow_types and not (narrow is BF16 and wide is F32 and context.flag("include-bf16"))
 
     target = Target(
-        legal=[arith.DIALECT, vector.DIALECT],
+        legal=["arith", "vector"],
         illegal=[*EXPANDED, arith.SCALING_EXTF, arith.SCALING_TRUNCF],
         legal_if={arith.EXTF: stays, arith.TRUNCF: stays},
     )

@@ -5,24 +5,34 @@ It runs on its caller's thread up to its first await. The tasks inside it are le
 
 from __future__ import annotations
 
+from typing import Final
+
+from pyasyncopt.conversion.converter import Converter
+from pyasyncopt.conversion.driver import convert
+from pyasyncopt.conversion.patterns import Patterns
+from pyasyncopt.conversion.target import Target
 from pyasyncopt.dialects import async_, func
 from pyasyncopt.ir.builder import Builder
-from pyasyncopt.ir.operation import Operation
+from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.passes.context import PassContext
 from pyasyncopt.passes.coroutines.body import flatten, leaves_its_block, lower_body
-from pyasyncopt.passes.coroutines.coroutine import Coroutine
-from pyasyncopt.passes.coroutines.folding import fold_once
+from pyasyncopt.passes.coroutines.coroutine import RUNTIME_LEVEL, Coroutine
 from pyasyncopt.passes.coroutines.requeueing import awaits_to_requeue
+
+_PATTERNS: Final = Patterns()
 
 
 def run(module: Operation, context: PassContext) -> None:
-    fold_once(module.walk())
+    convert(module, Target(legal=RUNTIME_LEVEL, illegal=[async_.CALL]), _PATTERNS)
     for op in module.walk(post_order=True):
-        if op.definition is async_.CALL:
-            callee = {"callee": op.attributes["callee"]}
-            op.replace_with(Builder.ahead_of(op).create(func.CALL, op.operands, op.result_types, callee).results)
-        elif op.definition is async_.FUNC:
+        if op.definition is async_.FUNC:
             _lower_function(op)
+
+
+@_PATTERNS.converts(async_.CALL)
+def _call(op: Operation, operands: list[Value], converter: Converter) -> bool:
+    call = converter.create(func.CALL, operands, op.result_types, {"callee": op.attributes["callee"]})
+    return converter.replace(op, call.results)
 
 
 def _lower_function(op: Operation) -> None:

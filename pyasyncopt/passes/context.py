@@ -21,20 +21,20 @@ class PassContext:
         emit: Callable[[Diagnostic], None],
         run_pipeline: Callable[[str, Operation], None],
     ) -> None:
-        self._options = options
+        self.options = options
         self._emit = emit
         self._run_pipeline = run_pipeline
         self.changed = True  # a pass that left the IR as it was may clear this, to spare it the verifier
         self.statistics: dict[tuple[str, str], int] = {}
 
     def flag(self, name: str) -> bool:
-        return self._options[name] == "true"
+        return self.options[name] == "true"
 
     def integer(self, name: str) -> int:
-        return int(self._options[name])
+        return int(self.options[name])
 
     def text(self, name: str) -> str:
-        return self._options[name]
+        return self.options[name]
 
     def emit(self, diagnostic: Diagnostic) -> None:
         """Reports a warning or a remark. A pass fails by raising `DiagnosticError`."""

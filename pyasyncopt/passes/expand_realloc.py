@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from pyasyncopt.conversion.driver import convert
 from pyasyncopt.conversion.target import Target
-from pyasyncopt.dialects import arith, memref, scf
+from pyasyncopt.dialects import memref
 from pyasyncopt.dialects.memref.lowering.expansion import EXPANSIONS
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.passes.context import PassContext
 
 
 def run(op: Operation, context: PassContext) -> None:
-    target = Target(legal=[arith.DIALECT, memref.DIALECT, scf.DIALECT], illegal=[memref.REALLOC])
+    target = Target(legal=["arith", "memref", "scf"], illegal=[memref.REALLOC])
     context.changed = convert(op, target, EXPANSIONS, options=context.options)

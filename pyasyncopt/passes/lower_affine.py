@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from pyasyncopt.conversion.driver import convert
 from pyasyncopt.conversion.target import Target
-from pyasyncopt.dialects import arith, memref, scf, vector
 from pyasyncopt.dialects.affine.lowering import TO_STANDARD
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.passes.context import PassContext
 
 
 def run(op: Operation, context: PassContext) -> None:
-    target = Target(legal=[arith.DIALECT, memref.DIALECT, scf.DIALECT, vector.DIALECT])
+    target = Target(legal=["arith", "memref", "scf", "vector"])
     context.changed = convert(op, target, TO_STANDARD)

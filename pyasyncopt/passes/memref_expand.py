@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pyasyncopt.conversion.driver import convert
 from pyasyncopt.conversion.target import Target
-from pyasyncopt.dialects import arith, memref
+from pyasyncopt.dialects import memref
 from pyasyncopt.dialects.memref.lowering.expansion import EXPANSIONS
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.shaped import MemRefType
@@ -12,7 +12,7 @@ from pyasyncopt.passes.context import PassContext
 
 
 def run(op: Operation, context: PassContext) -> None:
-    target = Target(legal=[arith.DIALECT, memref.DIALECT], legal_if={memref.RESHAPE: _is_unranked})
+    target = Target(legal=["arith", "memref"], legal_if={memref.RESHAPE: _is_unranked})
     context.changed = convert(op, target, EXPANSIONS)
 
 

@@ -94,6 +94,31 @@ _BUILT_IN: Final = [
         "Turn structured loops and conditionals into branches",
         [Option("allow-pattern-rollback", True, "Accepted for mlir-opt's sake; the result is the same")],
     ),
+    PassDef("lower-affine", "LowerAffinePass", "Turn affine ops into those of arith, memref, scf and vector"),
+    PassDef(
+        "arith-expand",
+        "ArithExpandOpsPass",
+        "Spell out rounding divisions, minima, maxima and scaling casts",
+        [
+            Option("include-bf16", False, "Also casts between bf16 and f32"),
+            Option("include-f4e2m1", False, "Also casts to and from f4E2M1FN"),
+            Option("include-f8e8m0", False, "Also casts to and from f8E8M0FNU"),
+        ],
+    ),
+    PassDef("memref-expand", "ExpandOpsPass", "Turn each memref.reshape to a known rank into a reinterpret_cast"),
+    PassDef(
+        "expand-realloc",
+        "ExpandReallocPass",
+        "Turn each memref.realloc into an allocation and a copy",
+        [Option("emit-deallocs", True, "Free the buffer that was outgrown")],
+    ),
+    PassDef(
+        "expand-strided-metadata",
+        "ExpandStridedMetadataPass",
+        "Turn subviews and regroupings into reinterpret_casts with computed offsets and strides",
+    ),
+    PassDef("reconcile-unrealized-casts", "ReconcileUnrealizedCastsPass", "Remove conversion casts that cancel out"),
+    PassDef("strip-debuginfo", "StripDebugInfo", "Make every location unknown"),
     PassDef(
         "async-parallel-for",
         "AsyncParallelForPass",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final, cast
 
+from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.traits import COMMUTATIVE, CONSTANT, IDEMPOTENT, INVOLUTION
@@ -11,14 +12,20 @@ from pyasyncopt.ir.traits import COMMUTATIVE, CONSTANT, IDEMPOTENT, INVOLUTION
 _FOLDING_TRAITS: Final = COMMUTATIVE | IDEMPOTENT | INVOLUTION
 
 
-def fold(op: Operation) -> list[Value | Attribute] | None:
-    """What replaces each result of `op`. An empty list if it changed in place, and None if it did not fold."""
-    definition = op.definition
+def can_fold(definition: OpDef) -> bool:
+    """Whether any op of this kind may fold."""
     if definition.dialect is not None:
         definition.dialect.load_rewrites()
-    folder = definition.fold
-    if definition.traits & CONSTANT or (folder is None and not definition.traits & _FOLDING_TRAITS):
+    return not definition.traits & CONSTANT and (
+        definition.fold is not None or definition.traits & _FOLDING_TRAITS != 0
+    )
+
+
+def fold(op: Operation) -> list[Value | Attribute] | None:
+    """What replaces each result of `op`. An empty list if it changed in place, and None if it did not fold."""
+    if not can_fold(op.definition):
         return None
+    folder = op.definition.fold
     constants = [operand.constant for operand in op.operands]
     folded = None if folder is None else folder(op, constants)
     replacements: list[Value | Attribute] | None

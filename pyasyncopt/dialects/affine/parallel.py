@@ -74,11 +74,11 @@ def group_sizes(op: Operation, side: str) -> list[int]:
     return list(sizes.values) * (sizes.type.element_count if sizes.is_splat else 1)
 
 
-def _steps(op: Operation) -> list[int]:
+def parallel_steps(op: Operation) -> list[int]:
     return [step.value for step in op.attribute("steps", ArrayAttr).values if isinstance(step, IntegerAttr)]
 
 
-def _reductions(op: Operation) -> list[str]:
+def reductions(op: Operation) -> list[str]:
     return [ATOMIC_RMW_KIND.keyword(kind) for kind in op.attribute("reductions", ArrayAttr).values]
 
 
@@ -91,9 +91,9 @@ def _verify_parallel(op: Operation) -> None:
             raise op.error(f"expected {side} bound map to have at least one result")
         if sum(sizes) != len(map_of(op, f"{side}BoundsMap").results):
             raise op.error(f"expected {side} bounds map to have {sum(sizes)} results")
-    if len(_reductions(op)) != len(op.results):
+    if len(reductions(op)) != len(op.results):
         raise op.error("a reduction must be specified for each output")
-    if not all(map(_can_reduce, _reductions(op), op.result_types)):
+    if not all(map(_can_reduce, reductions(op), op.result_types)):
         raise op.error("result type cannot match reduction attribute")
     for side in BOUNDS:
         bounds, inputs = parallel_bounds(op, side)
@@ -104,7 +104,7 @@ def _verify_parallel(op: Operation) -> None:
 
 def _verify_loop_count(op: Operation) -> None:
     lower, upper = [op.attribute(f"{side}BoundsGroups", DenseElementsAttr).type.element_count for side in BOUNDS]
-    arguments, steps = len(op.body.arguments), len(_steps(op))
+    arguments, steps = len(op.body.arguments), len(parallel_steps(op))
     if not arguments == lower == upper == steps:
         raise op.error(
             f"the number of region arguments ({arguments}) and the number of map groups for lower ({lower}) "
@@ -198,10 +198,10 @@ def _print_parallel(printer: Printer, op: Operation) -> None:
     printer.write(" (")
     printer.values(op.body.arguments)
     printer.write(f") = ({_spell_bounds(op, 'lower', 'max')}) to ({_spell_bounds(op, 'upper', 'min')})")
-    if any(step != 1 for step in _steps(op)):
-        printer.write(f" step ({', '.join(map(str, _steps(op)))})")
+    if any(step != 1 for step in parallel_steps(op)):
+        printer.write(f" step ({', '.join(map(str, parallel_steps(op)))})")
     if op.results:
-        printer.write(" reduce (" + ", ".join([f'"{kind}"' for kind in _reductions(op)]) + ") -> (")
+        printer.write(" reduce (" + ", ".join([f'"{kind}"' for kind in reductions(op)]) + ") -> (")
         printer.types(op.result_types)
         printer.write(")")
     print_body(printer, op)

@@ -18,7 +18,9 @@ NSW_NUW: Final = OVERFLOW.from_bits(OVERFLOW.cases["nsw"] | OVERFLOW.cases["nuw"
 
 
 def binary(builder: Builder, kind: OpDef, lhs: Value, rhs: Value, overflow: Attribute | None = None) -> Value:
-    return builder.create(kind, [lhs, rhs], [lhs.type], None if overflow is None else {"overflowFlags": overflow}).result
+    return builder.create(
+        kind, [lhs, rhs], [lhs.type], None if overflow is None else {"overflowFlags": overflow}
+    ).result
 
 
 def select(builder: Builder, condition: Value, if_true: Value, if_false: Value) -> Value:

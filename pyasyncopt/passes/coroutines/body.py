@@ -36,10 +36,9 @@ def flatten(region: Region, is_flattened_around: Callable[[Operation], bool]) ->
     _collect(region, is_flattened_around, None, doomed)
     if doomed:
         # Imported here, as most programs that are lowered hold no scf.
-        from pyasyncopt.passes.convert_scf_to_cf import lower
+        from pyasyncopt.dialects.scf.lowering import to_branches
 
-        for op in reversed(doomed):
-            lower(op)
+        to_branches(doomed)
 
 
 def _collect(
@@ -79,6 +78,6 @@ def _runs_elsewhere(op: Operation) -> bool:
 def _can_flatten(op: Operation) -> bool:
     if not op.name.startswith("scf."):
         return False
-    from pyasyncopt.passes.convert_scf_to_cf import can_lower
+    from pyasyncopt.dialects.scf.lowering import can_lower
 
     return can_lower(op) or op.name == "scf.reduce"  # which goes with its loop

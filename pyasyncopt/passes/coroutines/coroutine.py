@@ -12,11 +12,15 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from pyasyncopt.dialects import async_, cf, func
+from pyasyncopt.dialects import arith, async_, cf, func
 from pyasyncopt.dialects.common.functions import function_type
 from pyasyncopt.ir.attributes import ArrayAttr, StringAttr
 from pyasyncopt.ir.builder import Builder
+from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.operation import Block, Operation, Value
+
+# What the lowerings make, and so what they leave alone.
+RUNTIME_LEVEL: Final[list[OpDef | str]] = ["async", "func", arith.CONSTANT, arith.XORI, cf.BR, cf.COND_BR]
 
 _PRESPLIT: Final = ArrayAttr.get([StringAttr.get("presplitcoroutine")])
 
@@ -94,7 +98,7 @@ class Coroutine:
             builder.move_to_end(on_a_worker)
         failed = builder.create(async_.RUNTIME_IS_ERROR, [awaited]).result
         cf.cond_branch(builder, failed, self._error_block(), rest)
-        replace_with_load(op)
+        op.replace_with(load_payload(Builder.ahead_of(op), op))
 
     def replace_assert(self, op: Operation) -> None:
         head = op.block
@@ -116,9 +120,6 @@ class Coroutine:
         op.erase()
 
 
-def replace_with_load(op: Operation) -> None:
-    """For an await whose operand is known to be ready."""
-    if op.results:
-        op.replace_with(Builder.ahead_of(op).create(async_.RUNTIME_LOAD, op.operands, op.result_types).results)
-    else:
-        op.erase()
+def load_payload(builder: Builder, op: Operation) -> list[Value]:
+    """The results of an await whose operand is known to be ready."""
+    return builder.create(async_.RUNTIME_LOAD, op.operands, op.result_types).results if op.results else []

@@ -63,7 +63,9 @@ def _for(op: Operation, operands: list[Value], converter: Converter) -> bool:
     lower = extreme(converter, arith.MAXSI, *loop_bound(op, "lower"))
     upper = extreme(converter, arith.MINSI, *loop_bound(op, "upper"))
     step = arith.constant_index(converter, op.integer("step"))
-    return _take_over(op, converter.create(scf.FOR, [lower, upper, step, op.group("inits")], op.result_types), converter)
+    return _take_over(
+        op, converter.create(scf.FOR, [lower, upper, step, op.group("inits")], op.result_types), converter
+    )
 
 
 @CONTROL.converts(affine.IF)

@@ -10,7 +10,7 @@ from pyasyncopt.dialects import affine, arith
 from pyasyncopt.dialects.affine.dialect import map_of
 from pyasyncopt.dialects.arith.building import NSW, binary, select
 from pyasyncopt.ir.affine import AffineMap
-from pyasyncopt.ir.affine_expr import ADD, CONSTANT, DIM, FLOORDIV, MOD, MUL, SYMBOL, AffineExpr
+from pyasyncopt.ir.affine_expr import ADD, CONSTANT, DIM, FLOOR_DIV, MOD, MUL, SYMBOL, AffineExpr
 from pyasyncopt.ir.builder import Builder
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.diagnostics import error_at
@@ -38,7 +38,7 @@ def expand(builder: Builder, expr: AffineExpr, inputs: list[Value], dim_count: i
         remainder = binary(builder, arith.REMSI, lhs, rhs)
         is_negative = arith.compare(builder, "slt", remainder, arith.constant_index(builder, 0))
         return select(builder, is_negative, binary(builder, arith.ADDI, remainder, rhs), remainder)
-    return _floor_quotient(builder, lhs, rhs) if kind == FLOORDIV else _ceiling_quotient(builder, lhs, rhs)
+    return _floor_quotient(builder, lhs, rhs) if kind == FLOOR_DIV else _ceiling_quotient(builder, lhs, rhs)
 
 
 def _floor_quotient(builder: Builder, lhs: Value, rhs: Value) -> Value:

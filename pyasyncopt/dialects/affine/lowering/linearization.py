@@ -9,6 +9,7 @@ from pyasyncopt.conversion.patterns import Patterns
 from pyasyncopt.dialects import affine, arith
 from pyasyncopt.dialects.arith.building import NSW, NSW_NUW, binary, select
 from pyasyncopt.dialects.common.mixed_indices import mixed_values
+from pyasyncopt.ir.attributes import TRUE, UNIT
 from pyasyncopt.ir.builder import Builder
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation, Value
@@ -57,7 +58,7 @@ def _linearize(op: Operation, operands: list[Value], converter: Converter) -> bo
     indices = op.group("multi_index")
     if not indices:
         return converter.replace_by(op, arith.constant_index(converter, 0))
-    is_disjoint = op.attributes["disjoint"] is not op.definition.properties["disjoint"].default
+    is_disjoint = op.attributes["disjoint"] in (UNIT, TRUE)
     strides = _strides(converter, op, NSW_NUW if is_disjoint else NSW)
     terms = [binary(converter, arith.MULI, indices[at], stride, NSW) for at, stride in enumerate(strides)]
     terms.append(indices[-1])

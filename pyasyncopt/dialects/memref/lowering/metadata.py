@@ -87,7 +87,10 @@ def _of_expansion(builder: Builder, op: Operation) -> Metadata:
             sizes += [given[dim] if shape[dim] == DYNAMIC else shape[dim] for dim in group]
             strides += [product(builder, [stride, *sizes[dim + 1 :]]) for dim in group]
         else:
-            sizes += [apply_folded(builder, _S0 // _static_product(parts), [size]) if part == DYNAMIC else part for part in parts]
+            sizes += [
+                apply_folded(builder, _S0 // _static_product(parts), [size]) if part == DYNAMIC else part
+                for part in parts
+            ]
             strides += [_stride_within(builder, parts, at, size, stride) for at in range(len(parts))]
     return source._replace(sizes=sizes, strides=strides)
 
