@@ -77,3 +77,12 @@ class Function:
 
     is_async: bool = False
     aspect: ClassVar[str] = "meaning"
+
+
+@final
+@dataclass(frozen=True)
+class UpdatesSharedOutput:
+    """The op stands in the terminator of a parallel loop, and gives a part of the output `destination`."""
+
+    destination: str
+    aspect: ClassVar[str] = "meaning"

@@ -18,7 +18,15 @@ from pyasyncopt.ir.attributes import (
     TypeAttr,
 )
 from pyasyncopt.ir.interned import Attribute, Type
-from pyasyncopt.ir.shaped import MemRefType, ShapedType, UnrankedMemRefType, VectorType, is_memref, is_tensor
+from pyasyncopt.ir.shaped import (
+    MemRefType,
+    ShapedType,
+    TensorType,
+    UnrankedMemRefType,
+    VectorType,
+    is_memref,
+    is_tensor,
+)
 from pyasyncopt.ir.types import (
     I1,
     I32,
@@ -117,6 +125,8 @@ UNRANKED_MEMREF_KIND: Final = TypeConstraint(
 )
 BASE_MEMREF_KIND: Final = TypeConstraint("", is_memref)
 TENSOR_KIND: Final = TypeConstraint("", is_tensor)
+RANKED_TENSOR_KIND: Final = TypeConstraint("builtin.tensor", lambda type: isinstance(type, TensorType))
+SHAPED_KIND: Final = TypeConstraint("", lambda type: isinstance(type, ShapedType))
 FUNCTION_KIND: Final = TypeConstraint("builtin.function", lambda type: isinstance(type, FunctionType))
 
 ANY_TYPE: Final = TypeConstraint("any type", lambda type: True)
@@ -135,6 +145,11 @@ ANY_UNRANKED_MEMREF: Final = TypeConstraint(
 )
 ANY_RANKED_OR_UNRANKED_MEMREF: Final = TypeConstraint(
     "ranked or unranked memref of any type values", is_memref, kind=BASE_MEMREF_KIND
+)
+ANY_SHAPED: Final = TypeConstraint("shaped of any type values", SHAPED_KIND.accepts, kind=SHAPED_KIND)
+ANY_TENSOR: Final = TypeConstraint("tensor of any type values", is_tensor, kind=TENSOR_KIND)
+ANY_RANKED_TENSOR: Final = TypeConstraint(
+    "ranked tensor of any type values", RANKED_TENSOR_KIND.accepts, kind=RANKED_TENSOR_KIND
 )
 FUNCTION_TYPE: Final = TypeConstraint("function type", FUNCTION_KIND.accepts, kind=FUNCTION_KIND)
 BOOL_LIKE: Final = like(I1_TYPE, "bool-like")

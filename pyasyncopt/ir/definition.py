@@ -121,6 +121,7 @@ class OpDef(Implementer):
         self.print: Callable[[Printer, Operation], None] | None = None
         self.fits_custom_form: Callable[[Operation], bool] | None = None
         self.name_results: Callable[[Operation], list[str]] | None = None
+        self.name_arguments: Callable[[Operation], list[str]] | None = None
 
         self.fold: Callable[[Operation, list[Attribute | None]], object] | None = None
         self.patterns: list[Callable[[Operation, Rewriter], object]] = []  # compiled, `bool` would refuse None
@@ -222,6 +223,11 @@ class OpDef(Implementer):
     def result_names(self, names: Names) -> Names:
         """Gives name hints for the first results. A result without one, or with "", joins the name before it."""
         self.name_results = names
+        return names
+
+    def argument_names(self, names: Names) -> Names:
+        """Gives name hints for the first arguments of each region's entry block."""
+        self.name_arguments = names
         return names
 
     def result_inference(self, infer: Infer) -> Infer:

@@ -76,9 +76,8 @@ class Namer:
         block = region.first
         if block is None:
             return
-        for argument in block.arguments:
-            argument.label = _numbered(_argument_numbers, "%arg", self.next_argument)
-            self.next_argument += 1
+        if block.arguments:
+            self.label_entry_arguments(block)
         inner: list[Region] = []
         number = 0
         while block is not None:
@@ -99,6 +98,17 @@ class Namer:
             block = block.next
         if inner:
             self.label_regions(inner)
+
+    def label_entry_arguments(self, block: Block) -> None:
+        owner = block.parent_op
+        hinted = 0
+        if owner is not None and owner.definition.name_arguments is not None and not self.generic:
+            for hint in owner.definition.name_arguments(owner)[: len(block.arguments)]:
+                block.arguments[hinted].label = self.unique(hint)
+                hinted += 1
+        for index in range(hinted, len(block.arguments)):
+            block.arguments[index].label = _numbered(_argument_numbers, "%arg", self.next_argument)
+            self.next_argument += 1
 
     def label_results(self, op: Operation) -> None:
         results, name_results = op.results, op.definition.name_results

@@ -8,8 +8,8 @@ from pyasyncopt.analysis.unfolding.arithmetic import apply_map, mixed
 from pyasyncopt.analysis.unfolding.scalars import Scalar, add, as_linear, assuming, unknown
 from pyasyncopt.analysis.unfolding.trace import Cells, Touch, View
 from pyasyncopt.analysis.unfolding.walker import Walker, handles
+from pyasyncopt.dialects.common.reassociation import groups_of
 from pyasyncopt.dialects.memref.layout import ranked_type
-from pyasyncopt.dialects.memref.reassociation import groups_of
 from pyasyncopt.hazards.reports import READS, UPDATES, WRITES
 from pyasyncopt.ir.attributes import DYNAMIC, AffineMapAttr
 from pyasyncopt.ir.operation import Operation, Value

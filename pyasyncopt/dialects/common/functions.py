@@ -15,6 +15,7 @@ from pyasyncopt.ir.constraints import (
 from pyasyncopt.ir.declarations import Rule
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.diagnostics import quoted_types
+from pyasyncopt.ir.dialect import find_dialect
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.symbols import SymbolTables
 from pyasyncopt.ir.traits import FUNCTION, ISOLATED, SYMBOL
@@ -58,6 +59,11 @@ def _verify_attribute_list(op: Operation, name: str, noun: str, count: int) -> N
     for dictionary in dictionaries.values:
         if any("." not in key for key in cast(DictionaryAttr, dictionary).entries):
             raise op.error(f"{noun}s may only have dialect attributes")
+        if noun == "argument":
+            for key, attribute in cast(DictionaryAttr, dictionary).entries.items():
+                dialect = find_dialect(key.partition(".")[0])
+                if dialect is not None and dialect.verify_argument_attribute is not None:
+                    dialect.verify_argument_attribute(op, key, attribute)
 
 
 def _verify_function(op: Operation) -> None:

@@ -4,14 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from pyasyncopt.dialects.memref.dialect import (
-    ALIGNMENT,
-    DIALECT,
-    memref_1d_of,
-    named,
-    of_any_kind,
-    verify_dynamic_sizes,
-)
+from pyasyncopt.dialects.common.extents import verify_dynamic_sizes
+from pyasyncopt.dialects.memref.dialect import ALIGNMENT, DIALECT, memref_1d_of, named, of_any_kind
 from pyasyncopt.dialects.memref.layout import has_identity_layout, layout_map, ranked_type
 from pyasyncopt.interfaces.region_flow import ONE_REGION_RUNS, declare_flow
 from pyasyncopt.ir.constraints import ANY_MEMREF, ANY_RANKED_OR_UNRANKED_MEMREF, ANY_TYPE, INDEX_TYPE, ONE_BLOCK

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from pyasyncopt.dialects.memref.layout import is_strided, ranked_type
+from pyasyncopt.dialects.memref.layout import is_strided
 from pyasyncopt.ir.constraints import ANY_MEMREF, ANY_TYPE, I64_ATTR, MEMREF_KIND, TypeConstraint, integer_where
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.dialect import Dialect
 from pyasyncopt.ir.interned import Type
-from pyasyncopt.ir.operation import Operation, Value
+from pyasyncopt.ir.operation import Value
 from pyasyncopt.ir.shaped import MemRefType
 from pyasyncopt.ir.types import INDEX
 
@@ -49,12 +49,6 @@ def named(definition: OpDef) -> OpDef:
     names = [definition.name.removeprefix("memref.")]
     definition.result_names(lambda op: names)
     return definition
-
-
-def verify_dynamic_sizes(op: Operation, count: int) -> None:
-    wanted = ranked_type(op.result).dynamic_count
-    if count != wanted:
-        raise op.error(f"incorrect number of dynamic sizes, has {count}, expected {wanted}")
 
 
 # element ::= ssa-use `[` (ssa-use (`,` ssa-use)*)? `]`

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from pyasyncopt.dialects.common.extents import times
 from pyasyncopt.ir.affine import AffineMap
 from pyasyncopt.ir.affine_expr import ADD, CONSTANT, DIM, MUL, SYMBOL, AffineExpr
-from pyasyncopt.ir.attributes import DYNAMIC, AffineMapAttr, StridedLayoutAttr, wrap_integer
+from pyasyncopt.ir.attributes import DYNAMIC, AffineMapAttr, StridedLayoutAttr
 from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Value
 from pyasyncopt.ir.shaped import MemRefType, UnrankedMemRefType
-from pyasyncopt.ir.types import INDEX
 
 
 def ranked_type(value: Value) -> MemRefType:
@@ -23,16 +23,6 @@ def memref_type(value: Value) -> MemRefType | UnrankedMemRefType:
     type = value.type
     assert isinstance(type, (MemRefType, UnrankedMemRefType))
     return type
-
-
-def times(first: int, second: int) -> int:
-    if first == 0 or second == 0:
-        return 0
-    return DYNAMIC if DYNAMIC in (first, second) else wrap_integer(INDEX, first * second)
-
-
-def plus(first: int, second: int) -> int:
-    return DYNAMIC if DYNAMIC in (first, second) else wrap_integer(INDEX, first + second)
 
 
 def strides_and_offset(type: MemRefType) -> tuple[list[int], int] | None:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyasyncopt.dialects import memref
+from pyasyncopt.dialects.common.reassociation import groups_of
 from pyasyncopt.dialects.common.transfers import transfer_accesses
 from pyasyncopt.dialects.memref.dialect import DIALECT
 from pyasyncopt.dialects.memref.dma import dma_operands
 from pyasyncopt.dialects.memref.layout import ranked_type
-from pyasyncopt.dialects.memref.reassociation import groups_of
 from pyasyncopt.dialects.memref.slices import dropped_dims
 from pyasyncopt.interfaces import terms
 from pyasyncopt.interfaces.control import RunsOnce

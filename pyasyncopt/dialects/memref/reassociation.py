@@ -1,33 +1,12 @@
-"""The types of expanded and collapsed memrefs. A group lists the expanded dimensions that make one collapsed one."""
+"""The types of expanded and collapsed memrefs."""
 
 from __future__ import annotations
 
-from pyasyncopt.dialects.memref.layout import has_identity_layout, strides_of, times, with_strides
-from pyasyncopt.ir.attributes import DYNAMIC, ArrayAttr, IntegerAttr
-from pyasyncopt.ir.operation import Operation
+from pyasyncopt.dialects.common.extents import times
+from pyasyncopt.dialects.common.reassociation import group_size
+from pyasyncopt.dialects.memref.layout import has_identity_layout, strides_of, with_strides
+from pyasyncopt.ir.attributes import DYNAMIC
 from pyasyncopt.ir.shaped import MemRefType
-from pyasyncopt.ir.types import I64
-
-
-def groups_of(op: Operation) -> list[list[int]]:
-    return [
-        [dim.value for dim in group.values if isinstance(dim, IntegerAttr)]
-        for group in op.attribute("reassociation", ArrayAttr).values
-        if isinstance(group, ArrayAttr)
-    ]
-
-
-def groups_attr(groups: list[list[int]]) -> ArrayAttr:
-    return ArrayAttr.get([ArrayAttr.get([IntegerAttr.get(I64, dim) for dim in group]) for group in groups])
-
-
-def group_size(shape: tuple[int, ...], group: list[int]) -> int:
-    size = 1
-    for dim in group:
-        if shape[dim] == DYNAMIC:
-            return DYNAMIC
-        size = times(size, shape[dim])
-    return size
 
 
 def expanded_type(source: MemRefType, shape: tuple[int, ...], groups: list[list[int]]) -> MemRefType:

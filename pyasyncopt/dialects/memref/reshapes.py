@@ -5,17 +5,23 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 import pyasyncopt.dialects.common.mixed_indices  # noqa: F401 - defines custom<DynamicIndexList>
+from pyasyncopt.dialects.common.reassociation import (
+    COLLAPSE_SYNTAX,
+    EXPAND_SYNTAX,
+    GROUPS_ATTR,
+    group_size,
+    groups_of,
+    verify_output_shape_operands,
+)
 from pyasyncopt.dialects.memref.dialect import DIALECT, STRIDED_MEMREF, memref_1d_of, named
 from pyasyncopt.dialects.memref.layout import has_identity_layout, memref_type, ranked_type
-from pyasyncopt.dialects.memref.reassociation import collapsed_type, expanded_type, group_size, groups_of
+from pyasyncopt.dialects.memref.reassociation import collapsed_type, expanded_type
 from pyasyncopt.ir.attributes import DYNAMIC
 from pyasyncopt.ir.constraints import (
     ANY_RANKED_OR_UNRANKED_MEMREF,
     I64_ARRAY_ATTR,
-    I64_ATTR,
     INDEX_TYPE,
     SIGNLESS_INTEGER_OR_INDEX,
-    array_attr_of,
 )
 from pyasyncopt.ir.declarations import READ, Effect, Variadic
 from pyasyncopt.ir.operation import Operation
@@ -27,7 +33,6 @@ if TYPE_CHECKING:
     from pyasyncopt.syntax.printer import Printer
     from pyasyncopt.syntax.state import OpState
 
-_GROUPS: Final = array_attr_of(array_attr_of(I64_ATTR, ""), "Array of 64-bit integer array attributes")
 
 RESHAPE: Final = named(
     DIALECT.op(
@@ -84,11 +89,10 @@ EXPAND_SHAPE: Final = named(
     DIALECT.op(
         "expand_shape",
         operands={"src": STRIDED_MEMREF, "output_shape": Variadic(INDEX_TYPE)},
-        properties={"reassociation": _GROUPS, "static_output_shape": I64_ARRAY_ATTR},
+        properties={"reassociation": GROUPS_ATTR, "static_output_shape": I64_ARRAY_ATTR},
         results={"result": STRIDED_MEMREF},
         traits=PURE | VIEW,
-        syntax="$src $reassociation `output_shape` custom<DynamicIndexList>($output_shape, $static_output_shape)"
-        " attr-dict `:` type($src) `into` type($result)",
+        syntax=EXPAND_SYNTAX,
     )
 )
 
@@ -110,11 +114,7 @@ def _verify_expansion(op: Operation) -> None:
             f"expected number of static shape bounds to be equal to the output rank ({result.rank}) "
             f"but found {len(sizes)} inputs instead"
         )
-    if sizes.count(DYNAMIC) != len(op.operands) - 1:
-        raise op.error(
-            "mismatch in dynamic dims in output_shape and static_output_shape: static_output_shape has "
-            f"{sizes.count(DYNAMIC)} dynamic dims while output_shape has {len(op.operands) - 1} values"
-        )
+    verify_output_shape_operands(op)
     for dim, size in enumerate(result.shape):
         if size not in (DYNAMIC, sizes[dim]):
             raise op.error(f"invalid output shape provided at pos {dim}")
@@ -124,10 +124,10 @@ COLLAPSE_SHAPE: Final = named(
     DIALECT.op(
         "collapse_shape",
         operands={"src": STRIDED_MEMREF},
-        properties={"reassociation": _GROUPS},
+        properties={"reassociation": GROUPS_ATTR},
         results={"result": STRIDED_MEMREF},
         traits=PURE | VIEW,
-        syntax="$src $reassociation attr-dict `:` type($src) `into` type($result)",
+        syntax=COLLAPSE_SYNTAX,
     )
 )
 

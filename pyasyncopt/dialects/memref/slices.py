@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from pyasyncopt.dialects.memref.layout import plus, ranked_type, strides_and_offset, strides_of, times, with_strides
-from pyasyncopt.ir.attributes import DYNAMIC
+from pyasyncopt.dialects.common.extents import plus, times
+from pyasyncopt.dialects.common.slices import dropped_by_shape
+from pyasyncopt.dialects.memref.layout import ranked_type, strides_and_offset, strides_of, with_strides
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.shaped import MemRefType
 
@@ -29,18 +30,6 @@ def without_dims(type: MemRefType, dropped: set[int]) -> MemRefType:
     strides, offset = strides_of(type)
     kept = [dim for dim in range(type.rank) if dim not in dropped]
     return with_strides(type, [type.shape[dim] for dim in kept], [strides[dim] for dim in kept], offset)
-
-
-def dropped_by_shape(shape: tuple[int, ...], reduced: tuple[int, ...]) -> set[int] | None:
-    """Unit dimensions without which `shape` is `reduced`; the last ones, where there is a choice."""
-    dropped: set[int] = set()
-    for dim, size in enumerate(shape):
-        position = dim - len(dropped)
-        if position == len(reduced) or size != reduced[position]:
-            if size != 1:
-                return None
-            dropped.add(dim)
-    return dropped if len(shape) - len(dropped) == len(reduced) else None
 
 
 def dropped_by_strides(full: MemRefType, reduced: MemRefType) -> set[int] | None:
@@ -80,18 +69,3 @@ def dropped_dims(subview: Operation) -> set[int]:
     dropped = dropped_by_shape(full.shape, reduced.shape)
     assert dropped is not None
     return dropped
-
-
-def overrun(shape: tuple[int, ...], offsets: list[int], sizes: list[int], steps: list[int]) -> str:
-    """How the slice is known to leave `shape`, or ""."""
-    for dim, extent in enumerate(shape):
-        if DYNAMIC in (extent, offsets[dim]):
-            continue
-        if offsets[dim] >= extent:
-            return f"offset {dim} is out-of-bounds: {offsets[dim]} >= {extent}"
-        if DYNAMIC in (sizes[dim], steps[dim]):
-            continue
-        last = plus(offsets[dim], times(sizes[dim] - 1, steps[dim]))
-        if last >= extent:
-            return f"slice along dimension {dim} runs out-of-bounds: {last} >= {extent}"
-    return ""

@@ -4,7 +4,16 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-import pyasyncopt.dialects.common.mixed_indices  # noqa: F401 - defines custom<DynamicIndexList>
+from pyasyncopt.dialects.common.extents import verify_dynamic_sizes
+from pyasyncopt.dialects.common.slices import (
+    SLICE_DIRECTIVES,
+    SLICE_OPERANDS,
+    SLICE_PROPERTIES,
+    dropped_by_shape,
+    overrun,
+    static_lists,
+    verify_index_lists,
+)
 from pyasyncopt.dialects.memref.dialect import (
     DIALECT,
     STRIDED_MEMREF,
@@ -12,7 +21,6 @@ from pyasyncopt.dialects.memref.dialect import (
     named,
     of_any_kind,
     parse_colon_memref,
-    verify_dynamic_sizes,
 )
 from pyasyncopt.dialects.memref.layout import (
     has_identity_layout,
@@ -24,20 +32,13 @@ from pyasyncopt.dialects.memref.layout import (
     transposed_type,
     with_canonical_layout,
 )
-from pyasyncopt.dialects.memref.slices import (
-    dropped_by_shape,
-    dropped_by_strides,
-    overrun,
-    unreduced_type,
-    without_dims,
-)
+from pyasyncopt.dialects.memref.slices import dropped_by_strides, unreduced_type, without_dims
 from pyasyncopt.ir import traits
 from pyasyncopt.ir.attributes import DYNAMIC, AffineMapAttr
 from pyasyncopt.ir.constraints import (
     AFFINE_MAP_ATTR,
     ANY_MEMREF,
     ANY_RANKED_OR_UNRANKED_MEMREF,
-    I64_ARRAY_ATTR,
     INDEX_TYPE,
     TypeConstraint,
     exactly,
@@ -53,46 +54,19 @@ if TYPE_CHECKING:
     from pyasyncopt.syntax.printer import Printer
     from pyasyncopt.syntax.state import OpState
 
-INDEX_LISTS: Final = ("offsets", "sizes", "strides")
 _PURE_VIEW: Final = traits.PURE | traits.VIEW
 
 
 def _strided_view(mnemonic: str, source: TypeConstraint, result: TypeConstraint, lists: str) -> OpDef:
     """`lists` is the syntax around the three index lists, with `{}` for each."""
-    directives = [f"custom<DynamicIndexList>(${name}, $static_{name})" for name in INDEX_LISTS]
     return DIALECT.op(
         mnemonic,
-        operands={"source": source, **{name: Variadic(INDEX_TYPE) for name in INDEX_LISTS}},
-        properties={f"static_{name}": I64_ARRAY_ATTR for name in INDEX_LISTS},
+        operands={"source": source, **SLICE_OPERANDS},
+        properties=SLICE_PROPERTIES,
         results={"result": result},
         traits=_PURE_VIEW,
-        syntax=f"$source {lists.format(*directives)} attr-dict `:` type($source) `to` type($result)",
+        syntax=f"$source {lists.format(*SLICE_DIRECTIVES)} attr-dict `:` type($source) `to` type($result)",
     )
-
-
-def _verify_index_lists(op: Operation, offset_count: int, rank: int) -> None:
-    lists = {name: op.integers(f"static_{name}") for name in INDEX_LISTS}
-    for name in ("sizes", "strides", "offsets"):
-        given, wanted = len(op.group(name)), lists[name].count(DYNAMIC)
-        if given != wanted:
-            raise op.plain_error(
-                f"expected the number of '{name}' to match the number of dynamic entries in 'static_{name}' "
-                f"({given} vs {wanted})"
-            )
-    for first, second in (("offsets", "sizes"), ("sizes", "strides")):
-        is_lone_offset = first == "offsets" and len(lists[first]) == offset_count == 1
-        if len(lists[first]) != len(lists[second]) and not is_lone_offset:
-            raise op.plain_error(
-                f"expected mixed {first} rank to match mixed {second} rank ({len(lists[first])} vs "
-                f"{len(lists[second])}) so the rank of the result type is well-formed."
-            )
-    for name, wanted in (("offsets", offset_count), ("sizes", rank)):
-        if len(lists[name]) != wanted:
-            raise op.plain_error(f"expected {wanted} {name[:-1]} values, got {len(lists[name])}")
-    for name in ("offsets", "sizes"):
-        for value in lists[name]:
-            if DYNAMIC < value < 0:
-                raise op.plain_error(f"expected {name} to be non-negative, but got {value}")
 
 
 SUBVIEW: Final = named(_strided_view("subview", ANY_MEMREF, ANY_MEMREF, "`` {} {} {}"))
@@ -101,7 +75,7 @@ SUBVIEW: Final = named(_strided_view("subview", ANY_MEMREF, ANY_MEMREF, "`` {} {
 @SUBVIEW.verifier
 def _verify_subview(op: Operation) -> None:
     source, result = ranked_type(op.operands[0]), ranked_type(op.result)
-    _verify_index_lists(op, source.rank, source.rank)
+    verify_index_lists(op, source.rank, source.rank)
     if source.memory_space is not result.memory_space:
         raise op.plain_error(
             f"different memory spaces specified for base memref type '{source}' and subview memref type '{result}'"
@@ -111,7 +85,7 @@ def _verify_subview(op: Operation) -> None:
     wanted = _unmet_slice_type(unreduced_type(op), result)
     if wanted:
         raise op.plain_error(f"expected result {wanted}, but got '{result}'")
-    fault = overrun(source.shape, *[op.integers(f"static_{name}") for name in INDEX_LISTS])
+    fault = overrun(source.shape, *static_lists(op))
     if fault:
         raise op.plain_error(fault)
 
@@ -145,7 +119,7 @@ REINTERPRET_CAST: Final = named(
 @REINTERPRET_CAST.verifier
 def _verify_reinterpret_cast(op: Operation) -> None:
     source, result = memref_type(op.operands[0]), ranked_type(op.result)
-    _verify_index_lists(op, 1, result.rank)
+    verify_index_lists(op, 1, result.rank)
     if source.memory_space is not result.memory_space or source.element is not result.element:
         what = "element types" if source.memory_space is result.memory_space else "memory spaces"
         raise op.plain_error(f"different {what} specified for source type '{source}' and result memref type '{result}'")

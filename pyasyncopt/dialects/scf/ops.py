@@ -6,6 +6,7 @@ from typing import Final
 
 from pyasyncopt.dialects.common.loops import verify_carried_values
 from pyasyncopt.dialects.common.mixed_indices import verify_mixed_values
+from pyasyncopt.interfaces.control import UpdatesSharedOutput
 from pyasyncopt.interfaces.region_flow import ONE_REGION_RUNS, PARENT, Route, declare_flow
 from pyasyncopt.ir.attributes import ArrayAttr, OpaqueAttr
 from pyasyncopt.ir.constraints import (
@@ -380,8 +381,14 @@ def _verify_forall_results(op: Operation) -> None:
 
 @FORALL_IN_PARALLEL.verifier
 def _verify_in_parallel(op: Operation) -> None:
-    # The ops that may stand here, such as tensor.parallel_insert_slice, are of other dialects and write to an output.
     for inner in op.body.ops:
-        has_output = any(value.block is op.parent and value.type is not INDEX for value in inner.operands)
-        if not inner.has(FOREIGN) or not has_output:
+        update = inner.definition.interface(UpdatesSharedOutput)
+        if update is None and not inner.has(FOREIGN):
             raise op.error("expected only ParallelCombiningOpInterface ops")
+        # The op itself is not yet verified, so its operands are found by position.
+        position = 0 if update is None else inner.definition.groups[update.destination].position
+        candidates = inner.operands if update is None else inner.operands[position : position + 1]
+        if not any(value.block is op.parent and value.type is not INDEX for value in candidates):
+            if update is None:
+                raise op.error("expected only ParallelCombiningOpInterface ops")
+            raise inner.error("may only insert into an output block argument")

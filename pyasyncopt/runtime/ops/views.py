@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from math import prod
 from typing import Any
 
+from pyasyncopt.dialects.common.reassociation import groups_of
 from pyasyncopt.dialects.memref.layout import ranked_type
-from pyasyncopt.dialects.memref.reassociation import groups_of
 from pyasyncopt.dialects.memref.slices import dropped_dims
 from pyasyncopt.hazards.reports import READS
 from pyasyncopt.ir.attributes import DYNAMIC, AffineMapAttr

@@ -8,11 +8,11 @@ from typing import Final, NamedTuple
 from pyasyncopt.dialects import memref
 from pyasyncopt.dialects.affine.rewrites.building import apply_folded
 from pyasyncopt.dialects.common.mixed_indices import Mixed, mixed_values, split_mixed
+from pyasyncopt.dialects.common.reassociation import groups_of
+from pyasyncopt.dialects.common.slices import INDEX_LISTS
 from pyasyncopt.dialects.memref.layout import ranked_type, strides_of
-from pyasyncopt.dialects.memref.reassociation import groups_of
 from pyasyncopt.dialects.memref.rewrites.retyping import index_lists
 from pyasyncopt.dialects.memref.slices import dropped_dims
-from pyasyncopt.dialects.memref.views import INDEX_LISTS
 from pyasyncopt.ir.affine_expr import AffineExpr
 from pyasyncopt.ir.attributes import DYNAMIC
 from pyasyncopt.ir.builder import Builder

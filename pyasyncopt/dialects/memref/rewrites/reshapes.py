@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from pyasyncopt.dialects import arith, memref
 from pyasyncopt.dialects.common.mixed_indices import Mixed, constant_folded, mixed_values, split_mixed
+from pyasyncopt.dialects.common.reassociation import group_size, groups_attr, groups_of
 from pyasyncopt.dialects.memref.cast_folding import more_static_source
 from pyasyncopt.dialects.memref.layout import has_identity_layout, ranked_type
-from pyasyncopt.dialects.memref.reassociation import collapsed_type, expanded_type, group_size, groups_attr, groups_of
+from pyasyncopt.dialects.memref.reassociation import collapsed_type, expanded_type
 from pyasyncopt.dialects.memref.rewrites.regrouping import groups_between, groups_through, nested_groups
 from pyasyncopt.dialects.memref.rewrites.retyping import replace_with_cast, static_values
 from pyasyncopt.ir.attributes import DYNAMIC

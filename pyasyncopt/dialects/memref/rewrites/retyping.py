@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from pyasyncopt.dialects import memref
 from pyasyncopt.dialects.common.mixed_indices import Mixed, mixed_values, split_mixed
+from pyasyncopt.dialects.common.slices import INDEX_LISTS
 from pyasyncopt.dialects.memref.layout import with_shape
-from pyasyncopt.dialects.memref.views import INDEX_LISTS
 from pyasyncopt.ir.attributes import DYNAMIC
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation, Value

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pyasyncopt.dialects import memref
 from pyasyncopt.dialects.common.mixed_indices import Mixed, constant_folded
+from pyasyncopt.dialects.common.slices import overrun
 from pyasyncopt.dialects.memref.cast_folding import more_static_source
 from pyasyncopt.dialects.memref.layout import ranked_type, strides_of
 from pyasyncopt.dialects.memref.rewrites.retyping import (
@@ -14,7 +15,7 @@ from pyasyncopt.dialects.memref.rewrites.retyping import (
     static_values,
     with_constant_sizes,
 )
-from pyasyncopt.dialects.memref.slices import dropped_dims, overrun, slice_type, without_dims
+from pyasyncopt.dialects.memref.slices import dropped_dims, slice_type, without_dims
 from pyasyncopt.ir.attributes import DYNAMIC, AffineMapAttr
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation, Value
