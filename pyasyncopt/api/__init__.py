@@ -17,7 +17,7 @@ __all__ = ["Diagnostic", "DiagnosticError", "RunResult", "load_plugin", "optimiz
 
 
 def parse(text: str | bytes, name: str | PathLike[str] = "<input>", *, allow_unregistered: bool = False) -> Operation:
-    """Reads and verifies a module, which `str` prints again. `name` stands for the file in locations."""
+    """Reads and verifies text or bytecode; `str` prints it again. `name` stands for the file in locations."""
     source = decode(fspath(name), text)
     return read_module(source, 0, len(source.text), allow_unregistered)
 

@@ -18,17 +18,16 @@ _WIDE_ENCODINGS: Final = ("UTF-32LE", "UTF-32BE", "UTF-16LE", "UTF-16BE")  # UTF
 
 
 def decode(name: str, content: str | bytes) -> Source:
-    """Refuses what is plainly not MLIR text. Bytes that are not UTF-8 are kept, for comments and strings."""
+    """Refuses what is plainly not MLIR. Bytes that are not UTF-8 are kept, for comments and strings."""
     try:
         head = (to_bytes(content) if isinstance(content, str) else content)[:8]
     except UnicodeEncodeError as error:
         line = error.object.count("\n", 0, error.start) + 1
         raise error_at(FileLocation.get(name, line, 0), "the input holds a lone surrogate, which is no text") from None
     if head.startswith(_BYTECODE):
-        raise error_at(
-            FileLocation.get(name, 0, 0),
-            "the input is MLIR bytecode, and only text can be read; mlir-opt prints a bytecode file as text",
-        )
+        source = Source(name, "")
+        source.bytecode = to_bytes(content) if isinstance(content, str) else content
+        return source
     encoding = _wide_encoding(head)
     if encoding is not None:
         raise error_at(FileLocation.get(name, 0, 0), f"the input is encoded as {encoding}; save it as UTF-8")
@@ -51,6 +50,11 @@ def read_module(
     source: Source, start: int, end: int, allow_unregistered: bool, implicit_module: bool = True
 ) -> Operation:
     with DEEP_STACK, PausedCollector():
-        module = parse_source(source, start, end, allow_unregistered, implicit_module)
+        if source.bytecode:
+            from pyasyncopt.bytecode.reader import read_bytecode
+
+            module = read_bytecode(source.name, source.bytecode, allow_unregistered, implicit_module)
+        else:
+            module = parse_source(source, start, end, allow_unregistered, implicit_module)
         verify(module)
     return module

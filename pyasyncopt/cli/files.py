@@ -51,6 +51,11 @@ class Output:
             if self._is_watched or is_long or len(self._pending) >= _BUFFER_SIZE:
                 self.flush()
 
+    def write_binary(self, content: bytes) -> None:
+        if self._is_watched:
+            raise FileError("bytecode would garble the terminal; name a file with -o")
+        self._pending += content
+
     def flush(self) -> None:
         if self._path != "-" or not self._pending:
             return

@@ -20,6 +20,9 @@ SECTIONS: Final = {
         Option("allow-unregistered-dialect", False, "Admit generic ops, types and attributes of unknown dialects"),
         Option("no-implicit-module", False, "Take the input's one op as the root, rather than wrap it in a module"),
         Option("load-plugin", "", "Load dialects, patterns and passes from a Python file; repeatable", kind=FILE),
+        Option("emit-bytecode", False, "Write MLIR bytecode rather than text; an input may be either"),
+        Option("emit-bytecode-version", "", "Write this version of it, from 0 to 6, for older tools", kind=UNSIGNED),
+        Option("elide-resource-data-from-bytecode", False, "Leave the blobs of `dense_resource` out of it"),
         Option("mlir-print-op-generic", False, "Print every op in generic form"),
         Option("mlir-print-debuginfo", False, "Print locations"),
         Option("mlir-print-local-scope", False, "Print maps, sets and locations in place, without aliases"),
@@ -90,6 +93,9 @@ SECTIONS: Final = {
 
 FLAGS: Final = {flag.name: flag for section in SECTIONS.values() for flag in section}
 SHORT_NAMES: Final = {"p": "pass-pipeline", "h": "help"}
+
+# Flags that only refine another.
+NEEDS: Final = {"emit-bytecode-version": "emit-bytecode", "elide-resource-data-from-bytecode": "emit-bytecode"}
 
 # What these mean without a value. Like booleans, they take one only after `=`.
 IMPLIED_VALUES: Final = {"split-input-file": SPLIT_MARKER, "verify-diagnostics": "all"}

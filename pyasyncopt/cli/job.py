@@ -19,6 +19,7 @@ from pyasyncopt.cli.timing import Timing
 from pyasyncopt.ir.diagnostics import Diagnostic, DiagnosticError, error_at
 from pyasyncopt.ir.locations import Source
 from pyasyncopt.ir.operation import Operation
+from pyasyncopt.ir.verifier import verify
 from pyasyncopt.passes.manager import Observer
 from pyasyncopt.passes.pipeline import Pass, Pipeline
 from pyasyncopt.syntax.printing import PrintOptions, print_op
@@ -42,7 +43,7 @@ class Job:
         arguments = self._arguments
         reporter = Reporter(source, arguments, self._console)
         chunks = [(0, len(source.text))]
-        if arguments.has("split-input-file"):
+        if arguments.has("split-input-file") and not source.bytecode:
             chunks, near_misses = split(source.text, arguments.text("split-input-file"))
             for offset in near_misses:
                 reporter.warn_at(offset, "near miss with file split marker")
@@ -77,8 +78,20 @@ class Job:
                 self._run(module)
             return
         with self._stage("Output"):
-            self._output.write(print_as_asked(module, arguments, is_verified=self._passes.verifies_each))
+            self._write(module, self._passes.verifies_each)
+
+    def _write(self, module: Operation, is_verified: bool) -> None:
+        arguments = self._arguments
+        if not arguments.is_on("emit-bytecode"):
+            self._output.write(print_as_asked(module, arguments, is_verified))
             self._output.write("\n")
+            return
+        from pyasyncopt.bytecode.writer import write_bytecode
+
+        if not is_verified:
+            verify(module)
+        with_data = not arguments.is_on("elide-resource-data-from-bytecode")
+        self._output.write_binary(write_bytecode(module, arguments.integer("emit-bytecode-version"), with_data))
 
     @contextmanager
     def _stage(self, name: str) -> Iterator[None]:

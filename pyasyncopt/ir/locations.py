@@ -23,6 +23,7 @@ class Source:
     def __init__(self, name: str, text: str) -> None:
         self.name = name
         self.text = text
+        self.bytecode = b""  # the file, if it is bytecode; it then has no text
         self._line_starts: list[int] = []
         self._byte_marks: list[int] = []  # so that a column on a very long line costs no more than any other
 

@@ -56,7 +56,7 @@ class ElementsParser(NumberParser):
         values = self._dense_attribute(
             elements, TensorType.get(elements.shape or index_shape[:1], shaped.element), start
         )
-        complaint = _sparse_complaint(shaped, indices, values.type)
+        complaint = sparse_complaint(shaped, indices, values.type)
         if complaint:
             raise self.error_at(start, complaint)
         return SparseElementsAttr.get(shaped, indices, values)
@@ -191,7 +191,7 @@ def hex_bytes(token: str) -> bytes | None:
     return data if 2 * len(data) == len(token) - 4 else None  # `fromhex` lets spaces pass
 
 
-def _sparse_complaint(type: ShapedType, indices: DenseElementsAttr, values: ShapedType) -> str:
+def sparse_complaint(type: ShapedType, indices: DenseElementsAttr, values: ShapedType) -> str:
     if values.rank != 1:
         return "expected 1-d tensor for sparse element values"
     shape, rank = indices.type.shape, type.rank

@@ -12,7 +12,7 @@ from pyasyncopt.syntax.lexer import FLOAT, HASH_NAME, INTEGER
 from pyasyncopt.syntax.token_parser import MAX_LITERAL_DIGITS
 from pyasyncopt.syntax.type_parser import TypeParser
 
-_MAX_LITERAL_BITS: Final = 4 * MAX_LITERAL_DIGITS
+MAX_LITERAL_BITS: Final = 4 * MAX_LITERAL_DIGITS
 
 
 @final
@@ -76,7 +76,7 @@ class NumberParser(TypeParser):
 
     def check_printable(self, value: int, start: int) -> None:
         """Refuses a value that was short to write but would be too long to print."""
-        if value.bit_length() > _MAX_LITERAL_BITS:
+        if value.bit_length() > MAX_LITERAL_BITS:
             raise self.error_at(start, f"integer is longer than the limit of {MAX_LITERAL_DIGITS} digits")
 
     # dense-array ::= `array` `<` type (`:` number (`,` number)*)? `>`

@@ -5,6 +5,8 @@ from __future__ import annotations
 from pyasyncopt.ir.builder import make_op
 from pyasyncopt.ir.diagnostics import error_at
 from pyasyncopt.ir.dialect import find_op
+from pyasyncopt.ir.elements import Resource
+from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.locations import FileLocation, Location, Source
 from pyasyncopt.ir.operation import Block, Operation
 from pyasyncopt.syntax.lexer import BANG_NAME, END, HASH_NAME
@@ -25,10 +27,23 @@ def parse_source(
         parser.met_old_syntax = True
         block = _top_level_ops(parser)
         parser.legacy("file", block)
-    top = _top_op(block, parser.location(0) if start else FileLocation.get(source.name, 0, 0), implicit_module)
+    top = top_op(block, parser.location(0) if start else FileLocation.get(source.name, 0, 0), implicit_module)
     if parser.external_resources:
         keep_external_resources(top, parser.external_resources)
     return top
+
+
+def parse_fragment(
+    text: str, is_type: bool, allow_unregistered: bool, resources: dict[str, Resource]
+) -> Type | Attribute:
+    """The one type or attribute that `text` holds. It may name the `resources`, and add to them."""
+    parser = Parser(Source("<fragment>", text), 0, len(text), allow_unregistered)
+    parser.resources = resources
+    parser.advance()
+    found = parser.type() if is_type else parser.attribute()
+    if parser.kind != END:
+        raise parser.error("unexpected trailing characters")
+    return found
 
 
 # file ::= (operation | alias-definition | file-metadata)*
@@ -59,7 +74,7 @@ def _resolve_locations(parser: Parser, top: Block) -> None:
                         argument.argument_location = parser.resolve_location(argument.argument_location)
 
 
-def _top_op(block: Block, location: Location, implicit_module: bool) -> Operation:
+def top_op(block: Block, location: Location, implicit_module: bool) -> Operation:
     container = find_op("builtin.module")
     assert container is not None, "the dialects are not registered"
     only = block.first if block.first is block.last else None

@@ -17,7 +17,7 @@ class ResourceParser(ElementsParser):
     def __init__(self, source: Source, start: int, end: int, allow_unregistered: bool) -> None:
         super().__init__(source, start, end, allow_unregistered)
         self.external_resources: ResourceGroups = {}  # other tools' entries, kept to be written back
-        self._resources: dict[str, Resource] = {}
+        self.resources: dict[str, Resource] = {}
 
     # dense-resource ::= `dense_resource` `<` key `>` `:` shaped-type
     def dense_resource(self, type: Type | None) -> DenseResourceAttr:
@@ -35,7 +35,7 @@ class ResourceParser(ElementsParser):
 
     def _resource(self, name: str) -> Resource:
         self.context_uses += 1
-        return self._resources.setdefault(name, Resource(name))
+        return self.resources.setdefault(name, Resource(name))
 
     def _resource_key(self, section: str) -> str:
         if self.kind != KEYWORD and self.kind != STRING:

@@ -19,7 +19,7 @@ from pyasyncopt.numerics.reals import Real
 Constants = list[Attribute | None]
 
 _MOST_SPARSE_ELEMENTS: Final = 1 << 20  # a short text must not cost unbounded memory
-_WIDEST_FOLDED: Final = 1 << 16  # nor unbounded time: dividing and printing are quadratic in the bits
+_WIDEST_FOLDED: Final = 1 << 13  # nor unbounded time; and a wider result might have too many digits to read back
 
 
 def uniform_integer(constant: Attribute | None) -> int | None:
