@@ -54,8 +54,8 @@ class Dialect(Implementer):
         self.attributes: dict[str, AttrDef] = {}
         # Checks a `dialect.name = value` attribute on any op.
         self.verify_attribute: Callable[[Operation, str, Attribute], None] | None = None
-        # The same on an argument of a function.
-        self.verify_argument_attribute: Callable[[Operation, str, Attribute], None] | None = None
+        # The same on an argument of a function, given its type; or on a result, where the flag is set.
+        self.verify_signature_attribute: Callable[[Operation, str, Attribute, Type, bool], None] | None = None
         # Makes the detached op that stands for a folded constant, if the dialect can.
         self.materialize_constant: Callable[[Attribute, Type, Location], Operation | None] | None = None
         self.unknown_type = f"unknown  type `{{}}` in dialect `{name}`"  # the error, with a gap for the mnemonic

@@ -31,6 +31,7 @@ class Keywords:
         self.cases = cases if isinstance(cases, dict) else {keyword: index for index, keyword in enumerate(cases)}
         self.flags = flags
         self.separator = separator
+        self.summary = ""  # if set, errors name it in place of `name`, as mlir-opt does for some
         self._keywords = {value: keyword for keyword, value in reversed(list(self.cases.items()))}
 
     def has(self, value: int) -> bool:
@@ -68,9 +69,13 @@ class Keywords:
         renamed: str | None = parser.legacy("keyword", (keyword, self.cases))
         if renamed is not None:
             return self.cases[renamed]
+        keywords = ", ".join(sorted(self.cases, key=self.cases.__getitem__))
+        if self.summary:
+            wanted = "keyword" if keyword is None else f"one of [{keywords}]"
+            got = "" if keyword is None else f", got: {keyword}"
+            raise parser.custom_error(f"expected {wanted} for {self.summary}{got}", start)
         if keyword is None:
             raise parser.custom_error("expected valid keyword or string")
-        keywords = ", ".join(sorted(self.cases, key=self.cases.__getitem__))
         raise parser.custom_error(f"expected {self.name} to be one of: {keywords}", start)
 
 

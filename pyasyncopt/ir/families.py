@@ -71,6 +71,12 @@ class Family(Implementer):
         self._checks.append(verify)
         return verify
 
+    def written_by(
+        self, parse: Callable[[AttributeParser], Parameters], spell: Callable[[Parameters, Spelling], str]
+    ) -> None:
+        """Gives `parse` and `spell` later, for families whose syntax needs each other."""
+        self._parse, self._spell, self.has_syntax = parse, spell, True
+
     def directive(self, name: str, parse: Callable[..., Parameters | None], spell: Callable[..., str]) -> None:
         """Defines `custom<name>(arguments)` for `syntax`.
 

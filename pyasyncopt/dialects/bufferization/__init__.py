@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from pyasyncopt.dialects.bufferization.discardable import verify_argument_attribute, verify_attribute
+from pyasyncopt.dialects.bufferization.discardable import verify_attribute, verify_signature_attribute
 from pyasyncopt.dialects.common.extents import are_compatible, shaped_type, verify_dynamic_sizes
 from pyasyncopt.dialects.common.typed_operands import parse_typed_operands, print_typed_operands
 from pyasyncopt.ir.constraints import (
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 
 DIALECT: Final = Dialect("bufferization")
 DIALECT.verify_attribute = verify_attribute
-DIALECT.verify_argument_attribute = verify_argument_attribute
+DIALECT.verify_signature_attribute = verify_signature_attribute
 
 _TENSOR: Final = TypeConstraint("TensorLikeType instance", is_tensor, kind=TENSOR_KIND)
 _BUFFER: Final = TypeConstraint("BufferLikeType instance", is_memref, kind=BASE_MEMREF_KIND)

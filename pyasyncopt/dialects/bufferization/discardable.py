@@ -5,7 +5,7 @@ from __future__ import annotations
 from pyasyncopt.ir.attributes import AffineMapAttr, StridedLayoutAttr, StringAttr
 from pyasyncopt.ir.constraints import BOOL_ATTR
 from pyasyncopt.ir.declarations import ALLOCATE, FREE
-from pyasyncopt.ir.interned import Attribute
+from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.operation import Operation
 
 
@@ -16,7 +16,11 @@ def verify_attribute(op: Operation, name: str, attribute: Attribute) -> None:
         raise op.error(f"attribute '{name}' can be used only on ops that have an allocation and/or free side effect")
 
 
-def verify_argument_attribute(function: Operation, name: str, attribute: Attribute) -> None:
+def verify_signature_attribute(
+    function: Operation, name: str, attribute: Attribute, type: Type, is_result: bool
+) -> None:
+    if is_result:
+        return
     if name == "bufferization.writable":
         if not BOOL_ATTR.accepts(attribute):
             raise function.plain_error(f"'{name}' is expected to be a boolean attribute")

@@ -24,6 +24,7 @@ _EMPTY: Final = DictionaryAttr.get({})
 class Signature:
     def __init__(self) -> None:
         self.arguments: list[Argument] = []
+        self.is_variadic = False
         self.results: list[Type] = []
         self.result_attributes: list[Attribute | None] = []
 
@@ -41,12 +42,16 @@ def add_dictionaries(state: OpState, name: str, dictionaries: list[Attribute | N
             return
 
 
-# signature ::= `(` argument,* `)` (`->` (type | `(` (type attribute-dict?),* `)`))?
-def parse_signature(parser: Parser) -> Signature:
+# signature ::= `(` argument,* `...`? `)` (`->` (type | `(` (type attribute-dict?),* `)`))?
+def parse_signature(parser: Parser, may_be_variadic: bool = False) -> Signature:
     signature = Signature()
     more = parser.open_list("(")
     while more:
-        signature.arguments.append(_parse_argument(parser, signature.arguments))
+        if signature.is_variadic:
+            raise parser.custom_error("variadic arguments must be in the end of the argument list")
+        signature.is_variadic = may_be_variadic and parser.accept("...")
+        if not signature.is_variadic:
+            signature.arguments.append(_parse_argument(parser, signature.arguments))
         more = parser.continue_list(")")
     if not parser.accept("->"):
         return signature
@@ -114,7 +119,7 @@ def _dictionary(op: Operation, name: str, index: int) -> Attribute | None:
     return dictionaries.values[index] if isinstance(dictionaries, ArrayAttr) else None
 
 
-def print_signature(printer: Printer, op: Operation) -> None:
+def print_signature(printer: Printer, op: Operation, is_variadic: bool = False) -> None:
     signature, body = function_type(op), op.regions[0]
     printer.write("(")
     for index, type in enumerate(signature.inputs):
@@ -125,6 +130,8 @@ def print_signature(printer: Printer, op: Operation) -> None:
             printer.optional_dictionary(_dictionary(op, "arg_attrs", index))
         else:
             printer.argument(body.arguments[index], attributes=_dictionary(op, "arg_attrs", index))
+    if is_variadic:
+        printer.write(", ..." if signature.inputs else "...")
     printer.write(")")
     results = signature.results
     if not results or (len(results) == 1 and (_dictionary(op, "res_attrs", 0) or _EMPTY) is _EMPTY):

@@ -16,6 +16,8 @@ from pyasyncopt.ir.declarations import Rule
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.diagnostics import quoted_types
 from pyasyncopt.ir.dialect import find_dialect
+from pyasyncopt.ir.families import DialectType
+from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.symbols import SymbolTables
 from pyasyncopt.ir.traits import FUNCTION, ISOLATED, SYMBOL
@@ -38,32 +40,33 @@ FUNCTION_PROPERTIES: Final = {
 
 
 def function_type(function: Operation) -> FunctionType:
-    return cast(FunctionType, cast(TypeAttr, function.attributes["function_type"]).value)
+    """A dialect's own function type, such as `!llvm.func`, has the builtin one as its first parameter."""
+    type = cast(TypeAttr, function.attributes["function_type"]).value
+    return cast(FunctionType, type.parameters[0] if isinstance(type, DialectType) else type)
 
 
 def verify_argument_attributes(op: Operation) -> None:
     signature = function_type(op)
-    _verify_attribute_list(op, "arg_attrs", "argument", len(signature.inputs))
-    _verify_attribute_list(op, "res_attrs", "result", len(signature.results))
+    _verify_attribute_list(op, "arg_attrs", "argument", signature.inputs)
+    _verify_attribute_list(op, "res_attrs", "result", signature.results)
 
 
-def _verify_attribute_list(op: Operation, name: str, noun: str, count: int) -> None:
+def _verify_attribute_list(op: Operation, name: str, noun: str, types: list[Type]) -> None:
     dictionaries = op.attributes.get(name)
     if not isinstance(dictionaries, ArrayAttr):
         return
-    if len(dictionaries.values) != count:
+    if len(dictionaries.values) != len(types):
         raise op.error(
             f"expects {noun} attribute array to have the same number of elements as the number of function {noun}s, "
-            f"got {len(dictionaries.values)}, but expected {count}"
+            f"got {len(dictionaries.values)}, but expected {len(types)}"
         )
-    for dictionary in dictionaries.values:
-        if any("." not in key for key in cast(DictionaryAttr, dictionary).entries):
-            raise op.error(f"{noun}s may only have dialect attributes")
-        if noun == "argument":
-            for key, attribute in cast(DictionaryAttr, dictionary).entries.items():
-                dialect = find_dialect(key.partition(".")[0])
-                if dialect is not None and dialect.verify_argument_attribute is not None:
-                    dialect.verify_argument_attribute(op, key, attribute)
+    for index, dictionary in enumerate(dictionaries.values):
+        for key, attribute in cast(DictionaryAttr, dictionary).entries.items():
+            if "." not in key:
+                raise op.error(f"{noun}s may only have dialect attributes")
+            dialect = find_dialect(key.partition(".")[0])
+            if dialect is not None and dialect.verify_signature_attribute is not None:
+                dialect.verify_signature_attribute(op, key, attribute, types[index], noun == "result")
 
 
 def _verify_function(op: Operation) -> None:
