@@ -10,7 +10,7 @@ from pyasyncopt.ir.families import DialectAttr
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.parts import walk_parts
-from pyasyncopt.ir.traits import FOREIGN, FUNCTION, SYMBOL_TABLE
+from pyasyncopt.ir.traits import FOREIGN, FUNCTION, PUBLIC_DECLARATION, SYMBOL_TABLE
 
 SYMBOL_NAME: Final = "sym_name"
 VISIBILITY: Final = "sym_visibility"
@@ -146,7 +146,7 @@ def verify_symbol(op: Operation) -> None:
         raise op.error(f"requires visibility attribute '{VISIBILITY}' to be a string attribute, but got {declared}")
     if visibility(op) not in ("public", "private", "nested"):
         raise op.error(f'visibility expected to be one of ["public", "private", "nested"], but got {declared}')
-    if op.has(FUNCTION) and op.regions[0].is_empty and visibility(op) == "public":
+    if op.has(FUNCTION) and not op.has(PUBLIC_DECLARATION) and op.regions[0].is_empty and visibility(op) == "public":
         raise op.error("symbol declaration cannot have public visibility")
     parent = op.parent_op
     if parent is not None and not parent.has(SYMBOL_TABLE | FOREIGN):

@@ -15,6 +15,7 @@ ISOLATED: Final = 1 << 7  # its regions use no value from outside
 SYMBOL: Final = 1 << 8
 SYMBOL_TABLE: Final = 1 << 9
 FUNCTION: Final = 1 << 10  # has a `function_type` and a body that may be empty
+PUBLIC_DECLARATION: Final = 1 << 30  # a function that may be public without a body
 CALL: Final = 1 << 11  # calls its `callee` property, or else its first operand
 
 CONSTANT: Final = 1 << 12  # its one result is its `value` property

@@ -118,7 +118,8 @@ CONSTANT_RANGE: Final = DIALECT.attribute("constant_range", _parse_range, _spell
 _CALL_COUNT: Final = record(
     "cgprofile_entry",
     "ModuleFlagCGProfileEntryAttr",
-    **{"from": FLAT_SYMBOL_REF_ATTR.optional(), "to": FLAT_SYMBOL_REF_ATTR.optional(), "count": UINT64},
+    **dict.fromkeys(["from", "to"], FLAT_SYMBOL_REF_ATTR.optional()),
+    count=UINT64,
 )
 _PERCENTILE: Final = record(
     "profile_summary_detailed",

@@ -83,7 +83,8 @@ _FLAGS: Final = _flags(
 _SUBPROGRAM_FLAGS: Final = _flags(
     "DISubprogramFlags",
     "LLVM DISubprogram flags",
-    "Virtual PureVirtual LocalToUnit Definition Optimized Pure Elemental Recursive MainSubprogram Deleted ObjCDirect=11",
+    """Virtual PureVirtual LocalToUnit Definition Optimized Pure Elemental Recursive MainSubprogram Deleted
+    ObjCDirect=11""",
 )
 
 

@@ -35,7 +35,7 @@ from pyasyncopt.ir.families import DialectAttr
 from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.symbols import SYMBOL_NAME
-from pyasyncopt.ir.traits import AFFINE_SCOPE, ALLOCATION_SCOPE, PURE, RETURN_LIKE, TERMINATOR
+from pyasyncopt.ir.traits import AFFINE_SCOPE, ALLOCATION_SCOPE, PUBLIC_DECLARATION, PURE, RETURN_LIKE, TERMINATOR
 from pyasyncopt.ir.types import I32
 
 if TYPE_CHECKING:
@@ -45,8 +45,9 @@ if TYPE_CHECKING:
 
 _FLAGS: Final = """convergent no_inline always_inline inline_hint no_unwind will_return optimize_none arm_streaming
     arm_locally_streaming arm_streaming_compatible arm_new_za arm_in_za arm_out_za arm_inout_za arm_preserves_za"""
-_STRINGS: Final = """sym_visibility garbageCollector section target_cpu tune_cpu reciprocal_estimates prefer_vector_width
-    denormal_fp_math denormal_fp_math_f32 fp_contract instrument_function_entry instrument_function_exit"""
+_STRINGS: Final = """sym_visibility garbageCollector section target_cpu tune_cpu reciprocal_estimates
+    prefer_vector_width denormal_fp_math denormal_fp_math_f32 fp_contract instrument_function_entry
+    instrument_function_exit"""
 _SHOWN: Final = [*LINKED_NAMES, "function_type", "arg_attrs", "res_attrs", "CConv", "comdat", "vscale_range"]
 
 FUNC: Final = DIALECT.op(
@@ -71,7 +72,7 @@ FUNC: Final = DIALECT.op(
         "intel_reqd_sub_group_size": I32_ATTR.optional(),
     },
     regions={"body": ANY_REGION},
-    traits=FUNCTION_TRAITS | AFFINE_SCOPE | ALLOCATION_SCOPE,
+    traits=FUNCTION_TRAITS | AFFINE_SCOPE | ALLOCATION_SCOPE | PUBLIC_DECLARATION,
     rules=[MATCHES_SIGNATURE],
 )
 RETURN: Final = DIALECT.op(

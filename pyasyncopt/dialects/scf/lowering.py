@@ -14,9 +14,9 @@ from pyasyncopt.conversion.patterns import Patterns
 from pyasyncopt.conversion.target import Target
 from pyasyncopt.dialects import arith, cf, scf
 from pyasyncopt.dialects.scf.iteration import as_value, bounds_of
-from pyasyncopt.ir.attributes import OpaqueAttr
 from pyasyncopt.ir.builder import Builder
 from pyasyncopt.ir.definition import OpDef
+from pyasyncopt.ir.families import DialectAttr
 from pyasyncopt.ir.locations import Location
 from pyasyncopt.ir.operation import Block, Operation, Region, Value
 from pyasyncopt.ir.types import I64
@@ -86,7 +86,7 @@ def _inline_yielding_to(region: Region, target: Block, location: Location | None
 def _keep_loop_annotations(loop: Operation, latch: Operation) -> None:
     """LLVM reads its loop metadata from the back edge."""
     for name, attribute in loop.attributes.items():
-        if isinstance(attribute, OpaqueAttr) and attribute.dialect == "llvm":
+        if isinstance(attribute, DialectAttr) and attribute.definition.dialect == "llvm":
             latch.attributes[name] = attribute
 
 

@@ -8,7 +8,7 @@
 // CHECK-NEXT:  ^bb2:
 // CHECK-NEXT:    %3 = arith.negf %1
 // CHECK-NEXT:    %4 = arith.addi %0, %arg2
-// CHECK-NEXT:    cf.br ^bb1(%4, %3 : i8, f32) {loop_annotation = #llvm.loop_annotation<mustProgress = true>}
+// CHECK-NEXT:    cf.br ^bb1(%4, %3 : i8, f32) {loop_annotation = #loop_annotation}
 // CHECK-NEXT:  ^bb3:
 // CHECK-NEXT:    return %1
 func.func @counted(%start: i8, %end: i8, %step: i8, %x: f32) -> f32 {
