@@ -8,7 +8,7 @@ from typing import final
 from pyasyncopt.api.plugins import load_plugin
 from pyasyncopt.api.reading import decode, read_module
 from pyasyncopt.ir.diagnostics import ERROR, Diagnostic, DiagnosticError
-from pyasyncopt.ir.headroom import DEEP_STACK, PausedCollector
+from pyasyncopt.ir.headroom import DEEP_STACK, PAUSED_COLLECTOR
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.verifier import verify
 from pyasyncopt.passes.manager import PassManager
@@ -30,7 +30,7 @@ def optimize(module: Operation, pipeline: str) -> list[Diagnostic]:
     from pyasyncopt.passes.pipeline_grammar import parse_pipeline
 
     emitted: list[Diagnostic] = []
-    with DEEP_STACK, PausedCollector():
+    with DEEP_STACK, PAUSED_COLLECTOR:
         verify(module)  # passes count on valid IR, and the caller may have edited it
         succeeded = PassManager(emitted.append).run(parse_pipeline(pipeline).fused(), module)
     if not succeeded or any(diagnostic.severity == ERROR for diagnostic in emitted):

@@ -6,7 +6,8 @@ from typing import Final
 
 import pyasyncopt.dialects  # noqa: F401 - registers them
 from pyasyncopt.ir.diagnostics import error_at
-from pyasyncopt.ir.headroom import DEEP_STACK, PausedCollector
+from pyasyncopt.ir.headroom import DEEP_STACK, PAUSED_COLLECTOR
+from pyasyncopt.ir.interning import note_input
 from pyasyncopt.ir.locations import FileLocation, Source
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.quoting import from_bytes, to_bytes
@@ -49,7 +50,8 @@ def _wide_encoding(head: bytes) -> str | None:
 def read_module(
     source: Source, start: int, end: int, allow_unregistered: bool, implicit_module: bool = True
 ) -> Operation:
-    with DEEP_STACK, PausedCollector():
+    note_input(len(source.bytecode) or end - start)
+    with DEEP_STACK, PAUSED_COLLECTOR:
         if source.bytecode:
             from pyasyncopt.bytecode.reader import read_bytecode
 

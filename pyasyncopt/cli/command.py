@@ -9,13 +9,13 @@ from pyasyncopt.cli.flags import SECTIONS
 from pyasyncopt.cli.job import Job
 from pyasyncopt.cli.messages import Formatter
 from pyasyncopt.ir.diagnostics import DiagnosticError
-from pyasyncopt.ir.headroom import DEEP_STACK, PausedCollector
+from pyasyncopt.ir.headroom import DEEP_STACK, PAUSED_COLLECTOR
 
 
 def run_command(words: list[str]) -> int:
     console = open_console()
     try:
-        with DEEP_STACK, PausedCollector():
+        with DEEP_STACK, PAUSED_COLLECTOR:
             return 0 if _obey(read_arguments(words), console) else 1
     except UsageError as error:
         console.write(f"{PROGRAM}: {error}\n")

@@ -6,7 +6,7 @@ from typing import Final
 
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.dialect import find_op
-from pyasyncopt.ir.operation import NO_VALUES, Operation, Value
+from pyasyncopt.ir.operation import Operation, Value
 
 
 def _builtin_cast() -> OpDef:
@@ -21,9 +21,7 @@ _LONGEST_CHAIN: Final = 100  # in a graph region, casts can go round in a circle
 
 
 def discard(op: Operation) -> None:
-    """Erases `op`, and unties it from its results so that its memory is free at once."""
-    op.erase()
-    op.results = NO_VALUES
+    op.discard()
 
 
 def reconcile_inside(root: Operation) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from pyasyncopt.ir.affine_expr import CONSTANT, DIM, AffineExpr
+from pyasyncopt.ir.interning import interning_table
 
 
 @final
@@ -26,7 +27,7 @@ class AffineMap:
         key = (dim_count, symbol_count, results)
         found = _MAPS.get(key)
         if found is None:
-            found = _MAPS[key] = AffineMap(dim_count, symbol_count, results)
+            found = _MAPS.setdefault(key, AffineMap(dim_count, symbol_count, results))
         return found
 
     @staticmethod
@@ -94,7 +95,7 @@ class IntegerSet:
         key = (dim_count, symbol_count, constraints, equalities)
         found = _SETS.get(key)
         if found is None:
-            found = _SETS[key] = IntegerSet(dim_count, symbol_count, constraints, equalities)
+            found = _SETS.setdefault(key, IntegerSet(dim_count, symbol_count, constraints, equalities))
         return found
 
     def contains(self, inputs: list[int]) -> bool:
@@ -117,8 +118,8 @@ class IntegerSet:
         return str(self)
 
 
-_MAPS: Final[dict[tuple[int, int, tuple[AffineExpr, ...]], AffineMap]] = {}
-_SETS: Final[dict[tuple[int, int, tuple[AffineExpr, ...], tuple[bool, ...]], IntegerSet]] = {}
+_MAPS: Final[dict[tuple[int, int, tuple[AffineExpr, ...]], AffineMap]] = interning_table()
+_SETS: Final[dict[tuple[int, int, tuple[AffineExpr, ...], tuple[bool, ...]], IntegerSet]] = interning_table()
 
 
 def _inputs_text(dim_count: int, symbol_count: int) -> str:

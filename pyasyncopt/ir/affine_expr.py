@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 from typing import Final, final
 
+from pyasyncopt.ir.interning import interning_table
+
 # The kinds of expression. The binary ones come first.
 ADD: Final = 0
 MUL: Final = 1
@@ -67,7 +69,7 @@ class AffineExpr:
         key = (kind, lhs, rhs)
         found = _BINARIES.get(key)
         if found is None:
-            found = _BINARIES[key] = AffineExpr(kind, 0, [lhs, rhs])
+            found = _BINARIES.setdefault(key, AffineExpr(kind, 0, [lhs, rhs]))
         return found
 
     @property
@@ -162,15 +164,15 @@ class AffineExpr:
         return self.text()
 
 
-_LEAVES: Final[dict[tuple[int, int], AffineExpr]] = {}
-_BINARIES: Final[dict[tuple[int, AffineExpr, AffineExpr], AffineExpr]] = {}
+_LEAVES: Final[dict[tuple[int, int], AffineExpr]] = interning_table()
+_BINARIES: Final[dict[tuple[int, AffineExpr, AffineExpr], AffineExpr]] = interning_table()
 
 
 def _leaf(kind: int, value: int) -> AffineExpr:
     key = (kind, value)
     found = _LEAVES.get(key)
     if found is None:
-        found = _LEAVES[key] = AffineExpr(kind, value, [])
+        found = _LEAVES.setdefault(key, AffineExpr(kind, value, []))
     return found
 
 

@@ -7,6 +7,7 @@ from typing import Final, final
 
 from pyasyncopt.ir.affine import AffineMap, IntegerSet
 from pyasyncopt.ir.interned import WITH_TYPE, WITHOUT_DEFAULT_TYPE, WITHOUT_TYPE, Attribute, Spelling, Type
+from pyasyncopt.ir.interning import interning_table
 from pyasyncopt.ir.quoting import dialect_symbol, keyword_or_string, quote, symbol_name, to_bytes
 from pyasyncopt.ir.types import F64, I1, I32, I64, NONE, FloatType, bit_width, is_unsigned
 from pyasyncopt.numerics.float_text import format_float
@@ -14,19 +15,19 @@ from pyasyncopt.numerics.float_text import format_float
 DYNAMIC: Final = -(1 << 63)  # a size, stride or offset that is written `?`
 _MOST_BITS_FOR_STR: Final = 2000
 
-_integers: Final[dict[tuple[Type, int], IntegerAttr]] = {}
-_floats: Final[dict[tuple[Type, int], FloatAttr]] = {}
-_strings: Final[dict[str, StringAttr]] = {}
-_typed_strings: Final[dict[tuple[str, Type], StringAttr]] = {}
-_types: Final[dict[Type, TypeAttr]] = {}
-_arrays: Final[dict[tuple[Attribute, ...], ArrayAttr]] = {}
-_dense_arrays: Final[dict[tuple[Type, tuple[int, ...]], DenseArrayAttr]] = {}
-_dictionaries: Final[dict[tuple[tuple[str, Attribute], ...], DictionaryAttr]] = {}
-_symbols: Final[dict[tuple[str, ...], SymbolRefAttr]] = {}
-_maps: Final[dict[AffineMap, AffineMapAttr]] = {}
-_sets: Final[dict[IntegerSet, IntegerSetAttr]] = {}
-_layouts: Final[dict[tuple[int, tuple[int, ...]], StridedLayoutAttr]] = {}
-_opaques: Final[dict[tuple[str, str, Type, tuple[Attribute, ...]], OpaqueAttr]] = {}
+_integers: Final[dict[tuple[Type, int], IntegerAttr]] = interning_table()
+_floats: Final[dict[tuple[Type, int], FloatAttr]] = interning_table()
+_strings: Final[dict[str, StringAttr]] = interning_table()
+_typed_strings: Final[dict[tuple[str, Type], StringAttr]] = interning_table()
+_types: Final[dict[Type, TypeAttr]] = interning_table()
+_arrays: Final[dict[tuple[Attribute, ...], ArrayAttr]] = interning_table()
+_dense_arrays: Final[dict[tuple[Type, tuple[int, ...]], DenseArrayAttr]] = interning_table()
+_dictionaries: Final[dict[tuple[tuple[str, Attribute], ...], DictionaryAttr]] = interning_table()
+_symbols: Final[dict[tuple[str, ...], SymbolRefAttr]] = interning_table()
+_maps: Final[dict[AffineMap, AffineMapAttr]] = interning_table()
+_sets: Final[dict[IntegerSet, IntegerSetAttr]] = interning_table()
+_layouts: Final[dict[tuple[int, tuple[int, ...]], StridedLayoutAttr]] = interning_table()
+_opaques: Final[dict[tuple[str, str, Type, tuple[Attribute, ...]], OpaqueAttr]] = interning_table()
 
 
 def with_type(text: str, type: Type, spelling: Spelling, elision: int) -> str:
@@ -86,7 +87,7 @@ class IntegerAttr(Attribute):
         value = wrap_integer(type, value)
         found = _integers.get((type, value))
         if found is None:
-            found = _integers[type, value] = IntegerAttr(type, value)
+            found = _integers.setdefault((type, value), IntegerAttr(type, value))
         return found
 
     @property
@@ -118,7 +119,7 @@ class FloatAttr(Attribute):
     def from_bits(type: FloatType, bits: int) -> FloatAttr:
         found = _floats.get((type, bits))
         if found is None:
-            found = _floats[type, bits] = FloatAttr(type, bits)
+            found = _floats.setdefault((type, bits), FloatAttr(type, bits))
         return found
 
     @property
@@ -147,7 +148,7 @@ class StringAttr(Attribute):
             return _typed_strings.setdefault((value, type), StringAttr(value, type))
         found = _strings.get(value)
         if found is None:
-            found = _strings[value] = StringAttr(value, NONE)
+            found = _strings.setdefault(value, StringAttr(value, NONE))
         return found
 
     def value_type(self) -> Type:
@@ -166,7 +167,7 @@ class TypeAttr(Attribute):
     def get(value: Type) -> TypeAttr:
         found = _types.get(value)
         if found is None:
-            found = _types[value] = TypeAttr(value)
+            found = _types.setdefault(value, TypeAttr(value))
         return found
 
     def spell(self, spelling: Spelling, elision: int) -> str:
@@ -183,7 +184,7 @@ class ArrayAttr(Attribute):
         key = tuple(values)
         found = _arrays.get(key)
         if found is None:
-            found = _arrays[key] = ArrayAttr(key)
+            found = _arrays.setdefault(key, ArrayAttr(key))
         return found
 
     def spell(self, spelling: Spelling, elision: int) -> str:
@@ -204,7 +205,7 @@ class DenseArrayAttr(Attribute):
         key = (element, tuple(values))
         found = _dense_arrays.get(key)
         if found is None:
-            found = _dense_arrays[key] = DenseArrayAttr(element, key[1])
+            found = _dense_arrays.setdefault(key, DenseArrayAttr(element, key[1]))
         return found
 
     def running_totals(self) -> list[int]:
@@ -232,7 +233,7 @@ class DictionaryAttr(Attribute):
         key = tuple([(name, entries[name]) for name in sorted_names(list(entries))])
         found = _dictionaries.get(key)
         if found is None:
-            found = _dictionaries[key] = DictionaryAttr(dict(key))
+            found = _dictionaries.setdefault(key, DictionaryAttr(dict(key)))
         return found
 
     def spell(self, spelling: Spelling, elision: int) -> str:
@@ -264,7 +265,7 @@ class SymbolRefAttr(Attribute):
         key = (root, *nested) if nested else (root,)
         found = _symbols.get(key)
         if found is None:
-            found = _symbols[key] = SymbolRefAttr(key)
+            found = _symbols.setdefault(key, SymbolRefAttr(key))
         return found
 
     @property
@@ -284,7 +285,7 @@ class AffineMapAttr(Attribute):
     def get(value: AffineMap) -> AffineMapAttr:
         found = _maps.get(value)
         if found is None:
-            found = _maps[value] = AffineMapAttr(value)
+            found = _maps.setdefault(value, AffineMapAttr(value))
         return found
 
     def spell(self, spelling: Spelling, elision: int) -> str:
@@ -300,7 +301,7 @@ class IntegerSetAttr(Attribute):
     def get(value: IntegerSet) -> IntegerSetAttr:
         found = _sets.get(value)
         if found is None:
-            found = _sets[value] = IntegerSetAttr(value)
+            found = _sets.setdefault(value, IntegerSetAttr(value))
         return found
 
     def spell(self, spelling: Spelling, elision: int) -> str:
@@ -318,7 +319,7 @@ class StridedLayoutAttr(Attribute):
         key = (offset, tuple(strides))
         found = _layouts.get(key)
         if found is None:
-            found = _layouts[key] = StridedLayoutAttr(offset, key[1])
+            found = _layouts.setdefault(key, StridedLayoutAttr(offset, key[1]))
         return found
 
     def spell(self, spelling: Spelling, elision: int) -> str:
@@ -353,7 +354,7 @@ class OpaqueAttr(Attribute):
         key = (dialect, body, type, tuple(nested or []))
         found = _opaques.get(key)
         if found is None:
-            found = _opaques[key] = OpaqueAttr(dialect, body, type, key[3])
+            found = _opaques.setdefault(key, OpaqueAttr(dialect, body, type, key[3]))
         return found
 
     def value_type(self) -> Type:

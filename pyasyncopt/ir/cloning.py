@@ -7,6 +7,8 @@ from pyasyncopt.ir.operation import NO_BLOCKS, NO_REGIONS, Block, Operation, Reg
 
 def clone_op(op: Operation, mapping: dict[Value, Value]) -> Operation:
     """A detached copy that uses `mapping[value]` for each mapped value. The new values are added to `mapping`."""
+    if op.regions:
+        op.walk()  # refuses IR that is nested too deep
     pairs: list[tuple[Operation, Operation]] = []
     copy = _copy_op(op, mapping, {}, pairs)
     _connect(pairs, mapping)
@@ -31,7 +33,7 @@ def _copy_op(
 ) -> Operation:
     regions = [Region() for _ in op.regions] or NO_REGIONS
     successors = [blocks.get(successor, successor) for successor in op.successors] or NO_BLOCKS
-    copy = Operation(op.definition, op.location, [], op.result_types, op.attributes.copy(), regions, successors)
+    copy = Operation(op.definition, op.location, [], op.result_types, op.attribute_view.copy(), regions, successors)
     copy.foreign_properties = op.foreign_properties
     pairs.append((op, copy))
     for result in op.results:

@@ -44,6 +44,8 @@ if TYPE_CHECKING:
     from pyasyncopt.ir.dialect import AttrDef, TypeDef
     from pyasyncopt.ir.enums import Enumeration
 
+_MOST_VERDICTS: Final = 512  # each keeps its type alive
+
 
 @final
 class TypeConstraint:
@@ -78,6 +80,8 @@ class TypeConstraint:
         if type not in self._accepted:
             if not self._predicate(type):
                 return False
+            if len(self._accepted) > _MOST_VERDICTS:
+                self._accepted.clear()
             self._accepted.add(type)
         self._last_accepted = type
         return True

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Final, TypeVar, final
 
+from pyasyncopt.ir.attribute_sets import AttributeSet
 from pyasyncopt.ir.constraints import I32_ARRAY_ATTR
 from pyasyncopt.ir.declarations import (
     AFTER_CONSTRAINTS,
@@ -19,7 +20,7 @@ from pyasyncopt.ir.declarations import (
 )
 from pyasyncopt.ir.implementer import NO_ASPECTS, Implementer
 from pyasyncopt.ir.interned import Attribute, Type
-from pyasyncopt.ir.traits import RESULT_SEGMENTED, SAME_VARIADIC_SIZE, SEGMENTED
+from pyasyncopt.ir.traits import CONSTANT, RESULT_SEGMENTED, SAME_VARIADIC_SIZE, SEGMENTED, SYMBOL
 
 if TYPE_CHECKING:
     from pyasyncopt.ir.constraints import AttrConstraint, RegionConstraint, TypeConstraint
@@ -99,6 +100,8 @@ class OpDef(Implementer):
         self.named_properties: list[NamedProperty] = []
         self.region_groups: list[RegionConstraint] = []
         self.defaults: list[tuple[str, Attribute]] = []  # of the properties that every op of this kind is given
+        self.no_attributes = AttributeSet({})  # the first of the sets that ops of this kind share
+        self.shareable: set[str] = set()  # the properties that may be in one
         self.successors: dict[str, str] = {}
         self.forwarded: list[Group] = []  # the operands of each successor, if the op says what they are
         self.has_variadic_regions = False
@@ -154,6 +157,8 @@ class OpDef(Implementer):
             if constraint.default is not None and not constraint.is_optional:
                 self.defaults.append((name, constraint.default))
         self.named_properties = [NamedProperty(name, properties[name]) for name in sorted(properties)]
+        if not self.traits & (CONSTANT | SYMBOL):  # whose values seldom repeat
+            self.shareable = {name for name in (*properties, SEGMENT_SIZES) if self.is_property(name)}
         self.region_groups = list(regions.values())
         self.regions = regions
         self.has_variadic_regions = any(region.is_variadic for region in regions.values())

@@ -7,6 +7,7 @@ from typing import Final, final
 
 from pyasyncopt.ir.attributes import ArrayAttr, FloatAttr, IntegerAttr, spell_scalars, with_type, wrap_integer
 from pyasyncopt.ir.interned import Attribute, Spelling, Type
+from pyasyncopt.ir.interning import interning_table
 from pyasyncopt.ir.quoting import keyword_or_string, quote
 from pyasyncopt.ir.shaped import ShapedType
 from pyasyncopt.ir.types import ComplexType, FloatType, IndexType, IntegerType, bit_width, is_unsigned
@@ -14,9 +15,9 @@ from pyasyncopt.ir.types import ComplexType, FloatType, IndexType, IntegerType, 
 _MOST_ELEMENTS_LISTED: Final = 100  # more are printed as one hexadecimal string
 _STRUCT_CODES: Final = {8: "b", 16: "h", 32: "i", 64: "q"}
 
-_dense: Final[dict[tuple[ShapedType, tuple[int, ...]], DenseElementsAttr]] = {}
-_strings: Final[dict[tuple[ShapedType, tuple[str, ...]], DenseStringsAttr]] = {}
-_sparse: Final[dict[tuple[ShapedType, DenseElementsAttr, DenseAttr], SparseElementsAttr]] = {}
+_dense: Final[dict[tuple[ShapedType, bytes], DenseElementsAttr]] = interning_table()
+_strings: Final[dict[tuple[ShapedType, tuple[str, ...]], DenseStringsAttr]] = interning_table()
+_sparse: Final[dict[tuple[ShapedType, DenseElementsAttr, DenseAttr], SparseElementsAttr]] = interning_table()
 
 
 class ElementsAttr(Attribute):
@@ -51,13 +52,19 @@ class DenseAttr(ElementsAttr):
 
 @final
 class DenseElementsAttr(DenseAttr):
-    """Numbers. `values` is in row-major order: integers as `IntegerAttr` holds them, floats as their bits, and a
-    complex number as its two parts.
-    """
+    """Numbers, in row-major order. `data` has each little-endian in whole bytes, and a complex one as its two parts."""
 
-    def __init__(self, type: ShapedType, values: tuple[int, ...], is_splat: bool) -> None:
+    def __init__(self, type: ShapedType, data: bytes, is_splat: bool) -> None:
         super().__init__(type, is_splat)
-        self.values = values
+        self.data = data
+        self._values: tuple[int, ...] | None = None
+
+    @property
+    def values(self) -> tuple[int, ...]:
+        """Integers as `IntegerAttr` holds them, and floats as their bits. They take ten times the memory of `data`."""
+        if self._values is None:
+            self._values = tuple(unpack_scalars(scalar_type(self.type), self.data))
+        return self._values
 
     @staticmethod
     def get(type: ShapedType, values: list[int]) -> DenseElementsAttr:
@@ -65,45 +72,48 @@ class DenseElementsAttr(DenseAttr):
         scalar = scalar_type(type)
         if not isinstance(scalar, FloatType):
             values = [wrap_integer(scalar, value) for value in values]
-        return DenseElementsAttr._interned(type, values)
+        if bit_width(scalar) in _STRUCT_CODES:
+            return DenseElementsAttr._interned(type, struct.pack(_struct_format(scalar, len(values)), *values))
+        size, mask = _stored_size(scalar), (1 << bit_width(scalar)) - 1
+        return DenseElementsAttr._interned(type, b"".join([(each & mask).to_bytes(size, "little") for each in values]))
 
     @staticmethod
-    def _interned(type: ShapedType, values: list[int]) -> DenseElementsAttr:
-        first = values[: _parts_per_element(type)]
-        is_splat = len(values) > 0 and values == first * (len(values) // len(first))
-        key = (type, tuple(first if is_splat else values))
+    def _interned(type: ShapedType, data: bytes) -> DenseElementsAttr:
+        first = data[: _stored_size(scalar_type(type)) * _parts_per_element(type)]
+        is_splat = len(data) > 0 and data.endswith(first) and data == first * (len(data) // len(first))
+        key = (type, first if is_splat else data)
         found = _dense.get(key)
         if found is None:
-            found = _dense[key] = DenseElementsAttr(type, key[1], is_splat)
+            found = _dense.setdefault(key, DenseElementsAttr(type, key[1], is_splat))
         return found
 
     @staticmethod
     def from_bytes(type: ShapedType, data: bytes) -> DenseElementsAttr | None:
         """From the little-endian form of every element or of one. None if `data` has neither size."""
-        count = type.element_count
+        count, scalar = type.element_count, scalar_type(type)
         if _is_bit_packed(type):
             if len(data) == 1 and (count == 1 or data[0] == 0 or data[0] == 0xFF):
                 return DenseElementsAttr.get(type, [1 if data[0] else 0])
             if len(data) != (count + 7) // 8:
                 return None
-            return DenseElementsAttr.get(type, [data[index >> 3] >> (index & 7) & 1 for index in range(count)])
-        element_size = _scalar_size(type) * _parts_per_element(type)
+            return DenseElementsAttr._interned(type, bytes([data[at >> 3] >> (at & 7) & 1 for at in range(count)]))
+        element_size = (bit_width(scalar) + 7) // 8 * _parts_per_element(type)
         if len(data) != element_size and len(data) != element_size * count:
             return None
-        return DenseElementsAttr._interned(type, unpack_scalars(scalar_type(type), data))
+        if not element_size:  # A type without bits has one value.
+            return DenseElementsAttr.get(type, [0] * _parts_per_element(type))
+        if bit_width(scalar) % 8:  # The spare bits do not count.
+            return DenseElementsAttr.get(type, unpack_scalars(scalar, data))
+        return DenseElementsAttr._interned(type, data)
 
     def to_bytes(self) -> bytes:
-        """The little-endian form of `values`."""
-        if _is_bit_packed(self.type):
-            packed = bytearray((len(self.values) + 7) // 8)
-            for index, value in enumerate(self.values):
-                packed[index >> 3] |= (value & 1) << (index & 7)
-            return bytes(packed)
-        scalar = scalar_type(self.type)
-        if bit_width(scalar) in _STRUCT_CODES:
-            return struct.pack(_struct_format(scalar, len(self.values)), *self.values)
-        size, mask = _scalar_size(self.type), (1 << bit_width(scalar)) - 1
-        return b"".join([(value & mask).to_bytes(size, "little") for value in self.values])
+        """The form that `from_bytes` reads."""
+        if not _is_bit_packed(self.type):
+            return self.data if bit_width(scalar_type(self.type)) else b""
+        packed = bytearray((len(self.data) + 7) // 8)
+        for index, bit in enumerate(self.data):
+            packed[index >> 3] |= bit << (index & 7)
+        return bytes(packed)
 
     def element(self, index: int) -> Attribute:
         """The element at a row-major `index`. A complex one is an array of its two parts."""
@@ -203,10 +213,7 @@ def has_numeric_elements(type: ShapedType) -> bool:
 
 def unpack_scalars(scalar: Type, data: bytes) -> list[int]:
     """The values in little-endian `data`, where each takes whole bytes, as `DenseElementsAttr` holds them."""
-    width = bit_width(scalar)
-    size = (width + 7) // 8
-    if size == 0:
-        return [0, 0]  # A type without bits has one value, so this is a splat, complex or not.
+    width, size = bit_width(scalar), _stored_size(scalar)
     if width in _STRUCT_CODES:
         return list(struct.unpack_from(_struct_format(scalar, len(data) // size), data))
     values = [int.from_bytes(data[start : start + size], "little") for start in range(0, len(data), size)]
@@ -225,8 +232,8 @@ def _parts_per_element(type: ShapedType) -> int:
     return 2 if isinstance(type.element, ComplexType) else 1
 
 
-def _scalar_size(type: ShapedType) -> int:
-    return (bit_width(scalar_type(type)) + 7) // 8
+def _stored_size(scalar: Type) -> int:
+    return max((bit_width(scalar) + 7) // 8, 1)
 
 
 def _is_bit_packed(type: ShapedType) -> bool:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Final, TypeVar, final
 from pyasyncopt.ir.attributes import with_type
 from pyasyncopt.ir.implementer import Implementer
 from pyasyncopt.ir.interned import WITHOUT_TYPE, Attribute, Spelling, Type
+from pyasyncopt.ir.interning import interning_table
 from pyasyncopt.ir.quoting import dialect_symbol
 from pyasyncopt.ir.types import NONE
 
@@ -128,8 +129,8 @@ class Family(Implementer):
         return self.alias if isinstance(self.alias, str) else self.alias(member)
 
 
-_dialect_types: Final[dict[tuple[TypeDef, Parameters], DialectType]] = {}
-_dialect_attributes: Final[dict[tuple[AttrDef, Parameters], DialectAttr]] = {}
+_dialect_types: Final[dict[tuple[TypeDef, Parameters], DialectType]] = interning_table()
+_dialect_attributes: Final[dict[tuple[AttrDef, Parameters], DialectAttr]] = interning_table()
 
 
 @final
@@ -137,7 +138,7 @@ class TypeDef(Family):
     def get(self, *parameters: object) -> DialectType:
         found = _dialect_types.get((self, parameters))
         if found is None:
-            found = _dialect_types[self, parameters] = DialectType(self, parameters)
+            found = _dialect_types.setdefault((self, parameters), DialectType(self, parameters))
         return found
 
     def make(self, **named: object) -> DialectType:
@@ -153,7 +154,7 @@ class AttrDef(Family):
     def get(self, *parameters: object) -> DialectAttr:
         found = _dialect_attributes.get((self, parameters))
         if found is None:
-            found = _dialect_attributes[self, parameters] = DialectAttr(self, parameters)
+            found = _dialect_attributes.setdefault((self, parameters), DialectAttr(self, parameters))
         return found
 
     def make(self, **named: object) -> DialectAttr:

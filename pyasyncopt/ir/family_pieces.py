@@ -144,10 +144,10 @@ class Struct(Piece):
             seen.append(self._parse_member(parser, values, seen))
             if len(self.required) < len(self.members):
                 more = parser.accept(",")
-            elif len(seen) < len(self.members):
-                parser.expect(",")
             else:
-                return
+                more = len(seen) < len(self.members)
+                if more:
+                    parser.expect(",")
         for name in self.required:
             if name not in seen:
                 raise parser.custom_error(f"struct is missing required parameter: {name}")

@@ -4,10 +4,15 @@ from __future__ import annotations
 
 from typing import Final
 
+from pyasyncopt.native import mypyc_attr
+
 # Whether an attribute is written with its trailing `: type`.
 WITH_TYPE: Final = 0
 WITHOUT_DEFAULT_TYPE: Final = 1  # i64 and f64 go without saying inside an array
 WITHOUT_TYPE: Final = 2
+
+# Of IR that is built by hand; the parser's own limit is well below. Compiled recursion has no guard of its own.
+MAX_DEPTH: Final = 2048
 
 # Holds the place of an attribute in the text of a foreign type or attribute. No decoded input contains it.
 NESTED_MARK: Final = chr(0xD800)
@@ -27,6 +32,7 @@ class Type:
         return f"Type({self})"
 
 
+@mypyc_attr(acyclic=True)  # so that `SourceOffset` can be, which saves a quarter of its size
 class Attribute:
     def spell(self, spelling: Spelling, elision: int) -> str:
         """The attribute's text, with everything nested in it written by `spelling`."""
@@ -49,12 +55,27 @@ class Spelling:
     def __init__(self) -> None:
         self.distinct_ids: dict[Attribute, int] = {}
         self.used_resources: list[Attribute] = []
+        self._depth = 0
+
+    def enter(self) -> None:
+        self._depth += 1
+        if self._depth > MAX_DEPTH:
+            raise RecursionError(f"a type or attribute is nested deeper than the limit of {MAX_DEPTH} levels")
+
+    def leave(self) -> None:
+        self._depth -= 1
 
     def of_type(self, type: Type) -> str:
-        return type.spell(self)
+        self.enter()
+        text = type.spell(self)
+        self.leave()
+        return text
 
     def of_attribute(self, attribute: Attribute, elision: int = WITH_TYPE) -> str:
-        return attribute.spell(self, elision)
+        self.enter()
+        text = attribute.spell(self, elision)
+        self.leave()
+        return text
 
     def alias_of(self, attribute: Attribute) -> str:
         """The `#name` that stands for `attribute`, or nothing."""

@@ -8,7 +8,7 @@ from pyasyncopt.ir.constraints import AttrConstraint
 from pyasyncopt.ir.declarations import NESTED_VARIADIC, OPTIONAL, SINGLE, Group
 from pyasyncopt.ir.definition import RESULT_SEGMENT_SIZES, SEGMENT_SIZES
 from pyasyncopt.ir.diagnostics import DiagnosticError
-from pyasyncopt.ir.operation import Operation, Value
+from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.symbols import verify_symbol
 from pyasyncopt.ir.traits import (
     NO_REGION_ARGUMENTS,
@@ -28,7 +28,7 @@ def verify_invariants(op: Operation) -> None:
     has_simple_shape = (
         definition.is_simple
         and len(op.operands) == len(definition.operands)
-        and len(op.results) == len(definition.results)
+        and op.result_count == len(definition.results)
         and not op.regions
         and not op.successors
     )
@@ -38,18 +38,22 @@ def verify_invariants(op: Operation) -> None:
         _verify_parent(op)
     if op.regions:
         _verify_region_structure(op)
-    if traits & SEGMENTED:
+    shared = op.shared_attributes
+    is_proved = shared is not None and shared.meets_constraints
+    if traits & SEGMENTED and not (is_proved and op.operand_starts()[-1] == len(op.operands)):
         _verify_segments(op, SEGMENT_SIZES, len(op.operands), "operand")
     if traits & RESULT_SEGMENTED:
-        _verify_segments(op, RESULT_SEGMENT_SIZES, len(op.results), "result")
+        _verify_segments(op, RESULT_SEGMENT_SIZES, op.result_count, "result")
         if len(op.integers(RESULT_SEGMENT_SIZES)) != len(definition.results):
             raise op.error(f"'{RESULT_SEGMENT_SIZES}' attribute must have {len(definition.results)} elements")
-    if definition.named_properties:
+    if not is_proved:
         _verify_properties(op)
+        if shared is not None:
+            shared.meets_constraints = True
     if op.operands or traits & SEGMENTED:
-        _verify_types(op, definition.operands, op.operands, definition.variadic_operands)
-    if op.results or traits & RESULT_SEGMENTED:
-        _verify_types(op, definition.results, op.results, definition.variadic_results)
+        _verify_types(op, definition.operands, definition.variadic_operands)
+    if op.result_count or traits & RESULT_SEGMENTED:
+        _verify_types(op, definition.results, definition.variadic_results)
     for check in definition.constraint_checks:
         check(op)
     if op.regions:
@@ -73,7 +77,7 @@ def _verify_counts(op: Operation) -> None:
     if count != wanted and not definition.has_variadic_regions:
         raise op.error(("requires zero regions", "requires one region", f"expected {wanted} regions")[min(wanted, 2)])
 
-    count = len(op.results)
+    count = op.result_count
     wanted = len(definition.results) - definition.variadic_results
     if count < wanted and definition.variadic_results:
         raise op.error(f"expected {wanted} or more results")
@@ -126,7 +130,7 @@ def _verify_region_structure(op: Operation) -> None:
 
 
 def _verify_segments(op: Operation, name: str, count: int, of: str) -> None:
-    sizes = op.attributes.get(name)
+    sizes = op.attribute_view.get(name)
     if not isinstance(sizes, DenseArrayAttr):
         raise op.error(f"requires dense i32 array attribute '{name}'")
     total = 0
@@ -147,18 +151,18 @@ def unmet_constraint(name: str, constraint: AttrConstraint) -> str:
 def _verify_properties(op: Operation) -> None:
     for property in op.definition.named_properties:
         name, constraint = property.name, property.constraint
-        attribute = op.attributes.get(name) if op.attributes else None
+        attribute = op.attribute_view.get(name)
         if not (constraint.is_optional if attribute is None else constraint.accepts(attribute)):
             properties = op.definition.properties
-            missing = [key for key in properties if key not in op.attributes and not properties[key].is_optional]
+            missing = [key for key in properties if key not in op.attribute_view and not properties[key].is_optional]
             raise op.error(f"requires attribute '{min(missing)}'" if missing else unmet_constraint(name, constraint))
 
 
-def _verify_types(op: Operation, groups: list[Group], values: list[Value], variadics: int) -> None:
+def _verify_types(op: Operation, groups: list[Group], variadics: int) -> None:
     for group in groups:
         if not variadics:
-            if not group.constraint.accepts(values[group.position].type):
-                raise _wrong_type(op, group, group.position, values[group.position])
+            if not group.constraint.accepts(op.value_at(group, group.position).type):
+                raise _wrong_type(op, group, group.position)
             continue
         start, end = op.bounds(group)
         if group.arity == OPTIONAL and end - start > 1:
@@ -170,17 +174,17 @@ def _verify_types(op: Operation, groups: list[Group], values: list[Value], varia
         if group.arity == NESTED_VARIADIC:
             _verify_segments(op, group.sizes_property, end - start, group.name)
         for index in range(start, end):
-            if not group.constraint.accepts(values[index].type):
-                raise _wrong_type(op, group, index, values[index])
+            if not group.constraint.accepts(op.value_at(group, index).type):
+                raise _wrong_type(op, group, index)
 
 
 def _kind(group: Group) -> str:
     return "result" if group.is_result else "operand"
 
 
-def _wrong_type(op: Operation, group: Group, index: int, value: Value) -> DiagnosticError:
+def _wrong_type(op: Operation, group: Group, index: int) -> DiagnosticError:
     wanted = ("" if group.arity in (SINGLE, OPTIONAL) else "variadic of ") + group.constraint.summary
-    return op.error(f"{_kind(group)} #{index} must be {wanted}, but got '{value.type}'")
+    return op.error(f"{_kind(group)} #{index} must be {wanted}, but got '{op.value_at(group, index).type}'")
 
 
 def _verify_region_constraints(op: Operation) -> None:

@@ -6,14 +6,16 @@ from bisect import bisect_right
 from typing import Final, final
 
 from pyasyncopt.ir.interned import Attribute, Spelling
+from pyasyncopt.ir.interning import interning_table
 from pyasyncopt.ir.quoting import quote, to_bytes
+from pyasyncopt.native import mypyc_attr
 
 _MARK_SPACING: Final = 256
 
-_files: Final[dict[tuple[str, int, int, int, int], FileLocation]] = {}
-_names: Final[dict[tuple[str, Location], NameLocation]] = {}
-_call_sites: Final[dict[tuple[Location, Location], CallSiteLocation]] = {}
-_fused: Final[dict[tuple[tuple[Location, ...], Attribute | None], FusedLocation]] = {}
+_files: Final[dict[tuple[str, int, int, int, int], FileLocation]] = interning_table()
+_names: Final[dict[tuple[str, Location], NameLocation]] = interning_table()
+_call_sites: Final[dict[tuple[Location, Location], CallSiteLocation]] = interning_table()
+_fused: Final[dict[tuple[tuple[Location, ...], Attribute | None], FusedLocation]] = interning_table()
 
 
 @final
@@ -52,6 +54,7 @@ class Source:
         return self._byte_marks[mark] + len(to_bytes(self.text[mark * _MARK_SPACING : offset]))
 
 
+@mypyc_attr(acyclic=True)
 class Location(Attribute):
     def spell_body(self, spelling: Spelling) -> str:
         """The text between `loc(` and `)`."""
@@ -85,7 +88,7 @@ class FileLocation(Location):
         key = (file, line, column, line if end_line < 0 else end_line, column if end_column < 0 else end_column)
         found = _files.get(key)
         if found is None:
-            found = _files[key] = FileLocation(file, line, column, key[3], key[4])
+            found = _files.setdefault(key, FileLocation(file, line, column, key[3], key[4]))
         return found
 
     def spell_body(self, spelling: Spelling) -> str:
@@ -96,6 +99,7 @@ class FileLocation(Location):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class SourceOffset(Location):
     """A `FileLocation` that has not been worked out yet. The parser makes one for each op, so it is not interned."""
 
@@ -191,7 +195,10 @@ class Fusion(Location):
 
 
 def _spell_nested(spelling: Spelling, location: Location) -> str:
-    return spelling.alias_of(location) or location.spell_body(spelling)
+    spelling.enter()
+    text = spelling.alias_of(location) or location.spell_body(spelling)
+    spelling.leave()
+    return text
 
 
 UNKNOWN: Final = UnknownLocation()

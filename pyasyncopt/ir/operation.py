@@ -9,12 +9,13 @@ from __future__ import annotations
 from importlib import import_module
 from typing import Final, TypeVar, cast, final
 
+from pyasyncopt.ir.attribute_sets import AttributeSet, shared_set
 from pyasyncopt.ir.attributes import DenseArrayAttr, IntegerAttr, StringAttr, i32_array
 from pyasyncopt.ir.declarations import SINGLE, Group
 from pyasyncopt.ir.definition import RESULT_SEGMENT_SIZES, SEGMENT_SIZES, OpDef
 from pyasyncopt.ir.diagnostics import DiagnosticError, error_at
 from pyasyncopt.ir.headroom import DEEP_STACK
-from pyasyncopt.ir.interned import Attribute, Type
+from pyasyncopt.ir.interned import MAX_DEPTH, Attribute, Type
 from pyasyncopt.ir.locations import UNKNOWN, Location
 from pyasyncopt.ir.traits import CONSTANT, RESULT_SEGMENTED, SEGMENTED
 
@@ -73,7 +74,7 @@ class Value:
     def constant(self) -> Attribute | None:
         """The attribute that the value is known to equal."""
         op = self.op
-        return op.attributes.get("value") if op is not None and op.definition.traits & CONSTANT else None
+        return op.attribute_view.get("value") if op is not None and op.definition.traits & CONSTANT else None
 
     @property
     def constant_int(self) -> int | None:
@@ -98,6 +99,7 @@ class Value:
         return [use.owner for use in self.uses()]
 
     def replace_uses(self, replacement: Value) -> None:
+        _require_value(replacement)
         if replacement is not self:
             while self.first_use is not None:
                 self.first_use.owner.set_operand(self.first_use.index, replacement)
@@ -131,10 +133,21 @@ _NO_USES: Final[list[Use]] = []
 
 
 @final
+class Extras:
+    """What few ops have, kept apart so that it costs the others one field."""
+
+    def __init__(self) -> None:
+        self.foreign_properties: Attribute | None = None
+        self.external_resources: dict[str, list[tuple[str, str]]] = {}  # that other tools left in a top op's file
+
+
+@final
 class Operation:
     """`attributes` holds properties and discardable attributes alike; the definition tells them apart.
 
-    The op takes over the lists and the dictionary that it is made from.
+    The op takes over the lists and the dictionary that it is made from. Most ops share their attributes with others,
+    and asking for `attributes` gives an op its own: hot code that only reads asks for `attribute_view`. Likewise a lone
+    result has no list until `results` makes one, which `result`, `result_at` and `result_count` do not.
     """
 
     def __init__(
@@ -149,12 +162,12 @@ class Operation:
     ) -> None:
         self.definition = definition
         self.location = location
-        self.attributes = attributes
+        self._attributes = _stored(definition, attributes)
         self.operands = NO_VALUES
-        self.results = NO_VALUES
+        self._results: Value | list[Value] = NO_VALUES
         self.regions = regions
         self.successors = successors
-        self.foreign_properties: Attribute | None = None
+        self._extras: Extras | None = None
         self.parent: Block | None = None
         self.previous: Operation | None = None
         self.next: Operation | None = None
@@ -166,15 +179,13 @@ class Operation:
         if operands:
             self._adopt_operands(operands)
         if len(result_types) == 1:
-            self.results = [Value(result_types[0], self, 0)]
+            self._results = Value(result_types[0], self, 0)
         elif result_types:
-            self.results = [Value(type, self, index) for index, type in enumerate(result_types)]
+            self._results = [Value(type, self, index) for index, type in enumerate(result_types)]
         for region in regions:
             region.parent = self
         for successor in successors:
             successor.incoming.append(self)
-        for name, default in definition.defaults:
-            attributes.setdefault(name, default)
 
     def __str__(self) -> str:
         return self._printed("print_op")
@@ -186,6 +197,7 @@ class Operation:
     def _printed(self, function: str) -> str:
         # Looked up by name: printing is the layer above this one.
         with DEEP_STACK:
+            self.walk()  # refuses IR that is nested too deep
             return str(getattr(import_module("pyasyncopt.syntax.printing"), function)(self))
 
     def __repr__(self) -> str:
@@ -196,8 +208,61 @@ class Operation:
         return self.definition.name
 
     @property
+    def attributes(self) -> dict[str, Attribute]:
+        held = self._attributes
+        if not isinstance(held, AttributeSet):
+            return held
+        own = self._attributes = held.entries.copy()
+        return own
+
+    @attributes.setter
+    def attributes(self, attributes: dict[str, Attribute]) -> None:
+        self._attributes = attributes
+
+    @property
+    def attribute_view(self) -> dict[str, Attribute]:
+        """Never change it."""
+        held = self._attributes
+        return held.entries if isinstance(held, AttributeSet) else held
+
+    @property
+    def shared_attributes(self) -> AttributeSet | None:
+        held = self._attributes
+        return held if isinstance(held, AttributeSet) else None
+
+    @property
+    def extras(self) -> Extras:
+        if self._extras is None:
+            self._extras = Extras()
+        return self._extras
+
+    @property
+    def foreign_properties(self) -> Attribute | None:
+        return None if self._extras is None else self._extras.foreign_properties
+
+    @foreign_properties.setter
+    def foreign_properties(self, properties: Attribute | None) -> None:
+        if properties is not None or self._extras is not None:
+            self.extras.foreign_properties = properties
+
+    @property
+    def results(self) -> list[Value]:
+        held = self._results
+        return [held] if isinstance(held, Value) else held
+
+    @property
     def result(self) -> Value:
-        return self.results[0]
+        held = self._results
+        return held if isinstance(held, Value) else held[0]
+
+    def result_at(self, index: int) -> Value:
+        held = self._results
+        return held if isinstance(held, Value) and index == 0 else self.results[index]
+
+    @property
+    def result_count(self) -> int:
+        held = self._results
+        return 1 if isinstance(held, Value) else len(held)
 
     @property
     def operand_types(self) -> list[Type]:
@@ -205,11 +270,15 @@ class Operation:
 
     @property
     def result_types(self) -> list[Type]:
-        return types_of(self.results)
+        held = self._results
+        return [held.type] if isinstance(held, Value) else types_of(held)
 
     @property
     def is_used(self) -> bool:
-        for result in self.results:  # noqa: SIM110 - a generator would be slow here
+        held = self._results
+        if isinstance(held, Value):
+            return held.first_use is not None
+        for result in held:  # noqa: SIM110 - a generator would be slow here
             if result.first_use is not None:
                 return True
         return False
@@ -243,18 +312,18 @@ class Operation:
     # Attributes, on an op that meets its constraints
 
     def attribute(self, name: str, kind: type[A]) -> A:
-        found = self.attributes[name]
+        found = self.attribute_view[name]
         assert isinstance(found, kind)
         return found
 
     def integer(self, name: str) -> int:
-        return cast(IntegerAttr, self.attributes[name]).value
+        return cast(IntegerAttr, self.attribute_view[name]).value
 
     def integers(self, name: str) -> list[int]:
-        return list(cast(DenseArrayAttr, self.attributes[name]).values)
+        return list(cast(DenseArrayAttr, self.attribute_view[name]).values)
 
     def string(self, name: str) -> str:
-        return cast(StringAttr, self.attributes[name]).value
+        return cast(StringAttr, self.attribute_view[name]).value
 
     # Operands and results by the names in the definition
 
@@ -263,19 +332,34 @@ class Operation:
         definition, position = self.definition, group.position
         is_single = group.arity == SINGLE
         if definition.traits & (RESULT_SEGMENTED if group.is_result else SEGMENTED):
-            sizes = self.attributes[RESULT_SEGMENT_SIZES if group.is_result else SEGMENT_SIZES]
-            starts = cast(DenseArrayAttr, sizes).running_totals()
+            starts = self._starts(RESULT_SEGMENT_SIZES) if group.is_result else self.operand_starts()
             return starts[position], starts[position + 1]
         if is_single and not group.variadics_before:
             return position, position + 1
         if group.is_result:
-            variadics, surplus = definition.variadic_results, len(self.results) - len(definition.results)
+            variadics, surplus = definition.variadic_results, self.result_count - len(definition.results)
         else:
             variadics, surplus = definition.variadic_operands, len(self.operands) - len(definition.operands)
         if variadics > 1:
             surplus //= variadics  # they share it evenly
         start = position + group.variadics_before * surplus if group.variadics_before else position
         return start, start + 1 if is_single else start + 1 + surplus
+
+    def _starts(self, sizes_property: str) -> list[int]:
+        return cast(DenseArrayAttr, self.attribute_view[sizes_property]).running_totals()
+
+    def operand_starts(self) -> list[int]:
+        """Of each segment, and then the end of the last."""
+        shared = self.shared_attributes
+        if shared is None:
+            return self._starts(SEGMENT_SIZES)
+        if shared.operand_starts is None:
+            shared.operand_starts = self._starts(SEGMENT_SIZES)
+        return shared.operand_starts
+
+    def value_at(self, group: Group, index: int) -> Value:
+        """Operand or result `index`, whichever `group` is of."""
+        return self.result_at(index) if group.is_result else self.operands[index]
 
     def values_of(self, group: Group) -> list[Value]:
         start, end = self.bounds(group)
@@ -286,11 +370,11 @@ class Operation:
 
     def value(self, name: str) -> Value:
         group = self.definition.groups[name]
-        return (self.results if group.is_result else self.operands)[self.bounds(group)[0]]
+        return self.value_at(group, self.bounds(group)[0])
 
     def first_of(self, group: Group) -> Value | None:
         start, end = self.bounds(group)
-        return (self.results if group.is_result else self.operands)[start] if end > start else None
+        return self.value_at(group, start) if end > start else None
 
     def optional(self, name: str) -> Value | None:
         return self.first_of(self.definition.groups[name])
@@ -303,13 +387,17 @@ class Operation:
             self.set_size(SEGMENT_SIZES, group.position, len(values))
 
     def set_size(self, sizes_property: str, position: int, size: int) -> None:
-        sizes = self.integers(sizes_property)
+        sizes, was_shared = self.integers(sizes_property), self.shared_attributes is not None
         sizes[position] = size
-        self.attributes[sizes_property] = i32_array(sizes)
+        attributes = self.attributes
+        attributes[sizes_property] = i32_array(sizes)
+        self._attributes = _stored(self.definition, attributes) if was_shared else attributes
 
     # Changing operands and successors
 
     def _adopt_operands(self, operands: list[Value]) -> None:
+        for operand in operands:
+            _require_value(operand)
         self.operands = operands
         last = self._first_operand = Use(self, 0)
         operands[0].link(last)
@@ -329,6 +417,7 @@ class Operation:
         return self._listed_uses
 
     def set_operand(self, index: int, value: Value) -> None:
+        _require_value(value)
         use = self._first_operand
         if use is None or index:
             use = self._uses()[index]
@@ -342,6 +431,10 @@ class Operation:
 
     def replace_operands(self, start: int, end: int, values: list[Value]) -> None:
         """The other operands keep their places in their values' use lists."""
+        if not 0 <= start <= end <= len(self.operands):
+            raise IndexError(f"'{self.name}' has no operands {start} to {end}")
+        for value in values:
+            _require_value(value)
         old = self._uses()
         for index in range(start, end):
             self.operands[index].unlink(old[index])
@@ -390,11 +483,11 @@ class Operation:
         self.collect(ops, post_order)
         return ops
 
-    def collect(self, ops: list[Operation], post_order: bool) -> None:
+    def collect(self, ops: list[Operation], post_order: bool, depth: int = 0) -> None:
         if not post_order:
             ops.append(self)
         for region in self.regions:
-            region.collect(ops, post_order)
+            region.collect(ops, post_order, depth + 1)
         if post_order:
             ops.append(self)
 
@@ -416,16 +509,34 @@ class Operation:
 
     def move_before(self, other: Operation) -> None:
         if other is not self:
-            self.detach()
-            other.block.insert(self, other)
+            self._leave_for(other).insert(self, other)
 
     def move_after(self, other: Operation) -> None:
         if other is not self:
-            self.detach()
-            other.block.insert(self, other.next)
+            self._leave_for(other).insert(self, other.next)
+
+    def _leave_for(self, other: Operation) -> Block:
+        block = other.parent
+        if block is None:
+            raise ValueError(f"cannot move '{self.name}' beside '{other.name}', which is in no block")
+        self.require_outside(block)
+        self.detach()
+        return block
+
+    def require_outside(self, block: Block) -> None:
+        owner = block.parent_op if self.regions else None
+        if owner is not None and self.contains(owner):
+            raise ValueError(f"cannot put '{self.name}' inside itself")
 
     def drop_references(self) -> None:
         """Lets go of the operands and successors of this op and of all inside it."""
+        if not self.regions:
+            self._drop_own_references()
+            return
+        for op in self.walk():
+            op._drop_own_references()
+
+    def _drop_own_references(self) -> None:
         use = self._first_operand
         while use is not None:
             self.operands[use.index].unlink(use)
@@ -436,12 +547,11 @@ class Operation:
         for successor in self.successors:
             successor.incoming.remove(self)
         self.successors = NO_BLOCKS
-        for region in self.regions:
-            for block in region.blocks:
-                block.drop_references()
 
     def replace_with(self, values: list[Value]) -> None:
         """Erases the op. The `values` take over the uses of its results, and their names if they have none."""
+        if len(values) < self.result_count:
+            raise ValueError(f"'{self.name}' needs one replacement for each result")
         for result in self.results:
             replacement = values[result.index]
             replacement.name = replacement.name or result.name
@@ -450,8 +560,27 @@ class Operation:
 
     def erase(self) -> None:
         """The results must have no uses left, or only in ops that are erased too."""
-        self.detach()
         self.drop_references()
+        self.detach()
+
+    def discard(self) -> None:
+        """Erases the op and unties it from its results, so that its memory is free at once, with no collection."""
+        self.erase()
+        self._results = NO_VALUES
+
+
+def _stored(definition: OpDef, attributes: dict[str, Attribute]) -> AttributeSet | dict[str, Attribute]:
+    for name, default in definition.defaults:
+        attributes.setdefault(name, default)
+    if not attributes:
+        return definition.no_attributes
+    shared = shared_set(definition.no_attributes, attributes, definition.shareable) if definition.shareable else None
+    return attributes if shared is None else shared
+
+
+def _require_value(value: object) -> None:
+    if not isinstance(value, Value):
+        raise TypeError(f"an operand must be a Value, not {type(value).__name__}")
 
 
 def _order_of(op: Operation) -> int:
@@ -534,6 +663,11 @@ class Block:
 
     def insert(self, op: Operation, before: Operation | None) -> None:
         """Puts the detached `op` ahead of `before`, or last."""
+        if op.parent is not None:
+            raise ValueError(f"'{op.name}' is in a block already")
+        if before is not None and before.parent is not self:
+            raise ValueError(f"cannot insert ahead of '{before.name}', which is not in this block")
+        op.require_outside(self)
         previous = self.last if before is None else before.previous
         op.parent = self
         op.previous = previous
@@ -566,12 +700,19 @@ class Block:
 
     def take_ops(self, source: Block, before: Operation | None = None) -> None:
         """Moves all the ops of `source` ahead of `before`, or to the end."""
+        if before is not None and (before.parent is not self or source is self):
+            raise ValueError(f"cannot move the ops of a block ahead of '{before.name}'")
+        owner = self.parent_op
+        if owner is not None and source.ancestor_of(owner) is not None:
+            raise ValueError("cannot move the ops of a block into one of them")
         for op in source.ops:
             op.detach()
             self.insert(op, before)
 
     def split_before(self, first: Operation | None) -> Block:
         """Moves `first` and all after it to a new block, which follows this one. Costs a step for each op moved."""
+        if first is not None and first.parent is not self:
+            raise ValueError(f"cannot split at '{first.name}', which is not in this block")
         tail = Block()
         self.region.insert(tail, self.next)
         while first is not None:
@@ -658,6 +799,12 @@ class Region:
 
     def insert(self, block: Block, before: Block | None) -> None:
         """Puts the detached `block` ahead of `before`, or last."""
+        if block.parent is not None:
+            raise ValueError("the block is in a region already")
+        if before is not None and before.parent is not self:
+            raise ValueError("cannot insert ahead of a block that is not in this region")
+        if block.first is not None and self.parent is not None and block.ancestor_of(self.parent) is not None:
+            raise ValueError("cannot put a block inside itself")
         previous = self.last if before is None else before.previous
         block.parent = self
         block.previous = previous
@@ -673,6 +820,10 @@ class Region:
 
     def take_blocks(self, source: Region, before: Block | None = None) -> None:
         """Moves all the blocks of `source` ahead of `before`, or to the end."""
+        if before is not None and (before.parent is not self or source is self):
+            raise ValueError("cannot insert ahead of a block that is not in this region, or that is to move")
+        if self.parent is not None and source.contains(self.parent.parent):
+            raise ValueError("cannot move the blocks of a region into one of them")
         for block in source.blocks:
             block.detach()
             self.insert(block, before)
@@ -689,12 +840,14 @@ class Region:
         self.collect(ops, post_order)
         return ops
 
-    def collect(self, ops: list[Operation], post_order: bool) -> None:
+    def collect(self, ops: list[Operation], post_order: bool, depth: int = 0) -> None:
+        if depth > MAX_DEPTH:
+            raise RecursionError(f"regions are nested deeper than the limit of {MAX_DEPTH} levels")
         block = self.first
         while block is not None:
             op = block.first
             while op is not None:
-                op.collect(ops, post_order)
+                op.collect(ops, post_order, depth)
                 op = op.next
             block = block.next
 

@@ -34,7 +34,7 @@ def _type_of(op: Operation, name: str) -> Type | None:
     """Of the first value in the group `name`, or of that property."""
     group = op.definition.groups.get(name)
     if group is None:
-        return op.attributes[name].value_type()
+        return op.attribute_view[name].value_type()
     value = op.first_of(group)
     return None if value is None else value.type
 
@@ -74,7 +74,7 @@ def _all_of_type(values: list[Value], type: Type) -> bool:
 
 
 def _has_one_type(op: Operation) -> bool:
-    type = op.results[0].type
+    type = op.result.type
     return _all_of_type(op.operands, type) and _all_of_type(op.results, type)
 
 
@@ -85,7 +85,7 @@ def _encoding(type: Type) -> object:
 def _verify_same_type(op: Operation) -> None:
     if _has_one_type(op):
         return
-    first = op.results[0].type
+    first = op.result.type
     for type in op.result_types + op.operand_types:
         if element_type(type) is not element_type(first) or not have_compatible_shapes(type, first):
             raise op.error("requires the same type for all operands and results")
@@ -143,7 +143,7 @@ def _verify_elementwise(op: Operation) -> None:
         raise op.error("if a result is non-scalar, then at least one operand must be non-scalar")
     if operands and not results:
         raise op.error("if an operand is non-scalar, then there must be at least one non-scalar result")
-    if operands and len(results) != len(op.results):
+    if operands and len(results) != op.result_count:
         raise op.error("if an operand is non-scalar, then all results must be non-scalar")
     if len({type(found) for found in operands + results}) > 1 or not are_compatible_shapes(operands + results):
         raise op.error("all non-scalar operands/results must have the same shape and base type")
@@ -153,7 +153,7 @@ def cast_between(are_compatible: Callable[[Type, Type], bool]) -> Rule:
     """For an op of one operand and one result."""
 
     def verify(op: Operation) -> None:
-        source, target = op.operands[0].type, op.results[0].type
+        source, target = op.operands[0].type, op.result.type
         if not are_compatible(source, target):
             raise op.error(f"operand type '{source}' and result type '{target}' are cast incompatible")
 

@@ -6,12 +6,13 @@ from typing import Final, final
 
 from pyasyncopt.ir.attributes import DYNAMIC, AffineMapAttr, IntegerAttr, spell_extent
 from pyasyncopt.ir.interned import WITHOUT_DEFAULT_TYPE, Attribute, Spelling, Type
+from pyasyncopt.ir.interning import interning_table
 
-_vectors: Final[dict[tuple[tuple[int, ...], Type, tuple[bool, ...]], VectorType]] = {}
-_tensors: Final[dict[tuple[tuple[int, ...], Type, Attribute | None], TensorType]] = {}
-_unranked_tensors: Final[dict[Type, UnrankedTensorType]] = {}
-_memrefs: Final[dict[tuple[tuple[int, ...], Type, Attribute | None, Attribute | None], MemRefType]] = {}
-_unranked_memrefs: Final[dict[tuple[Type, Attribute | None], UnrankedMemRefType]] = {}
+_vectors: Final[dict[tuple[tuple[int, ...], Type, tuple[bool, ...]], VectorType]] = interning_table()
+_tensors: Final[dict[tuple[tuple[int, ...], Type, Attribute | None], TensorType]] = interning_table()
+_unranked_tensors: Final[dict[Type, UnrankedTensorType]] = interning_table()
+_memrefs: Final[dict[tuple[tuple[int, ...], Type, Attribute | None, Attribute | None], MemRefType]] = interning_table()
+_unranked_memrefs: Final[dict[tuple[Type, Attribute | None], UnrankedMemRefType]] = interning_table()
 
 
 class ShapedType(Type):
@@ -55,7 +56,7 @@ class VectorType(ShapedType):
         key = (tuple(shape), element, tuple(scalable or [False] * len(shape)))
         found = _vectors.get(key)
         if found is None:
-            found = _vectors[key] = VectorType(key[0], element, key[2])
+            found = _vectors.setdefault(key, VectorType(key[0], element, key[2]))
         return found
 
     def with_element(self, element: Type) -> VectorType:
@@ -77,7 +78,7 @@ class TensorType(ShapedType):
         key = (tuple(shape), element, encoding)
         found = _tensors.get(key)
         if found is None:
-            found = _tensors[key] = TensorType(key[0], element, encoding)
+            found = _tensors.setdefault(key, TensorType(key[0], element, encoding))
         return found
 
     def with_element(self, element: Type) -> TensorType:
@@ -96,7 +97,7 @@ class UnrankedTensorType(ShapedType):
     def get(element: Type) -> UnrankedTensorType:
         found = _unranked_tensors.get(element)
         if found is None:
-            found = _unranked_tensors[element] = UnrankedTensorType((), element, False)
+            found = _unranked_tensors.setdefault(element, UnrankedTensorType((), element, False))
         return found
 
     def with_element(self, element: Type) -> UnrankedTensorType:
@@ -126,7 +127,7 @@ class MemRefType(ShapedType):
         key = (tuple(shape), element, layout, _unless_default(memory_space))
         found = _memrefs.get(key)
         if found is None:
-            found = _memrefs[key] = MemRefType(key[0], element, layout, key[3])
+            found = _memrefs.setdefault(key, MemRefType(key[0], element, layout, key[3]))
         return found
 
     def with_element(self, element: Type) -> MemRefType:
@@ -148,7 +149,7 @@ class UnrankedMemRefType(ShapedType):
         key = (element, _unless_default(memory_space))
         found = _unranked_memrefs.get(key)
         if found is None:
-            found = _unranked_memrefs[key] = UnrankedMemRefType(element, key[1])
+            found = _unranked_memrefs.setdefault(key, UnrankedMemRefType(element, key[1]))
         return found
 
     def with_element(self, element: Type) -> UnrankedMemRefType:

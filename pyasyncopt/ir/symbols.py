@@ -17,7 +17,7 @@ VISIBILITY: Final = "sym_visibility"
 
 
 def symbol_name(op: Operation) -> str | None:
-    name = op.attributes.get(SYMBOL_NAME)
+    name = op.attribute_view.get(SYMBOL_NAME)
     if name is None and isinstance(op.foreign_properties, DictionaryAttr):
         name = op.foreign_properties.entries.get(SYMBOL_NAME)
     return name.value if isinstance(name, StringAttr) else None
@@ -25,7 +25,7 @@ def symbol_name(op: Operation) -> str | None:
 
 def visibility(op: Operation) -> str:
     """One of "public", "private" and "nested"."""
-    found = op.attributes.get(VISIBILITY)
+    found = op.attribute_view.get(VISIBILITY)
     return found.value if isinstance(found, StringAttr) else "public"
 
 
@@ -44,7 +44,7 @@ def nearest_symbol_table(op: Operation) -> Operation | None:
 def symbol_references(op: Operation) -> list[SymbolRefAttr]:
     """Those in the attributes of `op` itself, at any depth."""
     found: list[SymbolRefAttr] = []
-    pending: list[Attribute] = list(reversed(op.attributes.values()))
+    pending: list[Attribute] = list(reversed(op.attribute_view.values()))
     if op.foreign_properties is not None:
         pending.append(op.foreign_properties)
     while pending:
@@ -135,13 +135,13 @@ class SymbolTables:
 
 
 def verify_symbol(op: Operation) -> None:
-    if SYMBOL_NAME not in op.attributes:
+    if SYMBOL_NAME not in op.attribute_view:
         constraint = op.definition.properties.get(SYMBOL_NAME)
         if constraint is not None and constraint.is_optional:
             return
     if symbol_name(op) is None:
         raise op.error(f"requires string attribute '{SYMBOL_NAME}'")
-    declared = op.attributes.get(VISIBILITY)
+    declared = op.attribute_view.get(VISIBILITY)
     if declared is not None and not isinstance(declared, StringAttr):
         raise op.error(f"requires visibility attribute '{VISIBILITY}' to be a string attribute, but got {declared}")
     if visibility(op) not in ("public", "private", "nested"):

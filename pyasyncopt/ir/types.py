@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Final, final
 
 from pyasyncopt.ir.interned import Attribute, Spelling, Type
+from pyasyncopt.ir.interning import interning_table
 from pyasyncopt.ir.quoting import dialect_symbol
 from pyasyncopt.numerics.floats import FORMATS, FloatFormat
 
@@ -14,11 +15,11 @@ SIGNLESS: Final = "i"
 SIGNED: Final = "si"
 UNSIGNED: Final = "ui"
 
-_integers: Final[dict[tuple[int, str], IntegerType]] = {}
-_complexes: Final[dict[Type, ComplexType]] = {}
-_tuples: Final[dict[tuple[Type, ...], TupleType]] = {}
-_functions: Final[dict[tuple[tuple[Type, ...], tuple[Type, ...]], FunctionType]] = {}
-_opaques: Final[dict[tuple[str, str, tuple[Attribute, ...]], OpaqueType]] = {}
+_integers: Final[dict[tuple[int, str], IntegerType]] = interning_table()
+_complexes: Final[dict[Type, ComplexType]] = interning_table()
+_tuples: Final[dict[tuple[Type, ...], TupleType]] = interning_table()
+_functions: Final[dict[tuple[tuple[Type, ...], tuple[Type, ...]], FunctionType]] = interning_table()
+_opaques: Final[dict[tuple[str, str, tuple[Attribute, ...]], OpaqueType]] = interning_table()
 
 
 @final
@@ -31,7 +32,7 @@ class IntegerType(Type):
     def get(width: int, signedness: str = SIGNLESS) -> IntegerType:
         found = _integers.get((width, signedness))
         if found is None:
-            found = _integers[width, signedness] = IntegerType(width, signedness)
+            found = _integers.setdefault((width, signedness), IntegerType(width, signedness))
         return found
 
     def spell(self, spelling: Spelling) -> str:
@@ -73,7 +74,7 @@ class ComplexType(Type):
     def get(element: Type) -> ComplexType:
         found = _complexes.get(element)
         if found is None:
-            found = _complexes[element] = ComplexType(element)
+            found = _complexes.setdefault(element, ComplexType(element))
         return found
 
     def spell(self, spelling: Spelling) -> str:
@@ -90,7 +91,7 @@ class TupleType(Type):
         key = tuple(types)
         found = _tuples.get(key)
         if found is None:
-            found = _tuples[key] = TupleType(key)
+            found = _tuples.setdefault(key, TupleType(key))
         return found
 
     def spell(self, spelling: Spelling) -> str:
@@ -110,7 +111,7 @@ class FunctionType(Type):
         key = (tuple(inputs), tuple(results))
         found = _functions.get(key)
         if found is None:
-            found = _functions[key] = FunctionType(list(inputs), list(results))
+            found = _functions.setdefault(key, FunctionType(list(inputs), list(results)))
         return found
 
     def spell(self, spelling: Spelling) -> str:
@@ -138,7 +139,7 @@ class OpaqueType(Type):
         key = (dialect, body, tuple(nested or []))
         found = _opaques.get(key)
         if found is None:
-            found = _opaques[key] = OpaqueType(dialect, body, key[2])
+            found = _opaques.setdefault(key, OpaqueType(dialect, body, key[2]))
         return found
 
     def spell(self, spelling: Spelling) -> str:

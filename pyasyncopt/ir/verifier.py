@@ -9,6 +9,7 @@ from pyasyncopt.ir.definition import SEGMENT_SIZES
 from pyasyncopt.ir.diagnostics import Diagnostic, DiagnosticError, error_at
 from pyasyncopt.ir.dialect import find_dialect
 from pyasyncopt.ir.dominance import Dominance
+from pyasyncopt.ir.interned import MAX_DEPTH
 from pyasyncopt.ir.invariants import verify_implicit_terminators, verify_invariants
 from pyasyncopt.ir.locations import UNKNOWN
 from pyasyncopt.ir.operation import Block, Operation, Region, Value
@@ -23,7 +24,7 @@ after_verifying: Final[list[Callable[[], None]]] = []  # lets checks drop what t
 def verify(op: Operation) -> None:
     """Raises a `DiagnosticError` with the first fault of each isolated op, such as a function, that has one."""
     try:
-        _Verifier(op, []).verify()
+        _Verifier(op, [], 0).verify()
     finally:
         for forget in after_verifying:
             forget()
@@ -33,8 +34,9 @@ def verify(op: Operation) -> None:
 class _Verifier:
     """For one root; each isolated op inside it is the root of another."""
 
-    def __init__(self, root: Operation, symbol_users: list[Operation]) -> None:
+    def __init__(self, root: Operation, symbol_users: list[Operation], depth: int) -> None:
         self.root = root
+        self.depth = depth
         self.symbol_users = symbol_users  # those that the table around them has yet to check
         # The ops with an operand that is not plainly defined earlier in their block or one around it. Only these can
         # break isolation or dominance, which spares two more walks.
@@ -47,7 +49,7 @@ class _Verifier:
 
     def verify_op(self, op: Operation) -> None:
         definition = op.definition
-        if op.attributes:
+        if op.shared_attributes is None:  # a shared set has only properties
             _verify_dialect_attributes(op)
         if not definition.traits & FOREIGN:
             verify_invariants(op)
@@ -62,7 +64,11 @@ class _Verifier:
                     self.doubtful.append(op)
                     break
         if op.regions:
+            self.depth += 1
+            if self.depth > MAX_DEPTH:
+                raise op.plain_error(f"regions are nested deeper than the limit of {MAX_DEPTH} levels")
             self.verify_regions(op)
+            self.depth -= 1
         if definition.verify_symbol_uses is not None:
             self.symbol_users.append(op)
         for check in definition.region_checks:
@@ -94,7 +100,7 @@ class _Verifier:
                 self.verify_block(block, op, isolated)
                 block = block.next
         if isolated:
-            _verify_each(isolated, self.symbol_users)
+            _verify_each(isolated, self.symbol_users, self.depth)
         if op.definition.implicit_terminator:
             verify_implicit_terminators(op)
         if op.has(ISOLATED):
@@ -164,11 +170,11 @@ def _plainly_dominates(first: Block, second: Block) -> bool:
     return False
 
 
-def _verify_each(ops: list[Operation], symbol_users: list[Operation]) -> None:
+def _verify_each(ops: list[Operation], symbol_users: list[Operation], depth: int) -> None:
     faults: list[Diagnostic] = []
     for op in ops:
         try:
-            _Verifier(op, symbol_users).verify()
+            _Verifier(op, symbol_users, depth).verify()
         except DiagnosticError as error:
             faults += error.diagnostics
     if faults:
@@ -176,13 +182,13 @@ def _verify_each(ops: list[Operation], symbol_users: list[Operation]) -> None:
 
 
 def _verify_dialect_attributes(op: Operation) -> None:
-    others = len(op.attributes) - int(op.has(SEGMENTED) and SEGMENT_SIZES in op.attributes)
+    others = len(op.attribute_view) - int(op.has(SEGMENTED) and SEGMENT_SIZES in op.attribute_view)
     for property in op.definition.named_properties:
         if others:
-            others -= int(property.name in op.attributes)
+            others -= int(property.name in op.attribute_view)
     if not others:
         return  # the usual case, and much faster to tell this way than by walking the dictionary
-    for name, attribute in op.attributes.items():
+    for name, attribute in op.attribute_view.items():
         if "." in name:
             dialect = find_dialect(name.partition(".")[0])
             if dialect is not None and dialect.verify_attribute is not None:

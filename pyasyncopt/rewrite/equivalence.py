@@ -27,14 +27,14 @@ def add_signature(op: Operation, parts: list[object]) -> None:
     """Adds all that there is to `op` apart from its operands, successors and regions."""
     parts.append(op.definition)
     parts.append(op.foreign_properties)
-    attributes = op.attributes
+    attributes = op.attribute_view
     if attributes:
         for name in sorted(attributes) if len(attributes) > 1 else attributes:
             parts.append(name)
             parts.append(attributes[name])
-    parts.append(len(op.results))
-    for result in op.results:
-        parts.append(result.type)
+    parts.append(op.result_count)
+    for index in range(op.result_count):
+        parts.append(op.result_at(index).type)
 
 
 def _add_regions(root: Operation, parts: list[object]) -> None:

@@ -75,7 +75,7 @@ def materialize(op: Operation, folded: list[Value | Attribute]) -> list[Value] |
         if isinstance(replacement, Value):
             values.append(replacement)
             continue
-        constant = None if make_constant is None else make_constant(replacement, op.results[index].type, op.location)
+        constant = None if make_constant is None else make_constant(replacement, op.result_at(index).type, op.location)
         if constant is None:
             return None
         values.append(constant.result)

@@ -104,7 +104,8 @@ class Rewriter(Builder):
 
     def replace(self, op: Operation, values: Sequence[Value | None]) -> None:
         """Erases `op`, with one of `values` taking over from each result. None stands in for an unused one."""
-        assert len(values) == len(op.results), f"'{op.name}' needs one replacement for each result"
+        if len(values) != op.result_count:
+            raise ValueError(f"'{op.name}' needs one replacement for each result")
         for result in op.results:
             replacement = values[result.index]
             if replacement is not None:
@@ -130,7 +131,7 @@ class Rewriter(Builder):
         """Replaces `op` with one that lacks the unused results at `indices`, and has its regions."""
         types = [result.type for result in op.results if result.index not in indices]
         regions = [Region() for _ in op.regions]
-        new = Operation(op.definition, op.location, op.operands.copy(), types, op.attributes.copy(), regions)
+        new = Operation(op.definition, op.location, op.operands.copy(), types, op.attribute_view.copy(), regions)
         op.block.insert(new, op)
         self.modified(new)
         for index, region in enumerate(regions):
@@ -167,6 +168,7 @@ class Rewriter(Builder):
     def move_op(self, op: Operation, block: Block, before: Operation | None) -> None:
         """Moves `op` ahead of `before`, or to the end of `block`."""
         if op is not before:
+            op.require_outside(block)
             op.detach()
             block.insert(op, before)
         self.modified(op)

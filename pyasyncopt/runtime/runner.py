@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Callable
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Any, Final
@@ -11,6 +10,7 @@ from pyasyncopt.hazards import reports
 from pyasyncopt.hazards.reports import Wait, counted, name_of
 from pyasyncopt.ir.attributes import SymbolRefAttr, TypeAttr
 from pyasyncopt.ir.diagnostics import DiagnosticError, error_at
+from pyasyncopt.ir.headroom import RARE_COLLECTIONS
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.symbols import SymbolTables
 from pyasyncopt.ir.types import FunctionType
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 
 _COUNTING_OPS: Final = ("async.runtime.add_ref", "async.runtime.drop_ref")
 # With Python's default, going over the IR and the live tasks again and again takes as long as the run itself.
-_OBJECTS_BETWEEN_COLLECTIONS: Final = 500_000
 
 
 def execute(module: Operation, options: RunOptions, write: Callable[[str], None]) -> None:
@@ -41,14 +40,10 @@ def execute(module: Operation, options: RunOptions, write: Callable[[str], None]
         write(text)
 
     first_seed = 1 if options.schedule_seed is None else options.schedule_seed + 1
-    thresholds = gc.get_threshold()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    try:
+    with RARE_COLLECTIONS:
         _run(entry, options, counts_references, write_and_keep if options.schedules else write)
         for seed in range(first_seed, first_seed + options.schedules):
             _rerun(entry, options._replace(schedule_seed=seed, trace=None), counts_references, "".join(printed))
-    finally:
-        gc.set_threshold(*thresholds)
 
 
 def _find_entry(module: Operation, name: str) -> Operation:

@@ -139,12 +139,14 @@ class PrinterSpelling(Spelling):
         outer, self._enclosing = self._enclosing, entry
         subject = entry.subject
         entry.parts = []
+        self.enter()
         if isinstance(subject, Type):
             entry.text = subject.spell(self)
         elif self.most_elements is not None and isinstance(subject, ElementsAttr) and self._is_too_large(subject):
             entry.text = with_type("dense_resource<__elided__>", subject.type, self, elision)
         else:
             entry.text = subject.spell(self, elision)
+        self.leave()
         entry.elision = elision
         self._enclosing = outer
         for part in entry.parts:

@@ -41,14 +41,18 @@ class AttributeDict(Element):
             frame.state.attributes.update(attributes)
 
     def print(self, printer: Printer, op: Operation) -> None:
-        unshown = len(op.attributes) - int(op.has(SEGMENTED))
-        if not unshown:
+        shared = op.shared_attributes
+        if shared is not None and shared.shows_no_dictionary:
             return
+        attributes = op.attribute_view
+        unshown = len(attributes) - int(op.has(SEGMENTED))
         for name in self.elided:
-            unshown -= int(name in op.attributes)
-        defaults = [name for name, value in self.defaults if op.attributes.get(name) is value] if unshown else _NO_NAMES
+            unshown -= int(name in attributes)
+        defaults = [name for name, value in self.defaults if attributes.get(name) is value] if unshown else _NO_NAMES
         if unshown > len(defaults):
             printer.optional_attribute_dict(op, self.elided + defaults, self.with_keyword)
+        elif shared is not None:
+            shared.shows_no_dictionary = True
 
 
 @final
@@ -61,7 +65,7 @@ class OtherAttributes(Variable):
 
     def get(self, op: Operation) -> object:
         shown = [*self.dictionary.elided, SEGMENT_SIZES]
-        return {name: attribute for name, attribute in op.attributes.items() if name not in shown}
+        return {name: attribute for name, attribute in op.attribute_view.items() if name not in shown}
 
     def store(self, frame: Frame, parsed: Any, offset: int) -> None:
         frame.state.attributes.update(parsed)
@@ -88,7 +92,7 @@ class PropertyDict(Element):
 
     def print(self, printer: Printer, op: Operation) -> None:
         properties = op.definition.properties
-        shown = {name: op.attributes[name] for name in self.names if name in op.attributes}
+        shown = {name: op.attribute_view[name] for name in self.names if name in op.attribute_view}
         shown = {name: attribute for name, attribute in shown.items() if attribute is not properties[name].default}
         if shown:
             printer.write(f"<{printer.spelling.of_attribute(DictionaryAttr.get(shown))}>")

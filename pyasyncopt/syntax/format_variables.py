@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 def _bounds(op: Operation, group: Group) -> tuple[int, int]:
     if group.position == EVERY_GROUP:
-        return 0, len(op.results if group.is_result else op.operands)
+        return 0, op.result_count if group.is_result else len(op.operands)
     return op.bounds(group)
 
 
@@ -138,15 +138,14 @@ class Types(Variable):
             lists = [printer.spelling.of_types(types_of(values)) for values in _nested(op, group)]
             printer.write(", ".join([f"({text})" for text in lists]))
             return
-        values = op.results if group.is_result else op.operands
         start, end = _bounds(op, group)
         if group.arity == SINGLE and not self.qualified:
-            printer.constrained_type(values[start].type, group.constraint)
+            printer.constrained_type(op.value_at(group, start).type, group.constraint)
             return
         for index in range(start, end):
             if index > start:
                 printer.write(", ")
-            printer.type(values[index].type)
+            printer.type(op.value_at(group, index).type)
 
     def is_present(self, op: Operation) -> bool:
         start, end = _bounds(op, self.group)
@@ -214,18 +213,18 @@ class Property(Variable):
         return attribute is not None
 
     def print(self, printer: Printer, op: Operation) -> None:
-        attribute = op.attributes.get(self.name, self.constraint.default)
+        attribute = op.attribute_view.get(self.name, self.constraint.default)
         if attribute is not None and self.qualified:
             printer.attribute(attribute)
         elif attribute is not None:
             printer.constrained_attribute(attribute, self.constraint)
 
     def is_present(self, op: Operation) -> bool:
-        attribute = op.attributes.get(self.name)
+        attribute = op.attribute_view.get(self.name)
         return attribute is not None and attribute is not self.constraint.default
 
     def get(self, op: Operation) -> object:
-        return op.attributes.get(self.name)
+        return op.attribute_view.get(self.name)
 
     def store(self, frame: Frame, parsed: Any, offset: int) -> None:
         if parsed is not None:
@@ -256,7 +255,7 @@ class Flag(Element):
         pass
 
     def is_present(self, op: Operation) -> bool:
-        return self.name in op.attributes
+        return self.name in op.attribute_view
 
 
 @final
@@ -295,7 +294,7 @@ class Regions(Variable):
             if index:
                 printer.write(", ")
             last = None if region.first is None else region.first.last
-            is_bare = last is not None and not (last.operands or last.results or last.attributes)
+            is_bare = last is not None and not (last.operands or last.result_count or last.attribute_view)
             printer.region(region, terminator=not (is_bare and op.definition.implicit_terminator))
 
     def is_present(self, op: Operation) -> bool:

@@ -2,20 +2,25 @@
 
 from __future__ import annotations
 
+from _thread import allocate_lock
 from typing import Final, final
 
 from pyasyncopt.ir.operation import Block, Operation, Region
 from pyasyncopt.ir.traits import ISOLATED
 
+_NO_HINTS: Final[list[str]] = []
 _numbers: Final[list[str]] = []
 _argument_numbers: Final[list[str]] = []
 _block_numbers: Final[list[str]] = []
+_LABELS_AT_ONCE: Final = 32
+_lock: Final = allocate_lock()
 
 
 def _numbered(labels: list[str], prefix: str, number: int) -> str:
     # Every function counts from zero again, so the same few strings serve them all.
-    while len(labels) <= number:
-        labels.append(f"{prefix}{len(labels)}")
+    if len(labels) <= number:
+        with _lock:
+            labels += [f"{prefix}{each}" for each in range(len(labels), number + _LABELS_AT_ONCE)]
     return labels[number]
 
 
@@ -88,7 +93,7 @@ class Namer:
                     argument.label = self.next_number()
             op = block.first
             while op is not None:
-                if op.results:
+                if op.result_count:
                     self.label_results(op)
                 if op.regions and not self._is_postponed(op):
                     for nested in op.regions:
@@ -111,12 +116,12 @@ class Namer:
             self.next_argument += 1
 
     def label_results(self, op: Operation) -> None:
-        results, name_results = op.results, op.definition.name_results
-        if name_results is None and len(results) == 1:
-            results[0].label = self.next_number()
+        name_results = op.definition.name_results
+        hints = _NO_HINTS if self.generic or name_results is None else name_results(op)
+        if op.result_count == 1:
+            op.result.label = self.unique(hints[0]) if hints and hints[0] else self.next_number()
             return
-        hints = [] if self.generic or name_results is None else name_results(op)
-        start = 0
+        results, start = op.results, 0
         while start < len(results):
             end = start + 1
             while end < len(results) and not (end < len(hints) and hints[end]):

@@ -73,11 +73,11 @@ class Parser(ScopeParser):
         if named:
             self._check_result_count(op, named, start)
             if not names:
-                self.define(first_name, 0, start, op.results[0])
+                self.define(first_name, 0, start, op.result)
             index = 0
             for name in names:
                 for number in range(name.number):
-                    self.define(name.name, number, name.offset, op.results[index])
+                    self.define(name.name, number, name.offset, op.result_at(index))
                     index += 1
 
     def create(self, state: OpState) -> Operation:
@@ -117,10 +117,10 @@ class Parser(ScopeParser):
         return name
 
     def _check_result_count(self, op: Operation, named: int, start: int) -> None:
-        if not op.results:
+        if not op.result_count:
             raise self.error_at(start, "cannot name an operation with no results")
-        if named != len(op.results):
-            raise self.error_at(start, f"operation defines {len(op.results)} results but was provided {named} to bind")
+        if named != op.result_count:
+            raise self.error_at(start, f"operation defines {op.result_count} results but was provided {named} to bind")
 
     def _custom_op(self, named: int) -> OpState:
         name, start = self.token, self.start

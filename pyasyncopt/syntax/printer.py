@@ -112,14 +112,16 @@ class Printer:
     def optional_attribute_dict(self, op: Operation, elided: list[str] = _NOTHING, keyword: bool = False) -> None:
         """The attributes of `op` but for the `elided` ones and the segment sizes."""
         names = _NOTHING
-        for name in op.attributes:
+        if not op.attribute_view:
+            return
+        for name in op.attribute_view:
             if name not in elided and not (name == SEGMENT_SIZES and op.has(SEGMENTED)):
                 if names is _NOTHING:
                     names = []
                 names.append(name)
         if names:
             self.write(" attributes " if keyword else " ")
-            self.write(spell_entries(self.spelling, op.attributes, sorted_names(names)))
+            self.write(spell_entries(self.spelling, op.attribute_view, sorted_names(names)))
 
     def optional_dictionary(self, dictionary: Attribute | None) -> None:
         if isinstance(dictionary, DictionaryAttr) and dictionary.entries:
@@ -143,7 +145,10 @@ class Printer:
         location = " " + self.spelling.of_op_location(op.location.resolved()) if self.debug_info else ""
         if op.regions:
             self.namer.label_inside(op)
-        if op.results:
+        if op.result_count == 1:
+            self.write(op.result.label)
+            self.write(" = ")
+        elif op.result_count:
             self._results(op.results)
         definition = op.definition
         fits = definition.fits_custom_form
@@ -162,7 +167,7 @@ class Printer:
             self.write(self.user_comments.comment_on_op(op))
 
     def _results(self, results: list[Value]) -> None:
-        if len(results) == 1 or not any("#" in result.label for result in results):
+        if not any("#" in result.label for result in results):
             self.values(results)
         else:
             sizes = Counter([result.label.partition("#")[0] for result in results])
@@ -187,12 +192,12 @@ class Printer:
             self.write(")")
         spelling = self.spelling
         signature = f" : ({spelling.of_types(op.operand_types)}) -> {spell_results(spelling, op.result_types)}"
-        names = sorted_names(list(op.attributes))
+        names = sorted_names(list(op.attribute_view))
         for name in names:
-            spelling.of_attribute(op.attributes[name])
+            spelling.of_attribute(op.attribute_view[name])
         properties = [name for name in names if op.definition.is_property(name)]
         if properties:
-            self._pieces[properties_at] = f" <{spell_entries(spelling, op.attributes, properties)}>"
+            self._pieces[properties_at] = f" <{spell_entries(spelling, op.attribute_view, properties)}>"
         elif op.foreign_properties is not None:
             # mlir-opt makes aliases for the properties of the ops that it knows, and can read some only that way.
             is_known = is_known_elsewhere(op.name.partition(".")[0])
@@ -250,7 +255,7 @@ class Printer:
             for comment in self.user_comments.comments_on_arguments(block):
                 self.write(self.line_start + comment)
         op = block.first
-        while op is not None and (terminator or op.next is not None or not op.has(TERMINATOR) or op.attributes):
+        while op is not None and (terminator or op.next is not None or not op.has(TERMINATOR) or op.attribute_view):
             self.newline()
             self.operation(op)
             if len(self._pieces) > _PIECES_PER_CHUNK and not self._open_generic_ops:

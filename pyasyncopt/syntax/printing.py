@@ -11,7 +11,6 @@ from pyasyncopt.syntax.naming import Namer
 from pyasyncopt.syntax.printer import Printer
 from pyasyncopt.syntax.resources import ResourceGroups, resource_trailer
 
-_external_resources: Final[dict[Operation, ResourceGroups]] = {}
 _MOST_ELEMENTS_IN_DIAGNOSTICS: Final = 16
 
 
@@ -33,11 +32,11 @@ class PrintOptions:
 
 def keep_external_resources(top: Operation, resources: ResourceGroups) -> None:
     """Has the entries that other tools left in a file's metadata printed after `top` again."""
-    _external_resources[top] = resources
+    top.extras.external_resources = resources
 
 
 def external_resources(top: Operation) -> ResourceGroups:
-    return _external_resources.get(top, {})
+    return top.extras.external_resources
 
 
 def print_op(op: Operation, options: PrintOptions | None = None) -> str:

@@ -9,9 +9,11 @@ from pyasyncopt.ir.definition import SEGMENT_SIZES, OpDef
 from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.locations import Location
 from pyasyncopt.ir.operation import NO_BLOCKS, NO_REGIONS, Block, Region, Value
+from pyasyncopt.native import mypyc_attr
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Operand:
     """`%name#number`, not yet looked up: that takes its type, which usually comes later."""
 
@@ -34,6 +36,7 @@ class Argument:
 
 
 @final
+@mypyc_attr(acyclic=True, free_list_len=1)
 class OpState:
     """`offset` is that of the op's name, and `named_results` the number of results that the text gives names."""
 

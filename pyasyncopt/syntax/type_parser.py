@@ -15,6 +15,7 @@ from pyasyncopt.ir.attributes import (
 )
 from pyasyncopt.ir.families import MEMREF_ELEMENT, VECTOR_ELEMENT, DialectAttr, DialectType
 from pyasyncopt.ir.interned import Attribute, Type
+from pyasyncopt.ir.interning import cache
 from pyasyncopt.ir.locations import Source
 from pyasyncopt.ir.shaped import MemRefType, TensorType, UnrankedMemRefType, UnrankedTensorType, VectorType, is_memref
 from pyasyncopt.ir.types import (
@@ -38,7 +39,7 @@ _COMPOSITE_KEYWORDS: Final = frozenset(["memref", "tensor", "vector", "complex",
 
 # A file repeats a few types many times, so each is read once and then known by its text.
 _one_token_types: Final[dict[str, Type]] = {"index": INDEX, "none": NONE, **FLOAT_TYPES}
-_bracketed_types: Final[dict[str, Type]] = {}
+_bracketed_types: Final[dict[str, Type]] = cache()
 
 
 class TypeParser(SymbolParser):

@@ -23,7 +23,7 @@ _INTEGER_RELATIONS: Final = {LESS: "lt", LESS | EQUAL: "le", GREATER: "gt", GREA
 
 @arith.CMPI.folder
 def fold_compare_integers(op: Operation, constants: Constants) -> object:
-    lhs, rhs, predicate = op.operands[0], op.operands[1], op.attributes["predicate"]
+    lhs, rhs, predicate = op.operands[0], op.operands[1], op.attribute_view["predicate"]
     if lhs is rhs:
         return filled(op.result.type, int(predicate in _REFLEXIVE))
     if predicate is NE and uniform_integer(constants[1]) == 0:
@@ -49,13 +49,13 @@ def negate_predicate(op: Operation, rewriter: Rewriter) -> bool:
     if comparison is None or op.operands[1].constant is not TRUE:
         return False
     locate_at(rewriter, [op.result, comparison.result])
-    predicate = inverse_predicate(comparison.attributes["predicate"])
+    predicate = inverse_predicate(comparison.attribute_view["predicate"])
     rewriter.replace(op, rewriter.create(arith.CMPI, comparison.operands, None, {"predicate": predicate}).results)
     return True
 
 
 def _outcomes(op: Operation) -> int:
-    return CMPF_OUTCOMES[CMPF_PREDICATE.keyword(op.attributes["predicate"])]
+    return CMPF_OUTCOMES[CMPF_PREDICATE.keyword(op.attribute_view["predicate"])]
 
 
 @arith.CMPF.folder

@@ -12,6 +12,7 @@ from pyasyncopt.ir.declarations import WITH_CONSTRAINTS, Rule, TypeLink
 from pyasyncopt.ir.dialect import find_dialect
 from pyasyncopt.ir.elements import DenseAttr, DenseElementsAttr, ElementsAttr
 from pyasyncopt.ir.interned import Attribute, Type
+from pyasyncopt.ir.interning import cache
 from pyasyncopt.ir.locations import Location
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import ShapedType, VectorType
@@ -20,11 +21,11 @@ from pyasyncopt.ir.traits import PURE
 from pyasyncopt.ir.types import I1, INDEX, SIGNLESS, IntegerType
 
 _PLAIN_NAME: Final = ["cst"]
-_integer_names: Final[dict[Attribute, list[str]]] = {}
+_integer_names: Final[dict[Attribute, list[str]]] = cache()
 
 
 def _verify_value_type(op: Operation) -> None:
-    if op.attributes["value"].value_type() is not op.results[0].type:
+    if op.attribute_view["value"].value_type() is not op.result.type:
         raise op.error("failed to verify that all of {value, result} have same type")
 
 
@@ -44,7 +45,7 @@ def _has_sign(type: Type) -> bool:
 
 @CONSTANT.verifier
 def _verify(op: Operation) -> None:
-    value, type = op.attributes["value"], op.results[0].type
+    value, type = op.attribute_view["value"], op.result.type
     if _has_sign(type):
         raise op.error("integer return type must be signless")
     if isinstance(value, (IntegerAttr, FloatAttr)):
@@ -60,7 +61,7 @@ def _verify(op: Operation) -> None:
 
 @CONSTANT.result_names
 def _name(op: Operation) -> list[str]:
-    value = op.attributes["value"]
+    value = op.attribute_view["value"]
     if not isinstance(value, IntegerAttr):
         return _PLAIN_NAME
     names = _integer_names.get(value)

@@ -58,7 +58,7 @@ def gives_bools_like(operand: str) -> Rule:
 
 
 def _verify_uniform(op: Operation) -> None:
-    type = op.results[0].type
+    type = op.result.type
     for operand in op.operands:
         if operand.type is not type:
             SAME_OPERANDS_AND_RESULT_TYPE.verify(op)
@@ -78,7 +78,7 @@ def _tensor_shape(type: Type) -> object:
 
 SAME_TENSOR_DIMENSIONS: Final = holds(
     "input and output have the same tensor dimensions",
-    lambda op: _tensor_shape(op.operands[0].type) == _tensor_shape(op.results[0].type),
+    lambda op: _tensor_shape(op.operands[0].type) == _tensor_shape(op.result.type),
 )
 
 
@@ -90,7 +90,7 @@ def _have_one_layout(source: Type, target: Type) -> bool:
 
 def _cast(are_compatible_elements: Callable[[Type, Type], bool]) -> Rule:
     def verify(op: Operation) -> None:
-        source, target = op.operands[0].type, op.results[0].type
+        source, target = op.operands[0].type, op.result.type
         is_shaped = isinstance(source, ShapedType) or isinstance(target, ShapedType)
         if not are_compatible_elements(element_type(source), element_type(target)) or (
             is_shaped and not _have_one_layout(source, target)

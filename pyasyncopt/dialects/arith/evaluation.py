@@ -104,10 +104,10 @@ def evaluate(op: Operation, constants: Constants, function: ScalarFunction | Non
     is_known = True
     for constant in constants:
         if constant is POISON_VALUE:
-            return [constant] * len(op.results)
+            return [constant] * op.result_count
         if constant is None:
             is_known = False
-    if not is_known or _is_too_wide(op.results[0].type):
+    if not is_known or _is_too_wide(op.result.type):
         return None
     function = function or scalar_function(op)
     assert function is not None
@@ -123,10 +123,10 @@ def _is_too_wide(type: Type) -> bool:
 
 
 def _evaluate(op: Operation, constants: Constants, function: ScalarFunction) -> object:
-    first, last, type = constants[0], constants[-1], op.results[0].type
+    first, last, type = constants[0], constants[-1], op.result.type
     if (
         len(constants) == 2
-        and len(op.results) == 1
+        and op.result_count == 1
         and isinstance(first, IntegerAttr)
         and isinstance(last, IntegerAttr)
     ):
@@ -136,6 +136,6 @@ def _evaluate(op: Operation, constants: Constants, function: ScalarFunction) -> 
     elements = _apply(function, op, constants)
     if elements is None or None in elements or (isinstance(type, ShapedType) and not type.has_static_shape):
         return None
-    if len(op.results) == 1:
+    if op.result_count == 1:
         return attribute_of(elements, type)
     return [attribute_of([pair[result.index] for pair in elements], result.type) for result in op.results]

@@ -37,7 +37,7 @@ def fold_multiply(op: Operation, constants: Constants) -> object:
     rhs = uniform_float(constants[1])
     if rhs == 1.0:
         return op.operands[0]
-    if rhs == 0.0 and not _IGNORES_NAN_AND_ZERO_SIGN & ~FASTMATH.bits(op.attributes["fastmath"]):
+    if rhs == 0.0 and not _IGNORES_NAN_AND_ZERO_SIGN & ~FASTMATH.bits(op.attribute_view["fastmath"]):
         return op.operands[1]
     return evaluate(op, constants)
 
@@ -78,6 +78,6 @@ def cancel_negations(op: Operation, rewriter: Rewriter) -> bool:
     if lhs is None or rhs is None or may_feed_itself(lhs):
         return False
     locate_at(rewriter, [op.result, *op.operands])
-    flags = {"fastmath": op.attributes["fastmath"]}
+    flags = {"fastmath": op.attribute_view["fastmath"]}
     rewriter.replace(op, rewriter.create(op.definition, lhs.operands + rhs.operands, None, flags).results)
     return True

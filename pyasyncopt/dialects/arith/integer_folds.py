@@ -91,7 +91,7 @@ def fold_divide(op: Operation, constants: Constants) -> object:
     if is_one(constants[1], rhs.type):
         return lhs
     product = lhs.defined_by(arith.MULI)
-    if product is not None and OVERFLOW.bits(product.attributes["overflowFlags"]) & _NO_WRAP_FLAGS[op.definition]:
+    if product is not None and OVERFLOW.bits(product.attribute_view["overflowFlags"]) & _NO_WRAP_FLAGS[op.definition]:
         return _other_operand(lhs, arith.MULI, rhs) or evaluate(op, constants)
     return evaluate(op, constants)
 

@@ -18,7 +18,7 @@ from pyasyncopt.rewrite.rewriter import Rewriter
 
 def _shared_flags(outer: Operation, inner: Operation) -> dict[str, Attribute]:
     """The flags of both ops, less those that their merged constant would break."""
-    bits = OVERFLOW.bits(outer.attributes["overflowFlags"]) & OVERFLOW.bits(inner.attributes["overflowFlags"])
+    bits = OVERFLOW.bits(outer.attribute_view["overflowFlags"]) & OVERFLOW.bits(inner.attribute_view["overflowFlags"])
     for flag in ("nsw", "nuw"):
         if bits & OVERFLOW.cases[flag] and not _survives_merging(outer, inner, flag == "nsw"):
             bits &= ~OVERFLOW.cases[flag]

@@ -19,7 +19,7 @@ from pyasyncopt.syntax.state import OpState
 
 
 def _condition_fits(op: Operation) -> bool:
-    condition, result = op.operands[0].type, op.results[0].type
+    condition, result = op.operands[0].type, op.result.type
     return not isinstance(condition, ShapedType) or (isinstance(result, ShapedType) and condition.shape == result.shape)
 
 

@@ -117,7 +117,7 @@ def _float_to_integer(op: Operation) -> ScalarFunction:
 
 
 def _rounding(op: Operation) -> int:
-    return op.integer("roundingmode") if "roundingmode" in op.attributes else NEAREST_EVEN
+    return op.integer("roundingmode") if "roundingmode" in op.attribute_view else NEAREST_EVEN
 
 
 def _float_to_float(op: Operation) -> ScalarFunction:
@@ -155,11 +155,11 @@ def _bitcast(op: Operation) -> ScalarFunction:
 
 
 def _compare_integers(op: Operation) -> ScalarFunction:
-    return method_of(op.operands[0].type, CMPI_PREDICATE.keyword(op.attributes["predicate"]))
+    return method_of(op.operands[0].type, CMPI_PREDICATE.keyword(op.attribute_view["predicate"]))
 
 
 def _compare_floats(op: Operation) -> ScalarFunction:
-    outcomes = CMPF_OUTCOMES[CMPF_PREDICATE.keyword(op.attributes["predicate"])]
+    outcomes = CMPF_OUTCOMES[CMPF_PREDICATE.keyword(op.attribute_view["predicate"])]
     return partial(reals_of(op.operands[0].type).compare, outcomes)
 
 

@@ -63,7 +63,7 @@ SWITCH: Final = DIALECT.op(
 
 @COND_BR.verifier
 def _verify_weights(op: Operation) -> None:
-    weights = op.integers("branch_weights") if "branch_weights" in op.attributes else []
+    weights = op.integers("branch_weights") if "branch_weights" in op.attribute_view else []
     if weights and len(weights) != 2:
         raise op.plain_error(f"expects number of branch weights to match number of successors: {len(weights)} vs 2")
     if weights and not any(weights):
@@ -72,7 +72,7 @@ def _verify_weights(op: Operation) -> None:
 
 @SWITCH.verifier
 def _verify_switch(op: Operation) -> None:
-    values, flag, count = op.attributes.get("case_values"), op.operands[0].type, 0
+    values, flag, count = op.attribute_view.get("case_values"), op.operands[0].type, 0
     if isinstance(values, DenseElementsAttr):
         if values.type.element is not flag:
             raise op.error(f"'flag' type ('{flag}') should match case value type ('{values.type.element}')")
@@ -87,7 +87,7 @@ def _verify_switch(op: Operation) -> None:
 
 def case_values(op: Operation) -> list[int]:
     """Of a `cf.switch`, one for each successor after the default."""
-    values = op.attributes.get("case_values")
+    values = op.attribute_view.get("case_values")
     if not isinstance(values, DenseElementsAttr):
         return []
     return list(values.values) * (len(op.successors) - 1 if values.is_splat else 1)

@@ -115,7 +115,7 @@ def _parse_attributes(parser: Parser, state: OpState) -> str:
 
 
 def _dictionary(op: Operation, name: str, index: int) -> Attribute | None:
-    dictionaries = op.attributes.get(name)
+    dictionaries = op.attribute_view.get(name)
     return dictionaries.values[index] if isinstance(dictionaries, ArrayAttr) else None
 
 
@@ -145,7 +145,7 @@ def print_signature(printer: Printer, op: Operation, is_variadic: bool = False) 
 
 
 def print_function(printer: Printer, op: Operation) -> None:
-    printer.write(f" {op.string(VISIBILITY)} " if VISIBILITY in op.attributes else " ")
+    printer.write(f" {op.string(VISIBILITY)} " if VISIBILITY in op.attribute_view else " ")
     printer.symbol_name(op.string(SYMBOL_NAME))
     print_signature(printer, op)
     printer.optional_attribute_dict(op, SHOWN_IN_SIGNATURE, keyword=True)

@@ -41,7 +41,7 @@ FUNCTION_PROPERTIES: Final = {
 
 def function_type(function: Operation) -> FunctionType:
     """A dialect's own function type, such as `!llvm.func`, has the builtin one as its first parameter."""
-    type = cast(TypeAttr, function.attributes["function_type"]).value
+    type = cast(TypeAttr, function.attribute_view["function_type"]).value
     return cast(FunctionType, type.parameters[0] if isinstance(type, DialectType) else type)
 
 
@@ -52,7 +52,7 @@ def verify_argument_attributes(op: Operation) -> None:
 
 
 def _verify_attribute_list(op: Operation, name: str, noun: str, types: list[Type]) -> None:
-    dictionaries = op.attributes.get(name)
+    dictionaries = op.attribute_view.get(name)
     if not isinstance(dictionaries, ArrayAttr):
         return
     if len(dictionaries.values) != len(types):

@@ -67,7 +67,7 @@ def _only_effect_on(op: Operation, value: Value, kind: int) -> bool:
 def erase_unread_copy(op: Operation, rewriter: Rewriter) -> bool:
     """A copy into a new buffer that is otherwise only freed. Its one dependency, if any, stands in for its token."""
     target = op.operands[-2]
-    if len(op.operands) - 2 != len(op.results) or target.op is None:
+    if len(op.operands) - 2 != op.result_count or target.op is None:
         return False
     use = target.first_use
     while use is not None:

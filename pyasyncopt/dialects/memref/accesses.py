@@ -38,7 +38,7 @@ _ACCESS_PROPERTIES: Final = {"nontemporal": BOOL_ATTR.optional(FALSE), "alignmen
 
 # Loads and stores are most of a program, so their checks go by position instead of by group name.
 def _loads_an_element(op: Operation) -> bool:
-    return ranked_type(op.operands[0]).element is op.results[0].type
+    return ranked_type(op.operands[0]).element is op.result.type
 
 
 def _stores_an_element(op: Operation) -> bool:

@@ -56,7 +56,7 @@ def _is_in_scope(op: Operation, origin: Value, input: Value) -> bool:
 def _has_two_origins_for_all(op: Operation) -> bool:
     """A quick test for the usual loop or conditional, which spares it the search."""
     if op.definition is FOR:
-        first_init = len(op.operands) - len(op.results)
+        first_init = len(op.operands) - op.result_count
         for index, yielded in enumerate(op.body.terminator.operands):
             if yielded.block is op.body or yielded is op.operands[first_init + index]:
                 return False
@@ -86,7 +86,7 @@ def forward_only_origin(op: Operation, rewriter: Rewriter) -> bool:
 
 def merge_duplicate_inputs(op: Operation, rewriter: Rewriter) -> bool:
     """Two inputs of one block, or two results, are equal if every edge gives them the same value."""
-    if len(op.results) < 2 and len(op.regions[0].arguments) - (len(op.regions) == 1) < 2:
+    if op.result_count < 2 and len(op.regions[0].arguments) - (len(op.regions) == 1) < 2:
         return False
     first: dict[tuple[object, ...], Value] = {}
     changed = False

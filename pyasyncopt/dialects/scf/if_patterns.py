@@ -146,7 +146,7 @@ def select_outside_values(op: Operation, rewriter: Rewriter) -> bool:
         for index in range(len(if_true))
         if if_true[index].defining_block is then or if_false[index].defining_block is otherwise
     ]
-    if len(computed) == len(op.results):
+    if len(computed) == op.result_count:
         return False
     condition = op.operands[0]
     smaller = rewriter.create(IF, [condition], [if_true[index].type for index in computed])

@@ -20,7 +20,7 @@ def replace_with_block(op: Operation, rewriter: Rewriter, block: Block, argument
 
 def inline_single_block(op: Operation, rewriter: Rewriter) -> bool:
     """A `scf.execute_region` of one block is its ops. A terminator of another dialect is taken for a yield."""
-    if "no_inline" in op.attributes or not op.regions[0].has_one_block:
+    if "no_inline" in op.attribute_view or not op.regions[0].has_one_block:
         return False
     if op.body.terminator.operand_types != op.result_types or op.body.terminator.results:
         return False
@@ -31,7 +31,7 @@ def inline_single_block(op: Operation, rewriter: Rewriter) -> bool:
 def inline_blocks(op: Operation, rewriter: Rewriter) -> bool:
     """The blocks of a `scf.execute_region` join the region around it, where that may have many."""
     parent = op.parent_op
-    if "no_inline" in op.attributes or parent is None:
+    if "no_inline" in op.attribute_view or parent is None:
         return False
     if not parent.has(FUNCTION) and parent.definition is not EXECUTE_REGION:
         return False
@@ -76,7 +76,7 @@ def inline_known_case(op: Operation, rewriter: Rewriter) -> bool:
 def remove_trivial_loop(op: Operation, rewriter: Rewriter) -> bool:
     """For a `scf.for` that runs at most once, or that runs and only yields values from outside."""
     operands = op.operands
-    count = trip_count(operands[0], operands[1], operands[2], "unsignedCmp" not in op.attributes)
+    count = trip_count(operands[0], operands[1], operands[2], "unsignedCmp" not in op.attribute_view)
     if count is None:
         return False
     body = op.body

@@ -50,6 +50,6 @@ def _distance(lower: Mixed, upper: Mixed, is_signed: bool) -> int | None:
     addition = upper.defined_by(arith.ADDI) if isinstance(upper, Value) else None
     if addition is None or addition.operands[0] is not lower:
         return None
-    flags = OVERFLOW.bits(addition.attributes["overflowFlags"])
+    flags = OVERFLOW.bits(addition.attribute_view["overflowFlags"])
     cannot_wrap = flags & OVERFLOW.cases["nsw" if is_signed else "nuw"]
     return _known(addition.operands[1], is_signed) if cannot_wrap else None

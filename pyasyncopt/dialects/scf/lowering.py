@@ -106,7 +106,7 @@ def _lower_for(op: Operation) -> None:
     terminator.erase()
 
     builder.move_to_end(header)
-    in_range = arith.compare(builder, "ult" if "unsignedCmp" in op.attributes else "slt", variable, bound)
+    in_range = arith.compare(builder, "ult" if "unsignedCmp" in op.attribute_view else "slt", variable, bound)
     cf.cond_branch(builder, in_range, body, tail)
     _replace(op, header.arguments[1:])
 
@@ -158,7 +158,7 @@ def _lower_loop_nest(op: Operation) -> None:
     """`scf.parallel` and `scf.forall` become a nest of `scf.for`, which runs their iterations in order."""
     builder = Builder.ahead_of(op)
     starts, bounds, steps = [[as_value(builder, entry) for entry in entries] for entries in bounds_of(op)]
-    carried = op.operands[len(op.operands) - len(op.results) :]
+    carried = op.operands[len(op.operands) - op.result_count :]
     loops: list[Operation] = []
     for variable, start, bound, step in zip(op.body.arguments, starts, bounds, steps, strict=True):
         loop = scf.for_loop(builder, start, bound, step, carried)

@@ -223,8 +223,8 @@ def _verify_case(op: Operation, terminator: Operation, name: str) -> None:
     if terminator.definition is not YIELD:
         raise op.error(f"expected region to end with scf.yield, but got {terminator.name}")
     yielded = terminator.operands
-    if len(yielded) != len(op.results):
-        message = f"expected each region to return {len(op.results)} values, but {name} returns {len(yielded)}"
+    if len(yielded) != op.result_count:
+        message = f"expected each region to return {op.result_count} values, but {name} returns {len(yielded)}"
         raise op.error(message).note(terminator.location, "see yield operation here")
     for result in op.results:
         if yielded[result.index].type is not result.type:
@@ -235,7 +235,7 @@ def _verify_case(op: Operation, terminator: Operation, name: str) -> None:
 
 @FOR.verifier
 def _verify_for(op: Operation) -> None:
-    if len(op.operands) - 3 != len(op.results):
+    if len(op.operands) - 3 != op.result_count:
         raise op.error("mismatch in number of loop-carried values and defined values")
 
 
@@ -289,24 +289,24 @@ def _verify_parallel(op: Operation) -> None:
 
 
 def _verify_reduced(op: Operation, reduce: Operation) -> None:
-    count = len(op.results)
+    count = op.result_count
     for noun, found in (("reductions", len(reduce.regions)), ("initial values", len(op.group("initVals")))):
         if found != count:
             raise op.error(f"expects number of results: {count} to be the same as number of {noun}: {found}")
     if len(reduce.operands) != count:
         return  # scf.reduce reports it
     for index, operand in enumerate(reduce.operands):
-        if operand.type is not op.results[index].type:
+        if operand.type is not op.result_at(index).type:
             raise reduce.error(
                 f"expects type of {index}-th reduction operand: '{operand.type}' "
-                f"to be the same as the {index}-th result type: '{op.results[index].type}'"
+                f"to be the same as the {index}-th result type: '{op.result_at(index).type}'"
             )
 
 
 @REDUCE.custom_form_test
 def _reduce_fits(op: Operation) -> bool:
     """Without a region before them, attributes would be read as one."""
-    return bool(op.regions) or not op.attributes
+    return bool(op.regions) or not op.attribute_view
 
 
 @REDUCE.region_verifier
@@ -336,8 +336,8 @@ def _verify_reduce_return(op: Operation) -> None:
 @FORALL.verifier
 def _verify_forall(op: Operation) -> None:
     rank, outputs, arguments = len(op.integers("staticLowerBound")), op.group("outputs"), op.body.arguments
-    if len(op.results) != len(outputs):
-        raise op.error(f"produces {len(op.results)} results, but has only {len(outputs)} outputs")
+    if op.result_count != len(outputs):
+        raise op.error(f"produces {op.result_count} results, but has only {len(outputs)} outputs")
     if len(arguments) != rank + len(outputs):
         raise op.error(f"region expects {rank} arguments")
     for index in range(rank):
@@ -352,7 +352,7 @@ def _verify_forall(op: Operation) -> None:
 
 
 def _verify_mapping(op: Operation, rank: int) -> None:
-    mapping = op.attributes.get("mapping")
+    mapping = op.attribute_view.get("mapping")
     if isinstance(mapping, ArrayAttr) and mapping.values:
         masks = len([entry for entry in mapping.values if _gpu_mnemonic(entry) == _GPU_MASK])
         if len(mapping.values) - masks != rank:
@@ -363,12 +363,12 @@ def _verify_mapping(op: Operation, rank: int) -> None:
 
 @FORALL.region_verifier
 def _verify_forall_results(op: Operation) -> None:
-    first = len(op.operands) - len(op.results)
+    first = len(op.operands) - op.result_count
     tensors = len([result for result in op.results if is_tensor(result.type)])
-    if tensors != len(op.results):
+    if tensors != op.result_count:
         raise op.error(
             f"expected the number of tensor results ({tensors}) "
-            f"to be equal to the number of output tensors ({len(op.results)})"
+            f"to be equal to the number of output tensors ({op.result_count})"
         )
     for result in op.results:
         output = op.operands[first + result.index]

@@ -17,7 +17,7 @@ def _trip_counts(bounds: list[list[Mixed]]) -> list[int | None]:
 
 
 def _inits(op: Operation) -> list[Value]:
-    return op.operands[len(op.operands) - len(op.results) :]
+    return op.operands[len(op.operands) - op.result_count :]
 
 
 def _clone_ops(rewriter: Rewriter, block: Block, mapping: dict[Value, Value]) -> list[Value]:
@@ -127,7 +127,7 @@ def remove_unwritten_outputs(op: Operation, rewriter: Rewriter) -> bool:
         return False
     for index in sorted(unwritten):
         rewriter.replace_uses(shared[index], outputs[index])
-        rewriter.replace_uses(op.results[index], outputs[index])
+        rewriter.replace_uses(op.result_at(index), outputs[index])
     body.erase_arguments({shared[index].index for index in unwritten})
     op.set_group("outputs", [output for index, output in enumerate(outputs) if index not in unwritten])
     rewriter.erase_results(op, unwritten)

@@ -68,7 +68,7 @@ def _parse_execute_region(parser: Parser, state: OpState) -> None:
 @EXECUTE_REGION.printer
 def _print_execute_region(printer: Printer, op: Operation) -> None:
     printer.optional_arrow_types(op.result_types)
-    printer.write(" no_inline " if "no_inline" in op.attributes else " ")
+    printer.write(" no_inline " if "no_inline" in op.attribute_view else " ")
     printer.region(op.regions[0])
     printer.optional_attribute_dict(op, ["no_inline"])
 
@@ -149,7 +149,7 @@ def _parse_for(parser: Parser, state: OpState) -> None:
 @FOR.printer
 def _print_for(printer: Printer, op: Operation) -> None:
     operands, arguments = op.operands, op.body.arguments
-    if "unsignedCmp" in op.attributes:
+    if "unsignedCmp" in op.attribute_view:
         printer.write(" unsigned")
     printer.write(f" {arguments[0].label} = {operands[0].label} to {operands[1].label} step {operands[2].label}")
     if op.results:

@@ -87,5 +87,5 @@ def move_if_down(op: Operation, rewriter: Rewriter) -> bool:
     rewriter.erase(then.terminator)
     rewriter.inline_block(then, after, after.first)
     rewriter.erase(guarded)
-    rewriter.replace(op, loop.results[: len(op.results)])
+    rewriter.replace(op, loop.results[: op.result_count])
     return True
