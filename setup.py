@@ -16,7 +16,7 @@ from setuptools.errors import BaseError, CCompilerError
 # Patterns under pyasyncopt/. A thousand lines take 10 to 30 s to compile, so list only what profiles name.
 COMPILED = """
     numerics/float*.py numerics/integers.py ir/*.py syntax/*.py rewrite/*.py conversion/*.py
-    dialects/common/func*.py interfaces/region_flow.py dialects/common/loops.py
+    dialects/common/func*.py interfaces/region_flow.py dialects/common/loops.py dialects/common/async_syntax.py
     dialects/func/__init__.py dialects/async_/*.py dialects/cf/ops.py
     dialects/arith/__init__.py dialects/arith/const*.py dialects/arith/evaluation.py dialects/arith/integer_*.py
     dialects/arith/matching.py dialects/gpu/tokens.py dialects/gpu/rewrites.py

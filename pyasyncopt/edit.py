@@ -7,6 +7,7 @@ from pyasyncopt.ir import verifier
 from pyasyncopt.ir.attributes import (
     UNIT,
     ArrayAttr,
+    DenseArrayAttr,
     DictionaryAttr,
     FloatAttr,
     IntegerAttr,
@@ -17,13 +18,16 @@ from pyasyncopt.ir.attributes import (
 from pyasyncopt.ir.builder import Builder
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.dialect import find_op
+from pyasyncopt.ir.families import DialectAttr, DialectType
 from pyasyncopt.ir.headroom import DEEP_STACK
 from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.locations import FileLocation, Location
 from pyasyncopt.ir.operation import Block, Operation, Region, Use, Value
-from pyasyncopt.ir.shaped import MemRefType, TensorType, VectorType
+from pyasyncopt.ir.parts import walk_parts
+from pyasyncopt.ir.shaped import MemRefType, TensorType, VectorType, element_type, with_element_type
 from pyasyncopt.ir.types import F32, F64, I1, I32, I64, INDEX, FloatType, FunctionType, IntegerType
 from pyasyncopt.rewrite.rewriter import Rewriter
+from pyasyncopt.syntax.parsing import parse_attribute, parse_type
 
 __all__ = [
     "F32",
@@ -37,6 +41,9 @@ __all__ = [
     "Attribute",
     "Block",
     "Builder",
+    "DenseArrayAttr",
+    "DialectAttr",
+    "DialectType",
     "DictionaryAttr",
     "FileLocation",
     "FloatAttr",
@@ -58,8 +65,13 @@ __all__ = [
     "Use",
     "Value",
     "VectorType",
+    "element_type",
     "op_named",
+    "parse_attribute",
+    "parse_type",
     "verify",
+    "walk_parts",
+    "with_element_type",
 ]
 
 

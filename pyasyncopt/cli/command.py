@@ -43,6 +43,12 @@ def _obey(arguments: Arguments, console: Console) -> bool:
         output.commit()
         return True
     output = Output(arguments.text("o"), console)
+    if arguments.has("import-dialect"):
+        from pyasyncopt.importer import import_dialects
+
+        output.write(import_dialects(read_input(arguments.text("import-dialect"))))
+        output.commit()
+        return True
     job = Job(arguments, output, console)
     try:
         succeeded = job.process(read_input(arguments.input))

@@ -23,6 +23,12 @@ SECTIONS: Final = {
         Option("emit-bytecode", False, "Write MLIR bytecode rather than text; an input may be either"),
         Option("emit-bytecode-version", "", "Write this version of it, from 0 to 6, for older tools", kind=UNSIGNED),
         Option("elide-resource-data-from-bytecode", False, "Leave the blobs of `dense_resource` out of it"),
+        Option(
+            "import-dialect",
+            "",
+            "Write a plugin for the dialects in this output of `llvm-tblgen --dump-json`",
+            kind=FILE,
+        ),
         Option("mlir-print-op-generic", False, "Print every op in generic form"),
         Option("mlir-print-debuginfo", False, "Print locations"),
         Option("mlir-print-local-scope", False, "Print maps, sets and locations in place, without aliases"),

@@ -93,7 +93,8 @@ def exactly(type: Type, summary: str, kind: TypeConstraint | None = None) -> Typ
 
 def of_family(family: TypeDef, summary: str) -> TypeConstraint:
     kind = TypeConstraint(f"{family.dialect}.{family.mnemonic}", family.matches)
-    return TypeConstraint(summary, family.matches, kind=kind, family=family)
+    only = None if family.has_syntax or family.declared else family.get()
+    return TypeConstraint(summary, family.matches, only=only, kind=kind, family=family)
 
 
 def any_of(options: list[TypeConstraint], summary: str = "") -> TypeConstraint:

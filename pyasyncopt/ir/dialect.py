@@ -139,6 +139,10 @@ def register_foreign_dialects(names: list[str]) -> None:
     foreign_dialects.update(names)
 
 
+def is_built_in(name: str) -> bool:
+    return name in _modules
+
+
 def is_known_elsewhere(name: str) -> bool:
     """Whether mlir-opt has a dialect `name` of which some or all ops are foreign here."""
     dialect = find_dialect(name)

@@ -42,7 +42,7 @@ class Keywords:
         return value == 0
 
     def keywords(self, value: int) -> str:
-        if value in self._keywords:
+        if value in self._keywords and not (self.flags and value):
             return self._keywords[value]
         present: list[str] = []
         for keyword, bits in self.cases.items():

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 Parameters = tuple[Any, ...]
 Verify = TypeVar("Verify", bound="Callable[..., str | None]")
 
+AS_TEXT: Final = "..."  # the syntax of a family whose members are kept as their text
+
 # The traits of a family.
 VECTOR_ELEMENT: Final = 1 << 0
 MEMREF_ELEMENT: Final = 1 << 1
@@ -102,6 +104,8 @@ class Family(Implementer):
         start = parser.start
         if self._parse is not None:
             parameters = self._parse(parser)
+        elif self.syntax == AS_TEXT:
+            parameters = parser.bracketed_text()
         else:
             parameters = self.format().parse(parser, type) if self.syntax or self.declared else ()
         for check in self._checks:
@@ -113,6 +117,8 @@ class Family(Implementer):
     def spell_parameters(self, parameters: Parameters, spelling: Spelling) -> str:
         if self._spell is not None:
             return self._spell(parameters, spelling)
+        if self.syntax == AS_TEXT:
+            return spelling.of_body(*parameters) if parameters else ""
         return self.format().spell(parameters, spelling) if self.syntax else ""
 
     def spell_qualified(self, sigil: str, parameters: Parameters, spelling: Spelling) -> str:

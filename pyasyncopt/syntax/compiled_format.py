@@ -40,7 +40,8 @@ class TypeSource:
         if link is None:
             type = self.group.constraint.only
         elif origin is None:
-            type = frame.state.attributes[link.source].value_type()
+            attribute = frame.state.attributes.get(link.source)
+            type = None if attribute is None else attribute.value_type()
         else:
             slot = frame.slots[self.origin_slot]
             type = slot.type or (slot.types[0] if slot.types else origin.constraint.only)

@@ -95,9 +95,12 @@ class _Compiler(FormatReader):
         for link in definition.links_to(group):
             if link.source in self.shown:
                 return TypeSource(definition, group, False, link)
-        if group.constraint.only is None:
-            raise self.mistake(f"nothing gives the type of '{group.name}'")
-        return TypeSource(definition, group, False, None)
+        if group.constraint.only is not None:
+            return TypeSource(definition, group, False, None)
+        for link in definition.links_to(group):
+            if link.source in definition.groups and definition.groups[link.source].constraint.only is not None:
+                return TypeSource(definition, group, False, link)
+        raise self.mistake(f"nothing gives the type of '{group.name}'")
 
     def sequence(self) -> list[Element]:
         elements: list[Element] = []

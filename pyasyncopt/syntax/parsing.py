@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import cast
+
 from pyasyncopt.ir.builder import make_op
 from pyasyncopt.ir.diagnostics import error_at
 from pyasyncopt.ir.dialect import find_op
@@ -31,6 +33,16 @@ def parse_source(
     if parser.external_resources:
         keep_external_resources(top, parser.external_resources)
     return top
+
+
+def parse_type(text: str) -> Type:
+    """The type that `text` spells. Raises `DiagnosticError` if it spells none."""
+    return cast(Type, parse_fragment(text, True, False, {}))
+
+
+def parse_attribute(text: str) -> Attribute:
+    """As `parse_type`."""
+    return cast(Attribute, parse_fragment(text, False, False, {}))
 
 
 def parse_fragment(

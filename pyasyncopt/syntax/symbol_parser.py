@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Final, cast, final
 from pyasyncopt.ir.attributes import OpaqueAttr, TypeAttr
 from pyasyncopt.ir.diagnostics import DiagnosticError
 from pyasyncopt.ir.dialect import Dialect, find_dialect, needs_no_flag
-from pyasyncopt.ir.families import Family, Parameters
+from pyasyncopt.ir.families import AS_TEXT, Family, Parameters
 from pyasyncopt.ir.interned import NESTED_MARK, Attribute, Type
 from pyasyncopt.ir.locations import Source
 from pyasyncopt.ir.quoting import quote
@@ -163,6 +163,9 @@ class SymbolParser(AffineParser):
         return OpaqueAttr.get(symbol.dialect, self._opaque_body(symbol, nested), type, nested)
 
     def _parameters(self, definition: Family, symbol: _DialectSymbol, type: Type = NONE) -> Parameters:
+        if definition.syntax == AS_TEXT:
+            symbol.body_start = self.end
+            return self._text_parameters(symbol)
         custom_op, self.custom_op = self.custom_op, ""
         self.enter()
         self.advance()
@@ -173,6 +176,19 @@ class SymbolParser(AffineParser):
         self.leave()
         self.seek(symbol.end)
         return parameters
+
+    def bracketed_text(self) -> Parameters:
+        """The parameters of a family that is kept as text, where its mnemonic is left out."""
+        if self.token != "<":
+            raise self.custom_error("expected '<', or the name of the dialect and the mnemonic")
+        start = self.start
+        end = self._body_end(start)
+        return self._text_parameters(_DialectSymbol("", start, start, end, end))
+
+    def _text_parameters(self, symbol: _DialectSymbol) -> Parameters:
+        nested: list[Attribute] = []
+        body = self._opaque_body(symbol, nested)
+        return (body, tuple(nested)) if body else ()
 
     def _unknown_type(self, dialect: Dialect) -> DiagnosticError:
         if not dialect.types:

@@ -278,6 +278,19 @@ class TypeParser(SymbolParser):
             self._skip_to_next_dimension()
         return shape
 
+    # bare-dimensions ::= (size | `?`) (`x` (size | `?`))*
+    def bare_dimensions(self) -> list[int]:
+        shape: list[int] = []
+        while True:
+            shape.append(DYNAMIC if self.token == "?" else self._size())
+            if self.text[self.end] != "x":
+                self.advance()
+                if self.kind != KEYWORD or not self.token.startswith("x"):
+                    return shape
+                self.seek(self.start + 1)
+            else:
+                self.seek(self.end + 1)
+
     def _size(self) -> int:
         """The value of the current token, which stays unconsumed."""
         if self.token.startswith("0x"):

@@ -83,8 +83,11 @@ def spell_mixed(entries: list[Mixed]) -> str:
     return ", ".join([entry.label if isinstance(entry, Value) else str(entry) for entry in entries])
 
 
-def _print_directive(printer: Printer, op: Operation, values: list[Value], static: DenseArrayAttr) -> None:
-    printer.write(f"[{spell_mixed(_merge(values, static.values))}]")
+def print_mixed(
+    printer: Printer, op: Operation, values: list[Value], static: DenseArrayAttr | None, opener: str = "["
+) -> None:
+    text = "" if static is None else spell_mixed(_merge(values, static.values))
+    printer.write(f"[{text}]" if opener == "[" else f"({text})")
 
 
-define_directive("DynamicIndexList", parse_mixed, _print_directive)
+define_directive("DynamicIndexList", parse_mixed, print_mixed)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
+from pyasyncopt.dialects.common.async_syntax import parse_dependencies, print_dependencies
 from pyasyncopt.dialects.gpu.attributions import (
     WORKGROUP_COUNT,
     print_attributions,
@@ -18,8 +19,6 @@ from pyasyncopt.dialects.gpu.tokens import (
     DEPENDENCIES,
     TOKEN,
     dependencies,
-    parse_dependencies,
-    print_dependencies,
 )
 from pyasyncopt.ir import traits
 from pyasyncopt.ir.attributes import IntegerAttr

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
+import pyasyncopt.dialects.common.async_syntax  # noqa: F401 - defines custom<AsyncDependencies>
 from pyasyncopt.dialects.gpu.dialect import DIALECT
 from pyasyncopt.ir.attributes import DYNAMIC, AffineMapAttr, StridedLayoutAttr
 from pyasyncopt.ir.constraints import (
@@ -22,10 +23,6 @@ from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.rules import holds
 from pyasyncopt.ir.shaped import MemRefType, element_type, have_compatible_shapes
 from pyasyncopt.ir.traits import SEGMENTED
-from pyasyncopt.syntax.format import define_directive
-from pyasyncopt.syntax.parser import Parser
-from pyasyncopt.syntax.printer import Printer
-from pyasyncopt.syntax.state import Operand, OpState
 
 TOKEN: Final[Type] = DIALECT.type("async.token").get()
 ANY_TOKEN: Final = exactly(TOKEN, "async token type")
@@ -73,28 +70,6 @@ def make_async(op: Operation) -> Operation:
     op.regions = []
     op.erase()
     return new
-
-
-# async-dependencies ::= `async`? (`[` tokens `]`)?
-def parse_dependencies(parser: Parser, state: OpState) -> tuple[Type | None, list[Operand]]:
-    if parser.token != "async":
-        return None, parser.optional_delimited_operands("[")
-    if not state.named_results:
-        raise parser.custom_error("needs to be named when marked 'async'")
-    parser.advance()
-    return TOKEN, parser.optional_delimited_operands("[")
-
-
-def print_dependencies(printer: Printer, op: Operation, token: Type | None, tokens: list[Value]) -> None:
-    if tokens:
-        printer.write("[" if token is None else "async [")
-        printer.values(tokens)
-        printer.write("]")
-    elif token is not None:
-        printer.write("async")
-
-
-define_directive("AsyncDependencies", parse_dependencies, print_dependencies)
 
 
 def async_op(
