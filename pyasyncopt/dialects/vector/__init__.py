@@ -1,54 +1,14 @@
-"""Of the `vector` dialect, only `vector.print`: the way that test programs write their output."""
+"""The `vector` dialect: values of several elements, and their ways to and from memory."""
 
-from __future__ import annotations
+from pyasyncopt.dialects.vector.accesses import COMPRESSSTORE, EXPANDLOAD, GATHER, LOAD, MASKEDLOAD, MASKEDSTORE, SCATTER, STORE, TYPE_CAST
+from pyasyncopt.dialects.vector.arithmetic import FMA, MULTI_REDUCTION, OUTERPRODUCT, REDUCTION, SCAN
+from pyasyncopt.dialects.vector.contraction import CONTRACT, ITERATOR_TYPE
+from pyasyncopt.dialects.vector.dialect import DIALECT, KIND
+from pyasyncopt.dialects.vector.elements import EXTRACT, FROM_ELEMENTS, INSERT, SCALABLE_EXTRACT, SCALABLE_INSERT, STEP, TO_ELEMENTS, VSCALE
+from pyasyncopt.dialects.vector.masks import CONSTANT_MASK, CREATE_MASK, MASK, YIELD
+from pyasyncopt.dialects.vector.output import PRINT, PUNCTUATION
+from pyasyncopt.dialects.vector.shapes import BITCAST, BROADCAST, DEINTERLEAVE, INTERLEAVE, SHAPE_CAST, SHUFFLE, TRANSPOSE
+from pyasyncopt.dialects.vector.slices import EXTRACT_STRIDED_SLICE, INSERT_STRIDED_SLICE
+from pyasyncopt.dialects.vector.transfers import TRANSFER_READ, TRANSFER_WRITE
 
-from typing import Final
-
-from pyasyncopt.ir.constraints import (
-    ANY_FLOAT,
-    ANY_INTEGER,
-    ANY_VECTOR,
-    INDEX_TYPE,
-    STRING_ATTR,
-    AttrConstraint,
-    TypeConstraint,
-    any_of,
-)
-from pyasyncopt.ir.declarations import WRITE, Effect, Optional
-from pyasyncopt.ir.dialect import Dialect
-from pyasyncopt.ir.enums import DialectEnum
-from pyasyncopt.ir.operation import Operation
-from pyasyncopt.ir.rules import holds
-
-DIALECT: Final = Dialect("vector", partial=True)
-
-PUNCTUATION: Final = DialectEnum(
-    DIALECT,
-    "punctuation",
-    {"no_punctuation": 0, "newline": 1, "comma": 2, "open": 3, "close": 4},
-    summary="Punctuation for separating vectors or vector elements",
-    enum_name="::mlir::vector::PrintPunctuation",
-    attribute_name="Vector_PrintPunctuation",
-    in_brackets=True,
-)
-_NEWLINE: Final = PUNCTUATION.get("newline")
-# mlir-opt has no words for this constraint.
-_PRINTABLE: Final = TypeConstraint("", any_of([ANY_VECTOR, ANY_INTEGER, INDEX_TYPE, ANY_FLOAT]).accepts)
-_TEXT: Final = AttrConstraint("An Attribute containing a string", STRING_ATTR.kind, kind_name=STRING_ATTR.kind_name)
-
-
-def _prints_one_thing(op: Operation) -> bool:
-    return "stringLiteral" not in op.attributes or (not op.operands and op.attributes["punctuation"] is _NEWLINE)
-
-
-PRINT: Final = DIALECT.op(
-    "print",
-    operands={"source": Optional(_PRINTABLE)},
-    properties={
-        "punctuation": PUNCTUATION.constraint.defaulting_to(_NEWLINE),
-        "stringLiteral": _TEXT.optional(),
-    },
-    rules=[holds("`source` or `punctuation` are not set when printing strings", _prints_one_thing)],
-    effects=[Effect(WRITE)],
-    syntax="($source^ `:` type($source))? oilist(`str` $stringLiteral | `punctuation` $punctuation) attr-dict",
-)
+__all__ = ['BITCAST', 'BROADCAST', 'COMPRESSSTORE', 'CONSTANT_MASK', 'CONTRACT', 'CREATE_MASK', 'DEINTERLEAVE', 'DIALECT', 'EXPANDLOAD', 'EXTRACT', 'EXTRACT_STRIDED_SLICE', 'FMA', 'FROM_ELEMENTS', 'GATHER', 'INSERT', 'INSERT_STRIDED_SLICE', 'INTERLEAVE', 'ITERATOR_TYPE', 'KIND', 'LOAD', 'MASK', 'MASKEDLOAD', 'MASKEDSTORE', 'MULTI_REDUCTION', 'OUTERPRODUCT', 'PRINT', 'PUNCTUATION', 'REDUCTION', 'SCALABLE_EXTRACT', 'SCALABLE_INSERT', 'SCAN', 'SCATTER', 'SHAPE_CAST', 'SHUFFLE', 'STEP', 'STORE', 'TO_ELEMENTS', 'TRANSFER_READ', 'TRANSFER_WRITE', 'TRANSPOSE', 'TYPE_CAST', 'VSCALE', 'YIELD']
