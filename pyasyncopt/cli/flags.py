@@ -80,6 +80,8 @@ SECTIONS: Final = {
         Option("mlir-pass-pipeline-local-reproducer", False, "Put only the failing pass and its input in it"),
         Option("mlir-generate-reproducer", "", "Write a reproducer here, whether or not a pass fails", kind=FILE),
         Option("run-reproducer", False, "Run the pipeline that is stored in the input, ahead of any other passes"),
+        Option("verify-execution", False, "Run the program after each pass, and name the first that changes it"),
+        Option("reduce", False, "Print the smallest version of the input on which the other flags still fail alike"),
     ],
     "Running": [
         Option("run", False, "Run the program after the passes, and print its output rather than the IR"),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Final, final
@@ -16,7 +17,7 @@ from pyasyncopt.cli.pipelines import PassRunner
 from pyasyncopt.cli.reporter import Reporter
 from pyasyncopt.cli.splitting import split
 from pyasyncopt.cli.timing import Timing
-from pyasyncopt.ir.diagnostics import Diagnostic, DiagnosticError, error_at
+from pyasyncopt.ir.diagnostics import ERROR, Diagnostic, DiagnosticError, error_at
 from pyasyncopt.ir.locations import Source
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.verifier import verify
@@ -56,7 +57,12 @@ class Job:
             try:
                 with self._stage("Parser"):
                     module = self._read(source, start, end)
-                self._process_module(module, reporter.report)
+                if arguments.is_on("reduce"):
+                    from pyasyncopt.cli.reducing import reduce
+
+                    self._write(reduce(module, arguments, self._console, _first_error), is_verified=True)
+                else:
+                    self._process_module(module, reporter.report)
             except DiagnosticError as error:
                 for diagnostic in error.diagnostics:
                     reporter.report(diagnostic)
@@ -65,6 +71,21 @@ class Job:
         if arguments.is_on("mlir-timing"):
             self._console.write(self._timing.report())
         return succeeded
+
+    def first_error(self, source: Source) -> tuple[str, Diagnostic] | None:
+        """With the stage or pass that it came from. Nothing is reported."""
+        errors: list[tuple[str, Diagnostic]] = []
+
+        def record(diagnostic: Diagnostic) -> None:
+            if diagnostic.severity == ERROR:
+                errors.append((self._progress.activity, diagnostic))
+
+        try:
+            self._process_module(self._read(source, 0, len(source.text)), record)
+        except DiagnosticError as error:
+            for diagnostic in error.diagnostics:
+                record(diagnostic)
+        return errors[0] if errors else None
 
     def _process_module(self, module: Operation, emit: Callable[[Diagnostic], None]) -> None:
         arguments = self._arguments
@@ -141,13 +162,20 @@ class Job:
             self._output.flush()  # what the program printed comes before its fault
 
 
+def _first_error(arguments: Arguments, source: Source) -> tuple[str, Diagnostic] | None:
+    console = Console()
+    return Job(arguments, Output(os.devnull, console), console).first_error(source)
+
+
 @final
 class _Progress(Observer):
     def __init__(self, console: Console) -> None:
         self._console = console
         self.subject = ""
+        self.activity = ""
 
     def show(self, activity: str) -> None:
+        self.activity = activity
         self._console.progress(f"{self.subject}: {activity}")
 
     def before(self, step: Pass | Pipeline, op: Operation) -> None:

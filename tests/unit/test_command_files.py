@@ -41,11 +41,11 @@ def test_wide_encodings_are_named(command, tmp_path, encoding, mark):
     assert done.stderr == f"in.mlir:0:0: error: the input is encoded as {encoding}; save it as UTF-8\n"
 
 
-def test_bytecode_is_named(command, tmp_path):
+def test_truncated_bytecode_is_named(command, tmp_path):
     (tmp_path / "in.mlirbc").write_bytes(b"ML\xefR\rMLIR22\0")
     done = command("in.mlirbc")
     assert done.returncode == 1
-    assert "error: the input is MLIR bytecode" in done.stderr
+    assert "error: cannot read bytecode" in done.stderr
 
 
 @pytest.mark.parametrize(

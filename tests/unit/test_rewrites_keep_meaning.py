@@ -1,0 +1,53 @@
+"""Every fold and pattern must refine the program: the same values wherever it gave no poison and was defined.
+
+`AUDIT_SCALE=100 pytest tests/unit/test_rewrites_keep_meaning.py` tries a hundred times as many functions.
+"""
+
+import itertools
+import os
+from random import Random
+
+import pytest
+import small_functions
+from evaluator import outcome, refines
+
+import pyasyncopt
+
+SCALE = int(os.environ.get("AUDIT_SCALE", "1"))
+MOST_INPUTS = 81
+
+
+def counterexample(text, inputs, passes):
+    before, after = [pyasyncopt.parse(text, allow_unregistered=True) for _ in range(2)]
+    pyasyncopt.optimize(after, f"builtin.module({passes})")
+    for arguments in inputs if str(after) != str(before) else []:
+        old = outcome(before.body.first, arguments)
+        if old is not None and not refines(new := outcome(after.body.first, arguments), old):
+            return f"{before}became\n{after}and on {arguments} gives {new} for {old}"
+    return None
+
+
+def draw(generate, seed):
+    random = Random(seed)
+    function, results = generate(random)
+    inputs = list(itertools.product(*function.inputs))
+    return function.text(results), random.sample(
+        inputs, min(len(inputs), MOST_INPUTS if len(function.arguments) < 3 else MOST_INPUTS // 4)
+    )
+
+
+@pytest.mark.parametrize(
+    ("generate", "count", "passes"),
+    [
+        (small_functions.scalars, 600, "canonicalize"),
+        (small_functions.affine_maps, 40, "canonicalize"),
+        (small_functions.linearizations, 150, "canonicalize"),
+        (small_functions.control_flow, 20, "canonicalize,cse,canonicalize"),
+        (small_functions.branches, 30, "canonicalize{region-simplify=aggressive}"),
+        (small_functions.views, 100, "canonicalize"),
+        (small_functions.reshapes, 100, "canonicalize"),
+    ],
+)
+def test_random_functions(generate, count, passes):
+    for seed in range(count * SCALE):
+        assert counterexample(*draw(generate, seed), passes) is None
