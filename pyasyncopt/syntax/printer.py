@@ -150,6 +150,12 @@ class Printer:
             self.write(" = ")
         elif op.result_count:
             self._results(op.results)
+        self.operation_without_results(op)
+        if location:
+            self.write(location)
+
+    def operation_without_results(self, op: Operation) -> None:
+        """From the op's name up to its location."""
         definition = op.definition
         fits = definition.fits_custom_form
         if self.generic or (definition.print is None and not definition.syntax) or (fits is not None and not fits(op)):
@@ -161,8 +167,6 @@ class Printer:
                 definition.print(self, op)
             else:
                 format_of(definition).print(self, op)
-        if location:
-            self.write(location)
         if self.user_comments is not None:
             self.write(self.user_comments.comment_on_op(op))
 

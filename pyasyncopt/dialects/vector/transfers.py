@@ -42,7 +42,7 @@ TRANSFER_READ: Final = DIALECT.op(
     operands={"base": _SHAPED, "indices": Variadic(INDEX_TYPE), "padding": ANY_TYPE, "mask": Optional(ANY_MASK)},
     results={"vector": ANY_VECTOR},
     properties=_PROPERTIES,
-    effects=[Effect(READ, "base")],
+    effects=[Effect(READ, "base", memrefs_only=True)],
 )
 
 TRANSFER_WRITE: Final = DIALECT.op(
@@ -56,7 +56,7 @@ TRANSFER_WRITE: Final = DIALECT.op(
     },
     results={"result": Optional(RANKED_TENSOR)},
     properties=_PROPERTIES,
-    effects=[Effect(WRITE, "base")],
+    effects=[Effect(WRITE, "base", memrefs_only=True)],
 )
 
 
