@@ -86,3 +86,29 @@ class UpdatesSharedOutput:
 
     destination: str
     aspect: ClassVar[str] = "meaning"
+
+
+@final
+@dataclass(frozen=True)
+class Branches:
+    """Goes to the successor, by its index, of the first of its `cases` whose condition is not zero."""
+
+    cases: Callable[[Operation], Sequence[tuple[Number, int]]]
+    aspect: ClassVar[str] = "meaning"
+
+
+@final
+@dataclass(frozen=True)
+class Selects:
+    """Gives its second operand if its first is true, and else its third."""
+
+    aspect: ClassVar[str] = "meaning"
+
+
+@final
+@dataclass(frozen=True)
+class Asserts:
+    """Fails unless its `condition` is true; without one, always. That ends a task with an error, or else the run."""
+
+    condition: str = ""
+    aspect: ClassVar[str] = "meaning"

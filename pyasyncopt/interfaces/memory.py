@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from typing import ClassVar, NamedTuple, final
+from typing import ClassVar, Final, NamedTuple, final
 
 from pyasyncopt.interfaces.terms import Number, filled_in
 from pyasyncopt.ir.declarations import ALLOCATE, FREE, READ, WRITE
@@ -56,6 +56,27 @@ class Accesses:
     """The elements that an op itself touches, reads first. It says more than the op's declared effects do."""
 
     of: Callable[[Operation], Sequence[Access]]
+    aspect: ClassVar[str] = "meaning"
+
+
+TOUCHES_NOTHING: Final = Accesses(lambda op: [])
+
+
+@final
+@dataclass(frozen=True)
+class MaskBounds:
+    """The op makes a mask that is true in the lanes whose indices are all below these."""
+
+    of: Callable[[Operation], Sequence[Number]]
+    aspect: ClassVar[str] = "meaning"
+
+
+@final
+@dataclass(frozen=True)
+class Commutes:
+    """Atomic updates of one `kind` leave the same in any order. It is None for an op whose place in the order shows."""
+
+    kind: Callable[[Operation], object]
     aspect: ClassVar[str] = "meaning"
 
 
@@ -150,6 +171,15 @@ class Allocates:
 @dataclass(frozen=True)
 class Frees:
     of: Callable[[Operation], Sequence[Release]]
+    aspect: ClassVar[str] = "meaning"
+
+
+@final
+@dataclass(frozen=True)
+class NamesBuffer:
+    """Its result is the buffer of the symbol in the property `symbol`, or else the same for each op of its kind."""
+
+    symbol: str = ""
     aspect: ClassVar[str] = "meaning"
 
 

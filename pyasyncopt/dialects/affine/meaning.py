@@ -14,7 +14,7 @@ from pyasyncopt.dialects.common.transfers import transfer_accesses
 from pyasyncopt.interfaces import terms
 from pyasyncopt.interfaces.control import Choice, CountedLoop, Range
 from pyasyncopt.interfaces.inlining import HostsInlining, Movable
-from pyasyncopt.interfaces.memory import Access, Accesses, Formulas, along
+from pyasyncopt.interfaces.memory import TOUCHES_NOTHING, Access, Accesses, Formulas, along
 from pyasyncopt.interfaces.order import EndsTransfer, StartsTransfer
 from pyasyncopt.interfaces.terms import Number, maximum, minimum, of_map
 from pyasyncopt.ir.attributes import ArrayAttr, IntegerAttr, IntegerSetAttr
@@ -52,11 +52,11 @@ affine.LOAD.implements(Accesses(lambda op: [_element(op, READ)]))
 affine.STORE.implements(Accesses(lambda op: [_element(op, WRITE)]))
 affine.VECTOR_LOAD.implements(Accesses(lambda op: [_box(op, READ, op.result)]))
 affine.VECTOR_STORE.implements(Accesses(lambda op: [_box(op, WRITE, op.value("value"))]))
-affine.PREFETCH.implements(Accesses(lambda op: []))
+affine.PREFETCH.implements(TOUCHES_NOTHING)
 affine.DMA_START.implements(
     Accesses(_transferred), StartsTransfer(lambda op: _dma_element(op, WRITE, element_starts(op)[2], "tag"))
 )
-affine.DMA_WAIT.implements(Accesses(lambda op: []), EndsTransfer(lambda op: _dma_element(op, READ, 0, "tag")))
+affine.DMA_WAIT.implements(TOUCHES_NOTHING, EndsTransfer(lambda op: _dma_element(op, READ, 0, "tag")))
 
 # Indices
 

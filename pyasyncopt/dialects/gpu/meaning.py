@@ -8,18 +8,32 @@ from pyasyncopt.dialects import gpu
 from pyasyncopt.dialects.gpu.tokens import DEPENDENCIES
 from pyasyncopt.interfaces.control import Function
 from pyasyncopt.interfaces.inlining import Movable
+from pyasyncopt.interfaces.kernels import (
+    SUBGROUP_SIZE,
+    Collective,
+    Coordinate,
+    Kernel,
+    Launch,
+    Locates,
+    MemorySpace,
+    Position,
+)
 from pyasyncopt.interfaces.memory import (
+    TOUCHES_NOTHING,
     Access,
     Accesses,
     Allocates,
     Allocation,
     Frees,
+    NamesBuffer,
     Release,
     Span,
     Storage,
     allocation,
 )
 from pyasyncopt.interfaces.order import DEVICE, Asynchronous, Awaitable
+from pyasyncopt.interfaces.signals import TokenMaker
+from pyasyncopt.ir.builder import Builder
 from pyasyncopt.ir.declarations import READ, WRITE
 from pyasyncopt.ir.families import DialectType
 from pyasyncopt.ir.operation import Operation, Value
@@ -27,7 +41,16 @@ from pyasyncopt.ir.operation import Operation, Value
 gpu.DIALECT.implements(Movable())
 gpu.FUNC.implements(Function())
 
-gpu.DIALECT.types["async.token"].implements(Awaitable(DEVICE))
+
+def _join(builder: Builder, tokens: list[Value]) -> Value:
+    return builder.create(gpu.WAIT, [tokens], [gpu.TOKEN]).result
+
+
+def _wait(builder: Builder, tokens: list[Value]) -> None:
+    builder.create(gpu.WAIT, [tokens], [])
+
+
+gpu.DIALECT.types["async.token"].implements(Awaitable(DEVICE), TokenMaker(gpu.TOKEN, _join, _wait))
 for _definition in gpu.DIALECT.ops.values():
     if DEPENDENCIES in _definition.groups:
         _definition.implements(Asynchronous(after=DEPENDENCIES, token="asyncToken", on=DEVICE))
@@ -41,7 +64,7 @@ def _allocation(op: Operation) -> Sequence[Allocation]:
 gpu.ALLOC.implements(Allocates(_allocation))
 gpu.DEALLOC.implements(Frees(lambda op: [Release(op.value("memref"), Storage.DEVICE)]))
 for _definition in (gpu.WAIT, gpu.HOST_REGISTER, gpu.HOST_UNREGISTER):
-    _definition.implements(Accesses(lambda op: []))
+    _definition.implements(TOUCHES_NOTHING)
 
 
 def _tile(op: Operation, kind: int, memref: str, matrix: Value) -> Sequence[Access]:
@@ -55,3 +78,49 @@ def _tile(op: Operation, kind: int, memref: str, matrix: Value) -> Sequence[Acce
 
 gpu.SUBGROUP_MMA_LOAD_MATRIX.implements(Accesses(lambda op: _tile(op, READ, "srcMemref", op.result)))
 gpu.SUBGROUP_MMA_STORE_MATRIX.implements(Accesses(lambda op: _tile(op, WRITE, "dstMemref", op.value("src"))))
+
+# Kernels
+
+
+def _launch_sizes(op: Operation) -> Sequence[Value]:
+    return gpu.grid_size(op) + gpu.block_size(op)
+
+
+def _promised_size(op: Operation, size: Coordinate) -> Sequence[int] | None:
+    name = "known_grid_size" if size is Coordinate.GRID_SIZE else "known_block_size"
+    return op.integers(name) if name in op.attributes else None
+
+
+def _locates(coordinate: Coordinate) -> Locates:
+    def position(op: Operation) -> Position:
+        axis = gpu.DIMENSION.bits(op.attributes["dimension"]) if "dimension" in op.attributes else 0
+        return Position(coordinate, axis, op.integer("upper_bound") if "upper_bound" in op.attributes else None)
+
+    return Locates(position)
+
+
+def _says_uniform(op: Operation) -> bool:
+    return "uniform" in op.attributes
+
+
+_BUFFERS = gpu.workgroup_attributions, gpu.private_attributions
+
+gpu.LAUNCH.implements(Launch(_launch_sizes), Kernel(*_BUFFERS))
+gpu.LAUNCH_FUNC.implements(Launch(_launch_sizes, "kernel", "kernelOperands", stream="asyncObject"))
+gpu.FUNC.implements(Kernel(*_BUFFERS, gpu.is_kernel, _promised_size))
+gpu.DYNAMIC_SHARED_MEMORY.implements(NamesBuffer())
+gpu.ADDRESS_SPACE.family.implements(MemorySpace(lambda space: space is gpu.ADDRESS_SPACE.get("workgroup")))
+
+gpu.BLOCK_ID.implements(_locates(Coordinate.BLOCK_ID))
+gpu.THREAD_ID.implements(_locates(Coordinate.THREAD_ID))
+gpu.GRID_DIM.implements(_locates(Coordinate.GRID_SIZE))
+gpu.BLOCK_DIM.implements(_locates(Coordinate.BLOCK_SIZE))
+gpu.GLOBAL_ID.implements(_locates(Coordinate.GLOBAL_ID))
+gpu.LANE_ID.implements(_locates(Coordinate.LANE_ID))
+gpu.SUBGROUP_ID.implements(_locates(Coordinate.SUBGROUP_ID))
+
+gpu.BARRIER.implements(TOUCHES_NOTHING, Collective(is_barrier=True))
+gpu.ALL_REDUCE.implements(TOUCHES_NOTHING, Collective(is_uniform=_says_uniform))
+gpu.SUBGROUP_REDUCE.implements(TOUCHES_NOTHING, Collective(lambda op: SUBGROUP_SIZE, _says_uniform))
+gpu.SHUFFLE.implements(Collective(lambda op: op.value("width")))
+gpu.ROTATE.implements(Collective(lambda op: op.integer("width")))

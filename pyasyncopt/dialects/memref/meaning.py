@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pyasyncopt.dialects import memref
 from pyasyncopt.dialects.common.reassociation import groups_of
 from pyasyncopt.dialects.common.transfers import transfer_accesses
+from pyasyncopt.dialects.memref.atomics import ATOMIC_RMW_KIND
 from pyasyncopt.dialects.memref.dialect import DIALECT
 from pyasyncopt.dialects.memref.dma import dma_operands
 from pyasyncopt.dialects.memref.layout import ranked_type
@@ -15,13 +16,16 @@ from pyasyncopt.interfaces import terms
 from pyasyncopt.interfaces.control import RunsOnce
 from pyasyncopt.interfaces.inlining import HostsInlining, Movable, UsesStack
 from pyasyncopt.interfaces.memory import (
+    TOUCHES_NOTHING,
     Access,
     Accesses,
     Allocates,
     Allocation,
+    Commutes,
     Formulas,
     Frees,
     Layout,
+    NamesBuffer,
     Release,
     Storage,
     View,
@@ -47,11 +51,17 @@ def _element(kind: int) -> Accesses:
     return Accesses(lambda op: [Access(kind, op.value("memref"), op.group("indices"))])
 
 
+def _commuting_kind(op: Operation) -> object:
+    """Floats round differently in another order."""
+    kind = ATOMIC_RMW_KIND.keyword(op.attributes["kind"])
+    return None if op.is_used or kind in ("assign", "addf", "mulf") else kind
+
+
 memref.LOAD.implements(_element(READ))
 memref.STORE.implements(_element(WRITE))
-memref.ATOMIC_RMW.implements(_element(READ | WRITE))
+memref.ATOMIC_RMW.implements(_element(READ | WRITE), Commutes(_commuting_kind))
 memref.GENERIC_ATOMIC_RMW.implements(_element(READ | WRITE))
-memref.PREFETCH.implements(Accesses(lambda op: []))  # its declared write only keeps it from being erased
+memref.PREFETCH.implements(TOUCHES_NOTHING)  # its declared write only keeps it from being erased
 
 
 def _transferred(op: Operation) -> Sequence[Access]:
@@ -66,7 +76,7 @@ def _started_tag(op: Operation) -> Access:
 
 memref.DMA_START.implements(Accesses(_transferred), StartsTransfer(_started_tag))
 memref.DMA_WAIT.implements(
-    Accesses(lambda op: []), EndsTransfer(lambda op: Access(READ, op.value("tagMemRef"), op.group("tagIndices")))
+    TOUCHES_NOTHING, EndsTransfer(lambda op: Access(READ, op.value("tagMemRef"), op.group("tagIndices")))
 )
 
 # Allocation
@@ -91,6 +101,7 @@ def _enclose_in_scope(block: Block) -> None:
     last.set_operands(scope.results.copy())
 
 
+memref.GET_GLOBAL.implements(NamesBuffer("name"))
 memref.ALLOC.implements(_allocates(Storage.HEAP))
 memref.ALLOCA.implements(_allocates(Storage.STACK), UsesStack(_enclose_in_scope))
 memref.REALLOC.implements(Allocates(_reallocation), Frees(lambda op: [Release(op.value("source"))]))
