@@ -19,6 +19,7 @@ from pyasyncopt.ir.quoting import quote
 _ANYTHING: Final = "only C++ says what this is, so it accepts anything."
 _LOOSE: Final = "only C++ says the rest of this constraint, which accepts anything of its kind."
 _LONGEST_INLINE: Final = 40
+_LONGEST_SUMMARY: Final = 100
 _DENSE_ARRAYS: Final = {f"Dense{name}ArrayAttr": name.lower() for name in ("I8", "I16", "I32", "I64", "F32", "F64")}
 _DENSE_ARRAYS["DenseBoolArrayAttr"] = "i1"
 ATTRIBUTE_CLASSES: Final = {
@@ -85,10 +86,13 @@ def _type_constraint(translation: Translation, record: Record) -> Expression:
         and len(flat(expression)) <= _LONGEST_INLINE
     ):
         return "INDEX_TYPE" if only == "index" else expression
+    summary = record.text("summary") or "type"
+    if len(summary) > _LONGEST_SUMMARY and not (todo or only or is_stripped):
+        return translation.plugin.constant(_hint(translation, record), expression)  # it words its own summary
     described = call(
         "described",
         expression,
-        Sentence(record.text("summary") or "type"),
+        Sentence(summary),
         only=literal(only) if only and types.types != (only,) else None,
         like=families.constraint_of(translation, cpp) if is_stripped else None,
     )

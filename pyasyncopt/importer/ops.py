@@ -162,6 +162,9 @@ class _Op:
 def declare_op(translation: Translation, record: Record) -> None:
     op, dialect, plugin = _Op(translation, record), record.record("opDialect"), translation.plugin
     format = read_op_format(record.text("assemblyFormat"))
+    printer = record.text("extraClassDeclaration") + record.text("extraBaseClassDeclaration")
+    if "printProperties" in printer and printer.count("elidedProps") == 1:  # its own, which heeds no elision
+        format.syntax = format.syntax.replace("prop-dict", "prop-dict-with-defaults")
     fault, traits = op.format_fault(format), op.traits
     index_lists = (
         [] if fault else [call("index_list", literal(group), literal(static)) for group, static in format.index_lists]
@@ -200,6 +203,8 @@ def _additions(op: _Op, name: str, fault: str) -> list[Expression]:
     result_names = [each for each, _ in op.record.dag("results")]
     if len(result_names) > 1 and all(result_names) and "OpAsmOpInterface" not in op.traits.native:
         statements.append(call(f"{name}.result_names", "names_of_groups"))
+    elif found := re.search(r'setNameFn\(getResult\(\), *"(\w+)"\)', op.record.text("extraClassDefinition")):
+        statements.append(call(f"{name}.result_names", f"lambda op: [{literal(found[1])}]"))
     return statements + _asynchrony(op, name)
 
 

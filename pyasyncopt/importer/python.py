@@ -72,6 +72,16 @@ def flat(expression: Expression) -> str:
     return expression if isinstance(expression, str) else literal(expression.text)
 
 
+def _filled(items: tuple[Expression, ...], indent: str) -> list[str]:
+    lines = [f"{indent}{flat(items[0])},"]
+    for item in items[1:]:
+        if len(lines[-1]) + len(flat(item)) + 2 > _WIDTH:
+            lines.append(f"{indent}{flat(item)},")
+        else:
+            lines[-1] += f" {flat(item)},"
+    return lines
+
+
 def _laid_out(prefix: str, expression: Expression, suffix: str, indent: str) -> list[str]:
     line = indent + prefix + flat(expression) + suffix
     if len(line) <= _WIDTH or isinstance(expression, str):
@@ -85,6 +95,8 @@ def _laid_out(prefix: str, expression: Expression, suffix: str, indent: str) -> 
         return [*lines[:-1], lines[-1] + suffix]
     if not expression.tail:
         return _laid_out(prefix + expression.head, expression.items[0], suffix, indent)
+    if all(isinstance(item, str) and item.startswith('"') for item in expression.items) and len(expression.items) > 3:
+        return [indent + prefix + expression.head, *_filled(expression.items, indent + _INDENT), indent + expression.tail + suffix]
     inner = [line for item in expression.items for line in _laid_out("", item, ",", indent + _INDENT)]
     return [indent + prefix + expression.head, *inner, indent + expression.tail + suffix]
 

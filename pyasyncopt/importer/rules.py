@@ -149,6 +149,12 @@ def _derived(translation: Translation, cpp: str) -> str:
         return (
             f"with_element_type(type, parse_type({literal(element)}))" if re.fullmatch(r"i\d\d?|f32", element) else ""
         )
+    if found := re.fullmatch(r"IntegerType::get\([^,]*,(.*)\)", cpp):
+        return _size(found[1]) and f"IntegerType.get({_size(found[1])})"
+    if found := re.fullmatch(r"VectorType::get\(\{([^,]*)\},(.*)\)", cpp):
+        element = built_type(found[2], lambda name: "")
+        is_known = _size(found[1]) and re.fullmatch(r"i\d\d?|b?f16|f32", element)
+        return f"VectorType.get([{_size(found[1])}], parse_type({literal(element)}))" if is_known else ""
     if found := re.fullmatch(r"\$_self\.get(\w)(\w*)\(\)", cpp):
         name = found[1].lower() + found[2]
         for record, variable in translation.families.items():
@@ -160,6 +166,14 @@ def _derived(translation: Translation, cpp: str) -> str:
             is_wrapper = [cpp for _, cpp in _parameter_classes(owner)] == ["Type"]
             return f"{translation.families[owner]}.get({inner})" if inner and is_wrapper else ""
     return ""
+
+
+def _size(cpp: str) -> str:
+    """Python for a multiple or a fraction of the first size of `$_self`, or nothing."""
+    found = re.fullmatch(r"\(?\$_self\.(?:getShape\(\)\[0\]|getDimSize\(0\))(?:([*/])([1-9]\d?))?\)?", cpp)
+    if found is None:
+        return ""
+    return "type.shape[0]" + (f" {found[1].replace('/', '//')} {found[2]}" if found[1] else "")
 
 
 def _parameter_classes(family: Record) -> list[tuple[str, str]]:

@@ -5,7 +5,7 @@
     type($name)              the types of a group; qualified(type($name)) keeps a dialect type's mnemonic
     functional-type($a, $b)  (inputs) -> results
     attr-dict                the other attributes; also attr-dict-with-keyword
-    prop-dict                the other properties, as `<{...}>`
+    prop-dict                the other properties, as `<{...}>`; also prop-dict-with-defaults
     (... $name^ ...)?        an optional group, there if the op has its ^anchor; (...):(...)? has an else
     oilist(`a` ... | `b` ...)  optional clauses in any order
     custom<Name>(...)        a hand-written part; ref(...) passes it something that was read before, and "x" a string
@@ -122,8 +122,8 @@ class _Compiler(FormatReader):
             self.attribute_dict = AttributeDict(self.words.pop() != "attr-dict")
             self.after_punctuation = False
             return self.attribute_dict
-        if self.accept("prop-dict"):
-            self.property_dict = PropertyDict()
+        if word.startswith("prop-dict"):
+            self.property_dict = PropertyDict(self.take() != "prop-dict")
             self.property_dict.lead, self.after_punctuation = " ", False
             return self.property_dict
         element: Element
@@ -231,7 +231,9 @@ class _Compiler(FormatReader):
             self.shown.update(
                 [each.name for each in (self.definition.results if group.is_result else self.definition.operands)]
             )
-        return Types(group, slot_of(self.definition, group))
+        types = Types(group, slot_of(self.definition, group))
+        types.qualified = not word.startswith("$")
+        return types
 
     def variable(self) -> Variable:
         word = self.take()

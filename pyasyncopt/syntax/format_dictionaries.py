@@ -78,8 +78,9 @@ class OtherAttributes(Variable):
 class PropertyDict(Element):
     """The properties of `names` that differ from their default."""
 
-    def __init__(self) -> None:
+    def __init__(self, with_defaults: bool) -> None:
         super().__init__()
+        self.with_defaults = with_defaults
         self.names: list[str] = []
 
     def parse(self, parser: Parser, frame: Frame) -> None:
@@ -93,6 +94,7 @@ class PropertyDict(Element):
     def print(self, printer: Printer, op: Operation) -> None:
         properties = op.definition.properties
         shown = {name: op.attribute_view[name] for name in self.names if name in op.attribute_view}
-        shown = {name: attribute for name, attribute in shown.items() if attribute is not properties[name].default}
+        if not self.with_defaults:
+            shown = {name: attribute for name, attribute in shown.items() if attribute is not properties[name].default}
         if shown:
             printer.write(f"<{printer.spelling.of_attribute(DictionaryAttr.get(shown))}>")

@@ -180,7 +180,9 @@ def all_match(aspect: str, *names: str) -> Rule:
     def match(op: Operation) -> bool:
         types = [value.type for name in names if name in op.definition.groups for value in op.group(name)[:1]]
         typed = [op.attributes[name].value_type() for name in names if name in op.attributes]
-        return len({measure(type) for type in [*types, *typed] if type is not None}) <= 1
+        # Only a dialect knows the shape of its own types.
+        known = [type for type in [*types, *typed] if type and not isinstance(type, (DialectType, OpaqueType))]
+        return len({measure(type) for type in known}) <= 1
 
     return holds(f"all of {{{', '.join(names)}}} have same {aspect}", match)
 
