@@ -39,7 +39,7 @@ from pyasyncopt.ir.builder import Builder
 from pyasyncopt.ir.constraints import BOOL_LIKE, FLOAT_LIKE, UNIT_ATTR, AttrConstraint, TypeConstraint
 from pyasyncopt.ir.declarations import Rule
 from pyasyncopt.ir.definition import OpDef
-from pyasyncopt.ir.operation import Value
+from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.rules import (
     ELEMENTWISE,
     SAME_OPERAND_TYPES,
@@ -216,3 +216,12 @@ CMPF: Final = _comparison("cmpf", CMPF_PREDICATE.constraint, FLOAT_LIKE, _FASTMA
 def compare(builder: Builder, predicate: str, lhs: Value, rhs: Value) -> Value:
     """An `arith.cmpi`."""
     return builder.create(CMPI, [lhs, rhs], None, {"predicate": CMPI_PREDICATE.get(predicate)}).result
+
+
+@MULI.result_names
+def name_scalable_size(op: Operation) -> list[str]:
+    """`%c4_vscale`, for a constant times `vector.vscale`."""
+    for factor, scale in (op.operands, op.operands[::-1]):
+        if scale.op is not None and scale.op.name == "vector.vscale" and factor.constant_int is not None:
+            return [f"c{factor.constant_int}_vscale"]
+    return []

@@ -6,17 +6,27 @@ from typing import Final
 
 from pyasyncopt.dialects.arith.attributes import FASTMATH, FASTMATH_PROPERTY, FASTMATH_SYNTAX
 from pyasyncopt.ir.attributes import ArrayAttr, FloatAttr, IntegerAttr
-from pyasyncopt.ir.constraints import ANY_FLOAT, ANY_SIGNLESS_INTEGER, ANY_TYPE, ARRAY_ATTR, I1_TYPE, TypeConstraint
+from pyasyncopt.ir.constraints import (
+    ANY_ATTR,
+    ANY_FLOAT,
+    ANY_SIGNLESS_INTEGER,
+    ANY_TYPE,
+    ARRAY_ATTR,
+    I1_TYPE,
+    TypeConstraint,
+)
 from pyasyncopt.ir.declarations import Rule
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.dialect import Dialect
-from pyasyncopt.ir.interned import Attribute, Type
+from pyasyncopt.ir.families import Parameters
+from pyasyncopt.ir.interned import WITHOUT_TYPE, Attribute, Spelling, Type
 from pyasyncopt.ir.locations import Location
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.rules import SAME_OPERANDS_AND_RESULT_TYPE, all_types_match, type_follows
 from pyasyncopt.ir.traits import CONSTANT as CONSTANT_LIKE
 from pyasyncopt.ir.traits import PURE
 from pyasyncopt.ir.types import ComplexType, FloatType, IntegerType, bit_width
+from pyasyncopt.syntax.attribute_parser import AttributeParser
 
 DIALECT: Final = Dialect("complex")
 
@@ -33,6 +43,35 @@ def part_type(type: Type) -> Type:
     """The type of the real and the imaginary part."""
     assert isinstance(type, ComplexType)
     return type.element
+
+
+# number ::= `<` `:` float-type float `,` float `>`
+def _parse_number(parser: AttributeParser) -> Parameters:
+    parser.expect("<")
+    parser.expect(":")
+    start = parser.start
+    type = parser.type()
+    if not isinstance(type, FloatType):
+        raise parser.custom_error("element type of the complex attribute must be float like type.", start)
+    real = parser.number_attribute(type)
+    parser.expect(",")
+    imaginary = parser.number_attribute(type)
+    parser.expect(">")
+    return real, imaginary, ComplexType.get(type)
+
+
+def _spell_number(parameters: Parameters, spelling: Spelling) -> str:
+    real, imaginary = [spelling.of_attribute(part, WITHOUT_TYPE) for part in parameters[:2]]
+    return f"<:{parameters[2].element} {real}, {imaginary}>"
+
+
+NUMBER: Final = DIALECT.attribute(
+    "number",
+    _parse_number,
+    _spell_number,
+    parameters={"real": ANY_ATTR, "imag": ANY_ATTR, "type": _ANY_COMPLEX},
+    typed_by="type",
+)
 
 
 def _has_part(name: str, noun: str) -> Rule:

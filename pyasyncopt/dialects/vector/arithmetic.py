@@ -97,6 +97,7 @@ SCAN: Final = DIALECT.op(
     rules=[all_types_match("source", "dest"), all_types_match("initial_value", "accumulated_value")],
     syntax="$kind `,` $source `,` $initial_value attr-dict `:` type($source) `,` type($initial_value)",
 )
+SCAN.result_names(lambda op: ["dest", "accumulated_value"])
 
 
 @SCAN.verifier

@@ -97,7 +97,7 @@ def verify_extract(op: Operation) -> None:
     source, result = vector_type(op.operands[0]), op.result.type
     depth = len(op.integers("static_position"))
     if _is_rank_zero(result):
-        raise op.error("expected a scalar instead of a 0-d vector as the result type")
+        raise op.plain_error("expected a scalar instead of a 0-d vector as the result type")
     _verify_marks(op)
     if depth > source.rank:
         raise op.error("expected position attribute of rank no greater than vector rank")
@@ -117,7 +117,7 @@ def verify_insert(op: Operation) -> None:
     part, dest = op.operands[0].type, vector_type(op.operands[1])
     depth = len(op.integers("static_position"))
     if _is_rank_zero(part):
-        raise op.error("expected a scalar instead of a 0-d vector as the source operand")
+        raise op.plain_error("expected a scalar instead of a 0-d vector as the source operand")
     _verify_marks(op)
     if depth > dest.rank:
         raise op.error("expected position attribute of rank no greater than dest vector rank")

@@ -130,7 +130,12 @@ def parse_mask(parser: Parser, state: OpState) -> None:
     passthru = parser.operand() if parser.accept(",") else None
     region = state.add_region(parser.region())
     block = region.first
-    if block is not None and block.first is not None and block.first is block.last and block.first.definition is not YIELD:
+    if (
+        block is not None
+        and block.first is not None
+        and block.first is block.last
+        and block.first.definition is not YIELD
+    ):
         block.append(make_op(YIELD, state.location, block.first.results))
     parser.ensure_terminator(region, state)
     parser.optional_attribute_dict(state)

@@ -262,3 +262,4 @@ DEINTERLEAVE: Final = DIALECT.op(
     ],
     syntax="$source attr-dict `:` type($source) `->` type($res1)",
 )
+DEINTERLEAVE.result_names(lambda op: ["res1", "res2"])
