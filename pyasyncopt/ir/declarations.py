@@ -73,9 +73,18 @@ class Effect:
     """A memory effect on the values of the group `target`, or on any memory if there is none.
 
     With `memrefs_only`, it is on those of the values that are memrefs, and on a tensor the op has no effect.
+    With `when`, only the ops that pass this test have it.
     """
 
-    def __init__(self, kind: int, target: str = "", *, memrefs_only: bool = False) -> None:
+    def __init__(
+        self,
+        kind: int,
+        target: str = "",
+        *,
+        memrefs_only: bool = False,
+        when: Callable[[Operation], bool] | None = None,
+    ) -> None:
+        self.when = when
         self.memrefs_only = memrefs_only
         self.kind = kind
         self.target = target

@@ -126,6 +126,7 @@ class OpDef(Implementer):
         self.name_results: Callable[[Operation], list[str]] | None = None
         self.name_arguments: Callable[[Operation], list[str]] | None = None
 
+        self.constant_value: Callable[[Operation], Attribute | None] | None = None  # see the trait CONSTANT
         self.fold: Callable[[Operation, list[Attribute | None]], object] | None = None
         self.patterns: list[Callable[[Operation, Rewriter], object]] = []  # compiled, `bool` would refuse None
 

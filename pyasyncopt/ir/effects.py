@@ -20,6 +20,8 @@ def own_effects(op: Operation) -> list[tuple[int, Value | None]] | None:
         return [] if op.has(NO_EFFECTS | RECURSIVE_EFFECTS) else None
     effects: list[tuple[int, Value | None]] = []
     for effect in declared:
+        if not _applies(effect, op):
+            continue
         if not effect.target:
             effects.append((effect.kind, None))
             continue
@@ -30,6 +32,8 @@ def own_effects(op: Operation) -> list[tuple[int, Value | None]] | None:
 
 
 def _applies(effect: Effect, op: Operation) -> bool:
+    if effect.when is not None and not effect.when(op):
+        return False
     return not effect.memrefs_only or any(is_memref(value.type) for value in op.group(effect.target))
 
 

@@ -74,7 +74,10 @@ class Value:
     def constant(self) -> Attribute | None:
         """The attribute that the value is known to equal."""
         op = self.op
-        return op.attribute_view.get("value") if op is not None and op.definition.traits & CONSTANT else None
+        if op is None or not op.definition.traits & CONSTANT:
+            return None
+        find = op.definition.constant_value
+        return op.attribute_view.get("value") if find is None else find(op)
 
     @property
     def constant_int(self) -> int | None:

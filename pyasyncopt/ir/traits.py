@@ -18,7 +18,7 @@ FUNCTION: Final = 1 << 10  # has a `function_type` and a body that may be empty
 PUBLIC_DECLARATION: Final = 1 << 30  # a function that may be public without a body
 CALL: Final = 1 << 11  # calls its `callee` property, or else its first operand
 
-CONSTANT: Final = 1 << 12  # its one result is its `value` property
+CONSTANT: Final = 1 << 12  # its one result is its `value` property, or what `OpDef.constant_value` gives
 COMMUTATIVE: Final = 1 << 13
 IDEMPOTENT: Final = 1 << 14
 INVOLUTION: Final = 1 << 15

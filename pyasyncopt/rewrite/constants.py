@@ -27,7 +27,7 @@ class ConstantPool:
         A constant that leaves its block or stands for several loses its location, which would mislead.
         """
         home = _home_block(op.block)
-        key = (home, op.definition.dialect, op.attribute_view.get("value"), op.result.type)
+        key = (home, op.definition.dialect, op.attribute_view.get("value") or op.result.constant, op.result.type)
         existing = self._by_value.setdefault(key, op)
         if existing is not op:
             self._rewriter.replace(op, existing.results)

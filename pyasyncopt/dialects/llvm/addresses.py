@@ -15,18 +15,20 @@ from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.families import DialectAttr
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.symbols import SymbolTables
-from pyasyncopt.ir.traits import PURE
+from pyasyncopt.ir.traits import CONSTANT, PURE
 
 
 def _address(mnemonic: str, summary: str, name: str, constraint: AttrConstraint) -> OpDef:
-    return DIALECT.op(
+    definition = DIALECT.op(
         mnemonic,
         summary=summary,
         results={"res": ANY_POINTER},
         properties={name: constraint},
-        traits=PURE,
+        traits=PURE | CONSTANT,
         syntax=f"${name} attr-dict `:` qualified(type($res))",
     )
+    definition.constant_value = lambda op: op.attribute_view[name]
+    return definition
 
 
 ADDRESSOF: Final = _address(
@@ -38,6 +40,7 @@ DSO_LOCAL_EQUIVALENT: Final = _address(
     "function_name",
     FLAT_SYMBOL_REF_ATTR,
 )
+DSO_LOCAL_EQUIVALENT.constant_value = lambda op: attributes.LOCAL_EQUIVALENT.get(op.attribute_view["function_name"])
 BLOCKADDRESS: Final = _address("blockaddress", "The address of a tagged block", "block_addr", attributes.BLOCK_ADDRESS)
 
 
@@ -65,7 +68,7 @@ def _verify_function(op: Operation, tables: SymbolTables) -> None:
         raise op.error("must reference a global defined by 'llvm.func' or 'llvm.mlir.alias'")
     if symbol.definition is ALIAS and not types.FUNCTION.matches(symbol.attribute("alias_type", TypeAttr).value):
         raise op.error("must reference an alias to a function")
-    if enums.LINKAGE.keyword(symbol.attributes["linkage"]) == "extern_weak":
+    if enums.LINKAGE.keyword(symbol.attribute_view["linkage"]) == "extern_weak":
         raise op.error("target function with 'extern_weak' linkage not allowed")
 
 
@@ -73,7 +76,6 @@ def _verify_function(op: Operation, tables: SymbolTables) -> None:
 def _verify_block(op: Operation, tables: SymbolTables) -> None:
     reference, tag = op.attribute("block_addr", DialectAttr).parameters
     function = tables.lookup(op, reference)
-    if function is None or function.definition is not FUNC:
-        raise op.error("must reference a function defined by 'llvm.func'")
-    if not any(each.definition is BLOCKTAG and each.attributes["tag"] is tag for each in function.walk()):
+    ops = function.walk() if function is not None and function.definition is FUNC else []
+    if not any(each.definition is BLOCKTAG and each.attribute_view["tag"] is tag for each in ops):
         raise op.error("expects an existing block label target in the referenced function")

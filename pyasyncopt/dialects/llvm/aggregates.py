@@ -10,6 +10,7 @@ from pyasyncopt.dialects.llvm.dialect import DIALECT
 from pyasyncopt.ir.attributes import DenseArrayAttr
 from pyasyncopt.ir.constraints import ANY_SIGNLESS_INTEGER, I32_ARRAY_ATTR, I64_ARRAY_ATTR, TypeConstraint
 from pyasyncopt.ir.interned import Attribute, Type
+from pyasyncopt.ir.interning import cache
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.rules import all_types_match, type_follows
 from pyasyncopt.ir.shaped import VectorType, element_type
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 _AGGREGATE: Final = TypeConstraint("LLVM aggregate type", types.is_aggregate)
 
-_parts: Final[dict[Type, dict[Attribute, Type]]] = {}
+_parts: Final[dict[Type, dict[Attribute, Type]]] = cache()
 
 
 def _find_part(container: Type, position: Attribute) -> Type | str:
@@ -46,7 +47,7 @@ def _find_part(container: Type, position: Attribute) -> Type | str:
 
 
 def _checked_part(op: Operation) -> Type:
-    part = _find_part(op.operands[0].type, op.attributes["position"])
+    part = _find_part(op.operands[0].type, op.attribute_view["position"])
     if isinstance(part, str):
         raise op.error(part)
     return part
@@ -111,7 +112,7 @@ def _infer_part(operands: list[Type], attributes: dict[str, Attribute]) -> list[
 
 @EXTRACTVALUE.verifier
 def _verify_extraction(op: Operation) -> None:
-    part, result = _checked_part(op), op.results[0].type
+    part, result = _checked_part(op), op.result.type
     if part is not result:
         raise op.error(
             f"Type mismatch: extracting from '{op.operands[0].type}' should produce '{part}' "

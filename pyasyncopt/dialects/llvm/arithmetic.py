@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Final, cast
 
 from pyasyncopt.dialects.llvm import types
 from pyasyncopt.dialects.llvm.attributes import DEREFERENCEABLE
@@ -16,7 +16,8 @@ from pyasyncopt.dialects.llvm.enums import (
     OVERFLOW_SYNTAX,
     print_attributes,
 )
-from pyasyncopt.ir.constraints import UNIT_ATTR, AttrConstraint, TypeConstraint, any_of
+from pyasyncopt.ir.attributes import StringAttr
+from pyasyncopt.ir.constraints import STRING_ATTR, UNIT_ATTR, AttrConstraint, TypeConstraint, any_of
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Operation
@@ -114,7 +115,7 @@ def _bools_like(type: Type) -> Type:
 # comparison ::= string ssa-use `,` ssa-use attribute-dict? `:` type
 def _parse_comparison(parser: Parser, state: OpState) -> None:
     start = parser.start
-    keyword = parser.string()
+    keyword = cast(StringAttr, parser.constrained_attribute("predicate", STRING_ATTR)).value
     left = parser.operand()
     parser.expect(",")
     right = parser.operand()
@@ -132,10 +133,10 @@ def _parse_comparison(parser: Parser, state: OpState) -> None:
 
 
 def _print_comparison(printer: Printer, op: Operation) -> None:
-    keyword = (ICMP_PREDICATE if op.definition is ICMP else FCMP_PREDICATE).keyword(op.attributes["predicate"])
+    keyword = (ICMP_PREDICATE if op.definition is ICMP else FCMP_PREDICATE).keyword(op.attribute_view["predicate"])
     printer.write(f' "{keyword}" ')
     printer.values(op.operands)
-    if len(op.attributes) > 1:
+    if len(op.attribute_view) > 1:
         print_attributes(printer, op, _PREDICATE)
     printer.write(" : ")
     printer.type(op.operands[0].type)

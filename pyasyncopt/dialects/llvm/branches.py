@@ -81,7 +81,7 @@ UNREACHABLE: Final = DIALECT.op(
 @COND_BR.verifier
 @SWITCH.verifier
 def verify_weights(op: Operation) -> None:
-    if "branch_weights" not in op.attributes:
+    if "branch_weights" not in op.attribute_view:
         return
     weights, count = op.integers("branch_weights"), len(op.successors)
     if weights and len(weights) != count:
@@ -99,7 +99,7 @@ def _verify_operand_lists(op: Operation, sizes: str, count: int) -> None:
 
 @SWITCH.verifier
 def _verify_cases(op: Operation) -> None:
-    values, cases = op.attributes.get("case_values"), len(op.successors) - 1
+    values, cases = op.attribute_view.get("case_values"), len(op.successors) - 1
     if (values.type.element_count if isinstance(values, DenseElementsAttr) else 0) != cases:
         raise op.error("expects number of case values to match number of case destinations")
     if isinstance(values, DenseElementsAttr) and values.type.element is not op.operands[0].type:

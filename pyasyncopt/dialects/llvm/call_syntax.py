@@ -208,7 +208,7 @@ def _print_attributed_types(printer: Printer, values: list[Value], dictionaries:
 
 
 def _print_tail(printer: Printer, op: Operation, arguments: list[Value], shown: list[str]) -> None:
-    attributes = op.attributes
+    attributes = op.attribute_view
     if "var_callee_type" in attributes and op.definition is not CALL_INTRINSIC:
         printer.write(" vararg(")
         printer.attribute(attributes["var_callee_type"])
@@ -225,8 +225,8 @@ def _print_tail(printer: Printer, op: Operation, arguments: list[Value], shown: 
     printer.write(" -> ")
     dictionaries = attributes.get("res_attrs")
     first = dictionaries.values[0] if isinstance(dictionaries, ArrayAttr) and dictionaries.values else None
-    if op.results and not (isinstance(first, DictionaryAttr) and first.entries):
-        printer.type(op.results[0].type)
+    if op.result_count and not (isinstance(first, DictionaryAttr) and first.entries):
+        printer.type(op.result.type)
     else:
         _print_attributed_types(printer, op.results, dictionaries)
 
@@ -236,7 +236,7 @@ def _print_call(printer: Printer, op: Operation) -> None:
     printer.write(enums.spell_keyword(op, "CConv", enums.CONVENTION, "ccc"))
     printer.write(enums.spell_keyword(op, "TailCallKind", enums.TAIL_CALL, "none"))
     arguments = call_arguments(op)
-    _print_callee(printer, op, op.attributes.get("callee"), arguments)
+    _print_callee(printer, op, op.attribute_view.get("callee"), arguments)
     _print_tail(printer, op, arguments, _SHOWN_BY_CALL)
 
 
@@ -244,7 +244,7 @@ def _print_call(printer: Printer, op: Operation) -> None:
 def _print_invoke(printer: Printer, op: Operation) -> None:
     printer.write(enums.spell_keyword(op, "CConv", enums.CONVENTION, "ccc"))
     arguments = call_arguments(op)
-    _print_callee(printer, op, op.attributes.get("callee"), arguments)
+    _print_callee(printer, op, op.attribute_view.get("callee"), arguments)
     printer.write(" to ")
     print_destination(printer, op.successors[0], op.group("normalDestOperands"))
     printer.write(" unwind ")
@@ -255,5 +255,5 @@ def _print_invoke(printer: Printer, op: Operation) -> None:
 @CALL_INTRINSIC.printer
 def _print_intrinsic(printer: Printer, op: Operation) -> None:
     arguments = call_arguments(op)
-    _print_callee(printer, op, op.attributes["intrin"], arguments)
+    _print_callee(printer, op, op.attribute_view["intrin"], arguments)
     _print_tail(printer, op, arguments, [*_SHOWN, "intrin"])

@@ -19,7 +19,7 @@ from pyasyncopt.dialects.llvm.metadata import ALIASING
 from pyasyncopt.ir import traits
 from pyasyncopt.ir.attributes import ArrayAttr, StringAttr, SymbolRefAttr, TypeAttr
 from pyasyncopt.ir.constraints import ARRAY_ATTR, FLAT_SYMBOL_REF_ATTR, I32_ARRAY_ATTR, STRING_ATTR, UNIT_ATTR
-from pyasyncopt.ir.declarations import NestedVariadic, Optional
+from pyasyncopt.ir.declarations import READ, WRITE, Effect, NestedVariadic, Optional
 from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.locations import UNKNOWN, FusedLocation
 from pyasyncopt.ir.operation import Operation, Value
@@ -87,6 +87,7 @@ INLINE_ASM: Final = DIALECT.op(
         "asm_dialect": enums.ASSEMBLY_DIALECT.constraint.optional(),
         "operand_attrs": ARRAY_ATTR.optional(),
     },
+    effects=[Effect(kind, when=lambda op: "has_side_effects" in op.attribute_view) for kind in (WRITE, READ)],
     syntax="(`has_side_effects` $has_side_effects^)? (`is_align_stack` $is_align_stack^)? "
     "(`tail_call_kind` `=` $tail_call_kind^)? (`asm_dialect` `=` $asm_dialect^)? "
     "(`operand_attrs` `=` $operand_attrs^)? attr-dict $asm_string `,` $constraints "
@@ -104,11 +105,11 @@ VA_ARG: Final = DIALECT.op(
 def call_arguments(call: Operation) -> list[Value]:
     """Without the callee and the bundles."""
     operands = call.values_of(call.definition.operands[0])
-    return operands if "callee" in call.attributes or call.definition is CALL_INTRINSIC else operands[1:]
+    return operands if "callee" in call.attribute_view or call.definition is CALL_INTRINSIC else operands[1:]
 
 
 def verify_bundles(op: Operation) -> None:
-    tags = op.attributes.get("op_bundle_tags")
+    tags = op.attribute_view.get("op_bundle_tags")
     given = tags.values if isinstance(tags, ArrayAttr) else ()
     for tag in given:
         if not isinstance(tag, StringAttr):
@@ -119,7 +120,7 @@ def verify_bundles(op: Operation) -> None:
 
 
 def _verify_variadic_type(call: Operation) -> None:
-    if "var_callee_type" not in call.attributes:
+    if "var_callee_type" not in call.attribute_view:
         return
     type, arguments = call.attribute("var_callee_type", TypeAttr).value, call_arguments(call)
     if not types.is_variadic(type):
@@ -130,9 +131,9 @@ def _verify_variadic_type(call: Operation) -> None:
     for index, input in enumerate(inputs):
         if input is not arguments[index].type:
             raise call.error(f"var_callee_type parameter type mismatch: '{input}' != '{arguments[index].type}'")
-    if not call.results and result is not types.VOID:
+    if not call.result_count and result is not types.VOID:
         raise call.error("expected var_callee_type to return void")
-    if call.results and result is not call.result.type:
+    if call.result_count and result is not call.result.type:
         raise call.error(f"var_callee_type return type mismatch: '{result}' != '{call.result.type}'")
 
 
@@ -149,7 +150,7 @@ CALL.verifier(verify_bundles)
 @CALL.symbol_verifier
 def _verify_callee(call: Operation, tables: SymbolTables) -> None:
     _verify_variadic_type(call)
-    reference = call.attributes.get("callee")
+    reference = call.attribute_view.get("callee")
     if not isinstance(reference, SymbolRefAttr):
         _verify_pointer_callee(call)
         return
@@ -168,12 +169,12 @@ def _verify_callee(call: Operation, tables: SymbolTables) -> None:
         raise call.error(f"callee does not have a functional type: '{type}'")
     _verify_arguments(call, type)
     result = types.return_type(type)
-    if not call.results and result is not types.VOID:
+    if not call.result_count and result is not types.VOID:
         raise call.error("expected function call to produce a value")
-    if call.results and result is types.VOID:
+    if call.result_count and result is types.VOID:
         raise call.error("calling function with void result must not produce values")
-    if call.results and result is not call.results[0].type:
-        raise call.error(f"result type mismatch: '{call.results[0].type}' != '{result}'")
+    if call.result_count and result is not call.result.type:
+        raise call.error(f"result type mismatch: '{call.result.type}' != '{result}'")
 
 
 def _verify_arguments(call: Operation, type: Type) -> None:
@@ -181,7 +182,7 @@ def _verify_arguments(call: Operation, type: Type) -> None:
     if not types.is_variadic(type):
         if count != len(inputs):
             raise call.error(f"incorrect number of operands ({count}) for callee (expecting: {len(inputs)})")
-    elif "var_callee_type" not in call.attributes:
+    elif "var_callee_type" not in call.attribute_view:
         raise call.error("missing var_callee_type attribute for vararg call")
     elif count < len(inputs):
         raise call.error(
@@ -218,16 +219,16 @@ def _verify_invoke(op: Operation) -> None:
     if first.definition is not LANDINGPAD:
         raise op.plain_error("first operation in unwind destination should be a llvm.landingpad operation")
     verify_bundles(op)
-    if "callee" not in op.attributes:
+    if "callee" not in op.attribute_view:
         _verify_pointer_callee(op)
 
 
 @LANDINGPAD.verifier
 def _verify_clauses(op: Operation) -> None:
     function = enclosing_function(op)
-    if function is not None and "personality" not in function.attributes:
+    if function is not None and "personality" not in function.attribute_view:
         raise op.plain_error("llvm.landingpad needs to be in a function with a personality")
-    if not op.operands and "cleanup" not in op.attributes:
+    if not op.operands and "cleanup" not in op.attribute_view:
         raise op.plain_error("landingpad instruction expects at least one clause or cleanup attribute")
     for index, clause in enumerate(op.operands):
         if types.ARRAY.matches(clause.type) or clause.defined_by(ZERO) or clause.defined_by(ADDRESSOF):
@@ -250,5 +251,5 @@ def _verify_intrinsic(op: Operation) -> None:
 
 @INLINE_ASM.verifier
 def _verify_assembly(op: Operation) -> None:
-    if op.attributes["tail_call_kind"] is enums.TAIL_CALL.get("musttail"):
+    if op.attribute_view["tail_call_kind"] is enums.TAIL_CALL.get("musttail"):
         raise op.error("tail call kind 'musttail' is not supported by this operation")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from pyasyncopt.dialects.llvm import types
-from pyasyncopt.dialects.llvm.attributes import UNDEF_VALUE, ZERO_VALUE
+from pyasyncopt.dialects.llvm.attributes import POISON_VALUE, UNDEF_VALUE, ZERO_VALUE
 from pyasyncopt.dialects.llvm.constraints import ANY_TOKEN, COMPATIBLE
 from pyasyncopt.dialects.llvm.dialect import DIALECT
 from pyasyncopt.ir.attributes import ArrayAttr, FloatAttr, IntegerAttr, StringAttr
@@ -21,14 +21,19 @@ from pyasyncopt.ir.traits import PURE
 from pyasyncopt.ir.types import I8, INDEX, FloatType, IntegerType, is_signless
 
 
-def _nullary(mnemonic: str, summary: str, type: TypeConstraint) -> OpDef:
-    return DIALECT.op(mnemonic, summary=summary, results={"res": type}, traits=PURE, syntax="attr-dict `:` type($res)")
+def _nullary(mnemonic: str, summary: str, type: TypeConstraint, value: Attribute | None = None) -> OpDef:
+    traits = PURE if value is None else PURE | IS_CONSTANT
+    definition = DIALECT.op(
+        mnemonic, summary=summary, results={"res": type}, traits=traits, syntax="attr-dict `:` type($res)"
+    )
+    definition.constant_value = lambda op: value
+    return definition
 
 
 NONE_TOKEN: Final = _nullary("mlir.none", "The empty token", ANY_TOKEN)
-UNDEF: Final = _nullary("mlir.undef", "A value that may be anything at each use", COMPATIBLE)
-POISON: Final = _nullary("mlir.poison", "A value that must not be relied on", COMPATIBLE)
-ZERO: Final = _nullary("mlir.zero", "The value whose bits are all zero, such as a null pointer", COMPATIBLE)
+UNDEF: Final = _nullary("mlir.undef", "A value that may be anything at each use", COMPATIBLE, UNDEF_VALUE)
+POISON: Final = _nullary("mlir.poison", "A value that must not be relied on", COMPATIBLE, POISON_VALUE)
+ZERO: Final = _nullary("mlir.zero", "The value whose bits are all zero, such as a null pointer", COMPATIBLE, ZERO_VALUE)
 CONSTANT: Final = DIALECT.op(
     "mlir.constant",
     summary="A number, string, vector or aggregate that is given in full",
@@ -39,20 +44,33 @@ CONSTANT: Final = DIALECT.op(
 )
 
 
+def _value_in_result_type(op: Operation) -> Attribute | None:
+    """The attribute's own type may differ, as in `llvm.mlir.constant(1 : index) : i64`."""
+    value, type = op.attribute_view["value"], op.result.type
+    if value.value_type() is type:
+        return value
+    return (
+        IntegerAttr.get(type, value.value) if isinstance(value, IntegerAttr) and isinstance(type, IntegerType) else None
+    )
+
+
+CONSTANT.constant_value = _value_in_result_type
+
+
 def string_type(text: str) -> Type:
     return types.array(I8, len(to_bytes(text)))
 
 
 @ZERO.verifier
 def _verify_zero(op: Operation) -> None:
-    type = op.results[0].type
+    type = op.result.type
     if types.TARGET.matches(type) and not types.is_constant_target(type):
         raise op.error("target extension type does not support zero-initializer")
 
 
 @CONSTANT.verifier
 def _verify_constant(op: Operation) -> None:
-    value, type = op.attributes["value"], op.results[0].type
+    value, type = op.attribute_view["value"], op.result.type
     if isinstance(value, IntegerAttr) and isinstance(type, IntegerType):
         return
     complaint = _complaint(value, type)

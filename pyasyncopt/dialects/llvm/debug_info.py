@@ -44,11 +44,10 @@ def _dwarf_name(prefix: str, noun: str) -> Parameter:
     return Parameter("unsigned", read, lambda name, spelling: name)
 
 
-def _flags(name: str, summary: str, cases: str) -> Parameter:
+def _flags(name: str, summary: str, cases: str, synonyms: dict[str, int]) -> Parameter:
     """`cases` gives the place of each bit. Several flags are written in one string."""
-    bits = {flag: 1 << place for flag, place in numbered(cases).items()}
-    if name == "DIFlags":
-        bits = {"Public": 3, "Zero": 0, "Bit0": 1, "Bit1": 2, **bits}
+    single = {flag: 1 << place for flag, place in numbered(cases).items()}
+    bits = {**synonyms, **single}
     flags = Keywords(name, bits, flags=True, separator="|")
     flags.summary = summary
 
@@ -63,8 +62,10 @@ def _flags(name: str, summary: str, cases: str) -> Parameter:
         return union
 
     def spell(value: int, spelling: Spelling) -> str:
-        text = flags.keywords(value)
-        return quote(text) if "|" in text else text
+        groups = [flag for flag, union in synonyms.items() if union.bit_count() > 1 and value & union == union]
+        rest = value & ~sum(bits[flag] for flag in groups)
+        text = "|".join(groups + [flag for flag, bit in single.items() if rest & bit])
+        return quote(text) if len(groups) + rest.bit_count() > 1 else text
 
     return Parameter(name, read, spell).optional(0)
 
@@ -79,12 +80,14 @@ _FLAGS: Final = _flags(
     ObjectPointer Vector StaticMember LValueReference RValueReference ExportSymbols SingleInheritance
     MultipleInheritance=16 VirtualInheritance=16 IntroducedVirtual=18 BitField NoReturn TypePassByValue=22
     TypePassByReference EnumClass Thunk NonTrivial BigEndian LittleEndian AllCallsDescribed""",
+    {"Zero": 0, "Bit0": 1, "Bit1": 2, "Public": 3},
 )
 _SUBPROGRAM_FLAGS: Final = _flags(
     "DISubprogramFlags",
     "LLVM DISubprogram flags",
     """Virtual PureVirtual LocalToUnit Definition Optimized Pure Elemental Recursive MainSubprogram Deleted
     ObjCDirect=11""",
+    {},
 )
 
 

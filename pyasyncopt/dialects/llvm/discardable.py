@@ -6,7 +6,7 @@ from typing import Final
 
 from pyasyncopt.dialects.llvm import types
 from pyasyncopt.dialects.llvm.dialect import DIALECT
-from pyasyncopt.ir.attributes import UNIT, IntegerAttr, StringAttr, TypeAttr
+from pyasyncopt.ir.attributes import IntegerAttr, StringAttr, TypeAttr, UnitAttr
 from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.quoting import quote
@@ -17,14 +17,16 @@ _PARAMETER_ATTRIBUTES: Final = {
     ("a unit", "pointer"): "noalias readonly* readnone* writeonly* nest* nocapture* nofree* nonnull allocptr*",
     ("a type", "pointer"): "sret* byval* byref* inalloca* preallocated* elementtype",
     ("an integer", "pointer"): "align dereferenceable dereferenceable_or_null alignstack*",
-    ("a unit", "integer"): "signext zeroext allocalign*",
+    ("a unit", "integer"): "signext zeroext",
     ("a unit", ""): "noundef inreg returned*",
+    ("", ""): "allocalign*",
 }
 _KINDS: Final = {
     f"llvm.{name.rstrip('*')}": (kind, described, name.endswith("*"))
     for (kind, described), names in _PARAMETER_ATTRIBUTES.items()
     for name in names.split()
 }
+_CLASSES: Final = {"a unit": UnitAttr, "a type": TypeAttr, "an integer": IntegerAttr}
 _LAYOUT_SPECIFIERS: Final = "eEsSpivfanmFPAG"
 
 
@@ -34,9 +36,7 @@ def _verify_parameter(op: Operation, name: str, attribute: Attribute, type: Type
     kind, described, is_for_arguments = _KINDS[name]
     if is_result and is_for_arguments:
         raise op.plain_error(f"{quote(name)} is not a valid result attribute")
-    if not (
-        attribute is UNIT if kind == "a unit" else isinstance(attribute, TypeAttr if kind == "a type" else IntegerAttr)
-    ):
+    if kind and not isinstance(attribute, _CLASSES[kind]):
         raise op.plain_error(f"{quote(name)} should be {kind} attribute")
     fits = types.is_pointer(type) if described == "pointer" else isinstance(type, IntegerType)
     # A type that is yet to be lowered may still become one that fits.

@@ -176,11 +176,11 @@ def optional_keyword(parser: Parser, enum: DialectEnum, default: str) -> Attribu
 
 def spell_keyword(op: Operation, name: str, enum: DialectEnum, unwritten: str) -> str:
     """The keyword for the property `name` after a space, or nothing."""
-    keyword = enum.keyword(op.attributes[name])
+    keyword = enum.keyword(op.attribute_view[name])
     return "" if keyword == unwritten else " " + keyword
 
 
 def print_attributes(printer: Printer, op: Operation, shown: list[str]) -> None:
     """The attribute dictionary, without fast-math flags that allow nothing."""
-    is_exact = op.attributes.get("fastmathFlags") is EXACT_MATH
+    is_exact = op.attribute_view.get("fastmathFlags") is EXACT_MATH
     printer.optional_attribute_dict(op, [*shown, "fastmathFlags"] if is_exact else shown)

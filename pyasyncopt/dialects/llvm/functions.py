@@ -106,7 +106,7 @@ BLOCKTAG: Final = DIALECT.op(
 
 def declared_type(function: Operation) -> Type:
     """The `!llvm.func` of a function."""
-    return cast(TypeAttr, function.attributes["function_type"]).value
+    return cast(TypeAttr, function.attribute_view["function_type"]).value
 
 
 def enclosing_function(op: Operation) -> Operation | None:
@@ -160,7 +160,7 @@ def _print_function(printer: Printer, op: Operation) -> None:
     printer.write(f"{spell_linkage(op, 'external')}{enums.spell_keyword(op, 'CConv', enums.CONVENTION, 'ccc')} ")
     printer.symbol_name(op.string(SYMBOL_NAME))
     print_signature(printer, op, is_variadic=types.is_variadic(declared_type(op)))
-    if "vscale_range" in op.attributes:
+    if "vscale_range" in op.attribute_view:
         least, most = op.attribute("vscale_range", DialectAttr).parameters
         printer.write(f" vscale_range({least.value}, {most.value})")
     print_comdat(printer, op)
@@ -172,7 +172,7 @@ def _print_function(printer: Printer, op: Operation) -> None:
 
 @FUNC.verifier
 def _verify_function(op: Operation) -> None:
-    linkage = enums.LINKAGE.keyword(op.attributes["linkage"])
+    linkage = enums.LINKAGE.keyword(op.attribute_view["linkage"])
     if linkage == "common":
         raise op.error("functions cannot have 'common' linkage")
     verify_comdat(op)
@@ -180,9 +180,9 @@ def _verify_function(op: Operation) -> None:
         if linkage not in ("external", "extern_weak"):
             raise op.error("external functions must have 'external' or 'extern_weak' linkage")
         return
-    if "no_inline" in op.attributes and "always_inline" in op.attributes:
+    if "no_inline" in op.attribute_view and "always_inline" in op.attribute_view:
         raise op.plain_error("no_inline and always_inline attributes are incompatible")
-    if "optimize_none" in op.attributes and "no_inline" not in op.attributes:
+    if "optimize_none" in op.attribute_view and "no_inline" not in op.attribute_view:
         raise op.error("with optimize_none must also be no_inline")
     marked = [each for each in op.regions[0].walk() if each.definition in _ONE_TO_A_FUNCTION]
     if marked:
@@ -206,7 +206,7 @@ def _verify_exception_types(function: Operation, ops: list[Operation]) -> None:
 def _verify_block_tags(ops: list[Operation]) -> None:
     seen: set[DialectAttr] = set()
     for op in ops:
-        tag = op.attributes.get("tag")
+        tag = op.attribute_view.get("tag")
         if isinstance(tag, DialectAttr):
             if tag in seen:
                 raise op.plain_error(f"duplicate block tag '{tag.parameters[0]}' in the same function: ")
@@ -249,7 +249,7 @@ def _parse_landingpad(parser: Parser, state: OpState) -> None:
 
 @LANDINGPAD.printer
 def _print_landingpad(printer: Printer, op: Operation) -> None:
-    printer.write(" cleanup " if "cleanup" in op.attributes else " ")
+    printer.write(" cleanup " if "cleanup" in op.attribute_view else " ")
     for clause in op.operands:
         printer.write(f"({'filter' if types.ARRAY.matches(clause.type) else 'catch'} {clause.label} : ")
         printer.type(clause.type)

@@ -119,10 +119,10 @@ def _parse_global(parser: Parser, state: OpState) -> None:
 
 @GLOBAL.printer
 def _print_global(printer: Printer, op: Operation) -> None:
-    printer.write(f"{spell_linkage(op)}{' constant' if 'constant' in op.attributes else ''} ")
+    printer.write(f"{spell_linkage(op)}{' constant' if 'constant' in op.attribute_view else ''} ")
     printer.symbol_name(op.string(SYMBOL_NAME))
     printer.write("(")
-    value = op.attributes.get("value")
+    value = op.attribute_view.get("value")
     if value is not None:
         printer.attribute(value)
     printer.write(")")
@@ -134,7 +134,7 @@ def _print_global(printer: Printer, op: Operation) -> None:
 
 def _print_definition(printer: Printer, op: Operation, type: str) -> None:
     printer.write(" : ")
-    printer.attribute(op.attributes[type])
+    printer.attribute(op.attribute_view[type])
     if not op.regions[0].is_empty:
         printer.write(" ")
         printer.region(op.regions[0], entry_arguments=False)
@@ -175,7 +175,7 @@ def _is_zero(value: Attribute) -> bool:
 
 @GLOBAL.verifier
 def _verify_global(op: Operation) -> None:
-    type, value = op.attribute("global_type", TypeAttr).value, op.attributes.get("value")
+    type, value = op.attribute("global_type", TypeAttr).value, op.attribute_view.get("value")
     if not _may_be_global(type):
         raise op.error("expects type to be a valid element type for an LLVM global")
     verify_in_module(op)
@@ -186,13 +186,13 @@ def _verify_global(op: Operation) -> None:
             raise op.error("this target extension type cannot be used in a global")
         if value is not None:
             raise op.error("global with target extension type can only be initialized with zero-initializer")
-    linkage = enums.LINKAGE.keyword(op.attributes["linkage"])
+    linkage = enums.LINKAGE.keyword(op.attribute_view["linkage"])
     if linkage == "common" and value is not None and not _is_zero(value):
         raise op.error("expected zero value for 'common' linkage")
     if linkage == "appending" and not types.ARRAY.matches(type):
         raise op.error("expected array type for 'appending' linkage")
     verify_comdat(op)
-    if "alignment" in op.attributes and op.attribute("alignment", IntegerAttr).unsigned.bit_count() != 1:
+    if "alignment" in op.attribute_view and op.attribute("alignment", IntegerAttr).unsigned.bit_count() != 1:
         raise op.plain_error("alignment attribute is not a power of 2")
 
 
@@ -212,7 +212,7 @@ def _verify_initializer(op: Operation) -> None:
     if returned[0] is not type:
         raise op.error(f"initializer region type '{returned[0]}' does not match global type '{type}'")
     _verify_no_effects(op, "ops with side effects not allowed in global initializers")
-    if "value" in op.attributes:
+    if "value" in op.attribute_view:
         raise op.error("cannot have both initializer value and region")
 
 
@@ -220,7 +220,7 @@ def _verify_initializer(op: Operation) -> None:
 def _verify_alias(op: Operation) -> None:
     if not _may_be_global(op.attribute("alias_type", TypeAttr).value):
         raise op.error("expects type to be a valid element type for an LLVM global alias")
-    linkage = enums.LINKAGE.keyword(op.attributes["linkage"])
+    linkage = enums.LINKAGE.keyword(op.attribute_view["linkage"])
     if linkage in ("appending", "common", "extern_weak"):
         raise op.error(
             f"'{linkage}' linkage not supported in aliases, available options: {_DEFINING_LINKAGES}, "
@@ -238,7 +238,7 @@ def _verify_aliasee(op: Operation) -> None:
 
 @IFUNC.verifier
 def _verify_ifunc(op: Operation) -> None:
-    linkage = enums.LINKAGE.keyword(op.attributes["linkage"])
+    linkage = enums.LINKAGE.keyword(op.attribute_view["linkage"])
     if linkage in ("appending", "common", "extern_weak", "available_externally"):
         raise op.error(
             f"'{linkage}' linkage not supported in ifuncs, available options: {_DEFINING_LINKAGES}, or external linkage"
@@ -248,7 +248,7 @@ def _verify_ifunc(op: Operation) -> None:
 def _aliased_symbol(alias: Operation) -> SymbolRefAttr | None:
     """What the alias is simply the address of."""
     address = alias.body.terminator.operands[0].op
-    found = None if address is None else address.attributes.get("global_name")
+    found = None if address is None else address.attribute_view.get("global_name")
     return found if isinstance(found, SymbolRefAttr) else None
 
 
@@ -264,7 +264,10 @@ def _verify_resolver(op: Operation, tables: SymbolTables) -> None:
         resolver = tables.lookup(op, reference)
     if resolver is None or resolver.definition is not FUNC:
         raise op.error("must have a function resolver")
-    if resolver.regions[0].is_empty or enums.LINKAGE.keyword(resolver.attributes["linkage"]) == "available_externally":
+    if (
+        resolver.regions[0].is_empty
+        or enums.LINKAGE.keyword(resolver.attribute_view["linkage"]) == "available_externally"
+    ):
         raise op.error("resolver must be a definition")
     if not types.is_pointer(types.return_type(declared_type(resolver))):
         raise op.error("resolver must return a pointer")

@@ -52,10 +52,10 @@ def parse_linkage(parser: Parser, state: OpState) -> None:
 
 
 def spell_linkage(op: Operation, unwritten: str = "") -> str:
-    unnamed = op.attributes.get("unnamed_addr")
+    unnamed = op.attribute_view.get("unnamed_addr")
     words = [
-        enums.VISIBILITY.keyword(op.attributes["visibility_"]),
-        "thread_local" if "thread_local_" in op.attributes and op.definition.is_property("thread_local_") else "",
+        enums.VISIBILITY.keyword(op.attribute_view["visibility_"]),
+        "thread_local" if "thread_local_" in op.attribute_view and op.definition.is_property("thread_local_") else "",
         "" if unnamed is None else enums.UNNAMED_ADDRESS.keyword(unnamed),
     ]
     linkage = enums.spell_keyword(op, "linkage", enums.LINKAGE, unwritten)
@@ -71,12 +71,12 @@ def parse_comdat(parser: Parser, state: OpState) -> None:
 
 
 def print_comdat(printer: Printer, op: Operation) -> None:
-    if "comdat" in op.attributes:
-        printer.write(f" comdat({op.attributes['comdat']})")
+    if "comdat" in op.attribute_view:
+        printer.write(f" comdat({op.attribute_view['comdat']})")
 
 
 def verify_comdat(op: Operation) -> None:
-    if "comdat" in op.attributes:
+    if "comdat" in op.attribute_view:
         selector = SymbolTables().lookup(op, op.attribute("comdat", SymbolRefAttr))
         if selector is None or selector.definition is not COMDAT_SELECTOR:
             raise op.plain_error("expected comdat symbol")

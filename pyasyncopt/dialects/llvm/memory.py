@@ -27,7 +27,7 @@ from pyasyncopt.ir.constraints import (
     TypeConstraint,
     any_of,
 )
-from pyasyncopt.ir.declarations import ALLOCATE, Effect, Variadic
+from pyasyncopt.ir.declarations import ALLOCATE, READ, WRITE, Effect, Variadic
 from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.rules import type_follows
@@ -55,7 +55,7 @@ ALLOCA: Final = DIALECT.op(
 
 def element_of(op: Operation) -> Type:
     """What an `alloca` allocates, or a `getelementptr` indexes."""
-    return cast(TypeAttr, op.attributes["elem_type"]).value
+    return cast(TypeAttr, op.attribute_view["elem_type"]).value
 
 
 # alloca ::= `inalloca`? ssa-use `x` type attribute-dict? `:` function-type
@@ -85,9 +85,9 @@ def _parse_alloca(parser: Parser, state: OpState) -> None:
 
 @ALLOCA.printer
 def _print_alloca(printer: Printer, op: Operation) -> None:
-    printer.write(f"{' inalloca' if 'inalloca' in op.attributes else ''} {op.operands[0].label} x ")
+    printer.write(f"{' inalloca' if 'inalloca' in op.attribute_view else ''} {op.operands[0].label} x ")
     printer.type(element_of(op))
-    is_aligned = "alignment" in op.attributes and op.integer("alignment") != 0
+    is_aligned = "alignment" in op.attribute_view and op.integer("alignment") != 0
     printer.optional_attribute_dict(op, ["elem_type", "inalloca", "" if is_aligned else "alignment"])
     printer.write(" : ")
     printer.functional_type(op.operand_types, op.result_types)
@@ -136,7 +136,7 @@ GETELEMENTPTR: Final = DIALECT.op(
 
 @GETELEMENTPTR.verifier
 def _verify_indices(op: Operation) -> None:
-    indices = cast(DenseArrayAttr, op.attributes["rawConstantIndices"]).values
+    indices = cast(DenseArrayAttr, op.attribute_view["rawConstantIndices"]).values
     if indices.count(DYNAMIC_INDEX) != len(op.operands) - 1:
         raise op.error("expected as many dynamic indices as specified in 'rawConstantIndices'")
     if op.integer("noWrapFlags") == NO_WRAP.cases["inbounds_flag"]:
@@ -170,12 +170,21 @@ _SCOPE: Final = "(`syncscope` `(` $syncscope^ `)`)?"
 _ATOMIC: Final = f"(`atomic` {_SCOPE} $ordering^)?"
 _IN_GROUP: Final = "(`invariant_group` $invariantGroup^)?"
 
+
+def _is_ordered(op: Operation) -> bool:
+    """A volatile or atomic access keeps its place among all others."""
+    return "volatile_" in op.attribute_view or not _is_weaker(op, "ordering", "monotonic")
+
+
+_IF_ORDERED: Final = [Effect(WRITE, when=_is_ordered), Effect(READ, when=_is_ordered)]
+
 LOAD: Final = DIALECT.op(
     "load",
     summary="Reads through a pointer",
     operands={"addr": ANY_POINTER},
     results={"res": LOADABLE},
     properties={**_PLAIN_ACCESS, "invariant": UNIT_ATTR, **DEREFERENCEABLE},
+    effects=[Effect(READ, "addr"), *_IF_ORDERED],
     syntax=f"{_VOLATILE} $addr {_ATOMIC} (`invariant` $invariant^)? {_IN_GROUP} "
     "(`dereferenceable` `` $dereferenceable^)? attr-dict `:` qualified(type($addr)) `->` type($res)",
 )
@@ -184,6 +193,7 @@ STORE: Final = DIALECT.op(
     summary="Writes through a pointer",
     operands={"value": LOADABLE, "addr": ANY_POINTER},
     properties=_PLAIN_ACCESS,
+    effects=[Effect(WRITE, "addr"), *_IF_ORDERED],
     syntax=f"{_VOLATILE} $value `,` $addr {_ATOMIC} {_IN_GROUP} attr-dict `:` type($value) `,` qualified(type($addr))",
 )
 
@@ -196,23 +206,23 @@ def _suits_atomics(type: Type) -> bool:
 
 
 def _verify_access(op: Operation, type: Type, wrong_way: str) -> None:
-    ordering = op.attributes["ordering"]
+    ordering = op.attribute_view["ordering"]
     if ordering is NOT_ATOMIC:
-        if len(op.attributes) > 1 and "syncscope" in op.attributes:
+        if len(op.attribute_view) > 1 and "syncscope" in op.attribute_view:
             raise op.error("expected syncscope to be null for non-atomic access")
         return
     if not _suits_atomics(type):
         raise op.error(f"unsupported type '{type}' for atomic access")
     if ORDERING.keyword(ordering) in (wrong_way, "acq_rel"):
         raise op.error(f"unsupported ordering '{ORDERING.keyword(ordering)}'")
-    if "alignment" not in op.attributes:
+    if "alignment" not in op.attribute_view:
         raise op.error("expected alignment for atomic access")
 
 
 @LOAD.verifier
 def _verify_load(op: Operation) -> None:
-    type = op.results[0].type
-    if len(op.attributes) > 1 and "dereferenceable" in op.attributes and not types.is_pointer(type):
+    type = op.result.type
+    if len(op.attribute_view) > 1 and "dereferenceable" in op.attribute_view and not types.is_pointer(type):
         raise op.error("expected op to return a single LLVM pointer type")
     _verify_access(op, type, "release")
 
@@ -274,7 +284,7 @@ def _is_weaker(op: Operation, name: str, ordering: str) -> bool:
 
 @ATOMICRMW.verifier
 def _verify_update(op: Operation) -> None:
-    type, operation = op.operands[1].type, ATOMIC_OPERATION.keyword(op.attributes["bin_op"])
+    type, operation = op.operands[1].type, ATOMIC_OPERATION.keyword(op.attribute_view["bin_op"])
     if operation.startswith("f"):
         if types.is_vector(type) and not types.is_float(element_type(type)):
             raise op.error("expected LLVM IR floating point type for vector element")
@@ -295,7 +305,7 @@ def _verify_exchange(op: Operation) -> None:
         raise op.error("unexpected LLVM IR type")
     if _is_weaker(op, "success_ordering", "monotonic") or _is_weaker(op, "failure_ordering", "monotonic"):
         raise op.error("ordering must be at least 'monotonic'")
-    if ORDERING.keyword(op.attributes["failure_ordering"]) in ("release", "acq_rel"):
+    if ORDERING.keyword(op.attribute_view["failure_ordering"]) in ("release", "acq_rel"):
         raise op.error("failure ordering cannot be 'release' or 'acq_rel'")
 
 

@@ -22,7 +22,7 @@ VOID: Final = DIALECT.type("void").get()
 TOKEN: Final = DIALECT.type("token").get()
 LABEL: Final = DIALECT.type("label").get()
 METADATA: Final = DIALECT.type("metadata").get()
-PPC_FP128: Final = DIALECT.type("ppc_fp128").get()
+PPC_FP128: Final = DIALECT.type("ppc_fp128", traits=VECTOR_ELEMENT).get()
 X86_AMX: Final = DIALECT.type("x86_amx").get()
 
 _FLOATS: Final = frozenset([FloatType.get(name) for name in ("bf16", "f16", "f32", "f64", "f80", "f128")])

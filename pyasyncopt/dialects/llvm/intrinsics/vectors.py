@@ -103,10 +103,6 @@ STEPVECTOR: Final = intrinsic(
 )
 
 
-def _length(type: Type) -> int:
-    return type.element_count if isinstance(type, VectorType) else 0
-
-
 def _fits(part: Type, whole: Type) -> bool:
     return types.is_scalable(whole) or not types.is_scalable(part)
 
@@ -149,8 +145,8 @@ VECTOR_EXTRACT: Final = intrinsic(
 
 
 def _is_twice_as_long(op: Operation) -> bool:
-    half, whole = op.operands[0].type, op.result.type
-    return _length(whole) == 2 * _length(half) and types.is_scalable(whole) == types.is_scalable(half)
+    half = cast(VectorType, op.operands[0].type)
+    return op.result.type is VectorType.get([2 * half.shape[0]], half.element, list(half.scalable))
 
 
 INTERLEAVE2: Final = intrinsic(
