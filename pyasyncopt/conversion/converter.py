@@ -13,9 +13,8 @@ from pyasyncopt.conversion.casts import CAST, discard, reconcile
 from pyasyncopt.conversion.types import TypeConverter
 from pyasyncopt.ir.builder import Builder
 from pyasyncopt.ir.cloning import clone_op
-from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.diagnostics import error_at
-from pyasyncopt.ir.interned import Attribute, Type
+from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.locations import UNKNOWN, Location
 from pyasyncopt.ir.operation import Block, Operation, Value
 from pyasyncopt.ir.symbols import SymbolTables
@@ -59,13 +58,6 @@ class Converter(Builder):
         copy = self.insert(clone_op(op, mapping))
         self.created += copy.walk()[1:]
         return copy
-
-    def emit(
-        self, definition: OpDef, operands: list[Value], type: Type, attributes: dict[str, Attribute] | None = None
-    ) -> Value:
-        """A quick `create`, for an op with one result and no segments. It takes over the list and the dictionary."""
-        op = Operation(definition, self.location, operands, [type], {} if attributes is None else attributes)
-        return self.insert(op).results[0]
 
     # Replacing
 
@@ -138,8 +130,10 @@ class Converter(Builder):
     def converted(self, value: Value) -> Value | None:
         """`value` in its new type, if it has one."""
         type = self.types.convert(value.type)
-        if type is None:
-            return None
+        return None if type is None else self.as_type(value, type)
+
+    def as_type(self, value: Value, type: Type) -> Value:
+        """What stands for `value` now, cast to `type` if need be."""
         latest = self.latest(value)
         if latest.type is type:
             return latest
@@ -212,7 +206,7 @@ class Converter(Builder):
         found = self._in_old_type.get(latest)
         if found is None or found.type is not value.type:
             whole = self.converted(latest) if latest in self._pieces else None
-            source = latest if whole is None else whole
+            source = found or whole or latest
             inputs = self._pieces.get(source, [source]).copy()
             found = self._in_old_type[latest] = self._cast(inputs, value.type, source, value.location)
         return found

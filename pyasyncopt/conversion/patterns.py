@@ -20,13 +20,20 @@ class Patterns:
     """A pattern is given an op, its operands in their new types, and a `Converter` that stands ahead of the op.
 
     It replaces or changes the op and returns True, or else changes nothing: there is no rollback. The patterns of an
-    op are tried in the order they were added. `otherwise` is for the ops that have none.
+    op are tried in the order they were added. `otherwise` is for the ops that have none, and `only` picks the
+    kinds of op that get any.
     """
 
-    def __init__(self, *parts: Patterns, otherwise: ConversionPattern | None = None) -> None:
+    def __init__(
+        self, *parts: Patterns, otherwise: ConversionPattern | None = None, only: Callable[[OpDef], bool] | None = None
+    ) -> None:
         self._by_op: dict[OpDef, list[ConversionPattern]] = {}
-        self._parts = parts
+        self._parts = list(parts)
+        self._only = only
         self._otherwise = otherwise
+
+    def include(self, part: Patterns) -> None:
+        self._parts.append(part)
 
     def add(self, definition: OpDef, pattern: ConversionPattern) -> None:
         self._by_op.setdefault(definition, []).append(pattern)
@@ -42,6 +49,8 @@ class Patterns:
         return register
 
     def for_op(self, definition: OpDef) -> list[ConversionPattern]:
+        if self._only is not None and not self._only(definition):
+            return []
         found = self._by_op.get(definition, []).copy()
         for part in self._parts:
             found += part.for_op(definition)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from pyasyncopt.conversion.converter import Converter
 from pyasyncopt.conversion.types import TypeConverter
 from pyasyncopt.ir.attributes import TypeAttr
-from pyasyncopt.ir.operation import NO_BLOCKS, NO_REGIONS, Operation, Region, Value
+from pyasyncopt.ir.interned import Type
+from pyasyncopt.ir.operation import NO_BLOCKS, NO_REGIONS, Operation, Region, Value, types_of
 from pyasyncopt.ir.traits import FUNCTION
 from pyasyncopt.ir.types import FunctionType
 
@@ -29,6 +30,8 @@ def retype(op: Operation, operands: list[Value], converter: Converter) -> bool:
         return False
     if any(types.convert_all(block.argument_types) is None for block in blocks):
         return False
+    if not _takes(op, types_of(operands), results):
+        return False
     for block in blocks:
         converter.convert_block(block)
     if signature is not None:
@@ -44,6 +47,15 @@ def retype(op: Operation, operands: list[Value], converter: Converter) -> bool:
         region.take_blocks(op.regions[index])
     op.block.insert(new, op)
     return converter.replace(op, new.results)
+
+
+def _takes(op: Operation, operands: list[Type], results: list[Type]) -> bool:
+    """Whether the constraints of `op` allow these types."""
+    for group in op.definition.operands + op.definition.results:
+        start, end = op.bounds(group)
+        if not all(map(group.constraint.accepts, (results if group.is_result else operands)[start:end])):
+            return False
+    return True
 
 
 def convert_function_type(type: FunctionType, types: TypeConverter) -> FunctionType | None:

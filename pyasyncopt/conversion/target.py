@@ -20,8 +20,8 @@ class Target:
     """Sorts ops into the `legal` and the `illegal`, by their `OpDef` or by the name of their dialect.
 
     What is said of an `OpDef` comes first. An op under `legal_if` is legal where its test holds, and illegal
-    elsewhere. `others` is such a test for all the ops that are not named. Without it they are converted where a fold
-    or a pattern applies, and otherwise left.
+    elsewhere. An `unknown` one is converted where a fold or a pattern applies, and otherwise left. So are the ops that
+    are not named, unless `others` says whether they are legal, or is a test that does.
     """
 
     def __init__(
@@ -29,22 +29,27 @@ class Target:
         legal: Sequence[OpDef | str] = (),
         illegal: Sequence[OpDef | str] = (),
         legal_if: dict[OpDef | str, LegalityTest] | None = None,
-        others: LegalityTest | None = None,
+        others: LegalityTest | bool | None = None,
+        unknown: Sequence[OpDef | str] = (),
     ) -> None:
         self._rules: dict[OpDef | str, tuple[int, LegalityTest | None]] = {}
+        for key in unknown:
+            self._rules[key] = (UNKNOWN, None)
         for key in legal:
             self._rules[key] = (LEGAL, None)
         for key in illegal:
             self._rules[key] = (ILLEGAL, None)
         for key, test in (legal_if or {}).items():
             self._rules[key] = (ILLEGAL, test)
-        self._others = others
+        self._others: tuple[int, LegalityTest | None] = (UNKNOWN, None)
+        if isinstance(others, bool):
+            self._others = (LEGAL if others else ILLEGAL, None)
+        elif others is not None:
+            self._others = (ILLEGAL, others)
 
     def rule_for(self, definition: OpDef) -> tuple[int, LegalityTest | None]:
         """The legality of such ops, and the test that makes one legal all the same."""
         if definition in self._rules:
             return self._rules[definition]
         dialect = definition.name.partition(".")[0]
-        if dialect in self._rules:
-            return self._rules[dialect]
-        return (UNKNOWN if self._others is None else ILLEGAL), self._others
+        return self._rules.get(dialect, self._others)

@@ -158,5 +158,12 @@ class Builder:
         """See `make_op`."""
         return self.insert(make_op(definition, self.location, operands, result_types, attributes, successors))
 
+    def emit(
+        self, definition: OpDef, operands: list[Value], type: Type, attributes: dict[str, Attribute] | None = None
+    ) -> Value:
+        """A quick `create`, for an op with one result and no segments. It takes over the list and the dictionary."""
+        op = Operation(definition, self.location, operands, [type], {} if attributes is None else attributes)
+        return self.insert(op).results[0]
+
     def clone(self, op: Operation, mapping: dict[Value, Value]) -> Operation:
         return self.insert(clone_op(op, mapping))

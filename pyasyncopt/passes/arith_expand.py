@@ -6,8 +6,8 @@ from pyasyncopt.conversion.driver import convert
 from pyasyncopt.conversion.patterns import Patterns
 from pyasyncopt.conversion.target import Target
 from pyasyncopt.dialects import arith
-from pyasyncopt.dialects.arith.lowering.expansion import DIVISIONS, EXPANDED, EXTREMES
-from pyasyncopt.dialects.arith.lowering.narrow_floats import E2M1, E8M0, NARROW_CASTS
+from pyasyncopt.dialects.arith.expansion import DIVISIONS, EXPANDED, EXTREMES
+from pyasyncopt.dialects.arith.expansion.narrow_floats import E2M1, E8M0, NARROW_CASTS
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.shaped import element_type
 from pyasyncopt.ir.types import BF16, F32

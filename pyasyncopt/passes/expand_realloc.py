@@ -5,7 +5,7 @@ from __future__ import annotations
 from pyasyncopt.conversion.driver import convert
 from pyasyncopt.conversion.target import Target
 from pyasyncopt.dialects import memref
-from pyasyncopt.dialects.memref.lowering.expansion import EXPANSIONS
+from pyasyncopt.dialects.memref.expansion import EXPANSIONS
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.passes.context import PassContext
 

@@ -11,15 +11,15 @@ from typing import Final
 from pyasyncopt.dialects import arith, memref
 from pyasyncopt.dialects.affine.rewrites.building import apply_folded
 from pyasyncopt.dialects.common.mixed_indices import Mixed
-from pyasyncopt.dialects.memref.layout import has_identity_layout, is_strided, ranked_type
-from pyasyncopt.dialects.memref.lowering.metadata import (
+from pyasyncopt.dialects.memref.expansion.metadata import (
     RESOLVERS,
     Metadata,
+    as_reinterpret_cast,
     extract,
-    fit_to_type,
     known_metadata,
     reinterpret,
 )
+from pyasyncopt.dialects.memref.layout import has_identity_layout, is_strided, ranked_type
 from pyasyncopt.dialects.memref.rewrites.retyping import index_lists
 from pyasyncopt.ir.affine_expr import AffineExpr
 from pyasyncopt.ir.attributes import DYNAMIC
@@ -35,11 +35,10 @@ def run(op: Operation, context: PassContext) -> None:
 
 
 def _reinterpret_view(op: Operation, rewriter: Rewriter) -> bool:
-    if not is_strided(op.operands[0].type) or not is_strided(op.result.type):
-        return False
-    view = fit_to_type(RESOLVERS[op.definition](rewriter, op), ranked_type(op.result))
-    rewriter.replace(op, [reinterpret(rewriter, op.result.type, view)])
-    return True
+    view = as_reinterpret_cast(rewriter, op)
+    if view is not None:
+        rewriter.replace(op, [view])
+    return view is not None
 
 
 def _point_at_source(op: Operation, rewriter: Rewriter) -> bool:

@@ -50,6 +50,11 @@ class PassDef:
         return self._function
 
 
+_INDEX_WIDTH: Final = Option(
+    "index-bitwidth", 0, "Bits of an index; 0 for those of the data layout, or 64", kind=UNSIGNED
+)
+_REASSOCIATION: Final = Option("reassociate-fp-reductions", False, "Let LLVM reorder the reductions of float vectors")
+
 _BUILT_IN: Final = [
     PassDef(
         "canonicalize",
@@ -116,6 +121,66 @@ _BUILT_IN: Final = [
         "expand-strided-metadata",
         "ExpandStridedMetadataPass",
         "Turn subviews and regroupings into reinterpret_casts with computed offsets and strides",
+    ),
+    PassDef("convert-arith-to-llvm", "ArithToLLVMConversionPass", "Lower arith ops to llvm", [_INDEX_WIDTH]),
+    PassDef(
+        "convert-async-to-llvm",
+        "ConvertAsyncToLLVMPass",
+        "Lower coroutines to LLVM's, and the runtime's ops to calls of its library",
+        anchor=MODULE,
+    ),
+    PassDef(
+        "convert-cf-to-llvm",
+        "ConvertControlFlowToLLVMPass",
+        "Lower branches and assertions to llvm",
+        [_INDEX_WIDTH],
+        anchor=MODULE,
+    ),
+    PassDef(
+        "convert-func-to-llvm",
+        "ConvertFuncToLLVMPass",
+        "Lower functions, calls and returns to llvm",
+        [_INDEX_WIDTH, Option("use-bare-ptr-memref-call-conv", False, "Pass each memref, all static, as one pointer")],
+        anchor=MODULE,
+    ),
+    PassDef("convert-index-to-llvm", "ConvertIndexToLLVMPass", "Lower index ops to llvm", [_INDEX_WIDTH]),
+    PassDef("convert-math-to-libm", "ConvertMathToLibmPass", "Lower math ops to calls of the C library", anchor=MODULE),
+    PassDef(
+        "convert-math-to-llvm",
+        "ConvertMathToLLVMPass",
+        "Lower math ops to LLVM's intrinsics",
+        [Option("approximate-log1p", True, "Compute log1p(x) as log(1 + x)")],
+    ),
+    PassDef("convert-ub-to-llvm", "UBToLLVMConversionPass", "Lower ub ops to llvm", [_INDEX_WIDTH]),
+    PassDef("convert-vector-to-llvm", "ConvertVectorToLLVMPass", "Lower vector ops to llvm", [_REASSOCIATION]),
+    PassDef(
+        "finalize-memref-to-llvm",
+        "FinalizeMemRefToLLVMConversionPass",
+        "Lower memref ops to llvm, apart from subviews and regroupings",
+        [
+            _INDEX_WIDTH,
+            Option("use-aligned-alloc", False, "Allocate with aligned_alloc, not malloc"),
+            Option("use-generic-functions", False, "Call _mlir_memref_to_llvm_alloc and its like, not the C library"),
+        ],
+        anchor=MODULE,
+    ),
+    PassDef(
+        "convert-to-llvm",
+        "ConvertToLLVMPass",
+        "Apply every dialect's lowering to llvm at once",
+        [
+            Option("filter-dialects", "", "The only dialects to lower", kind=LIST),
+            Option("allow-pattern-rollback", True, "Accepted for mlir-opt's sake; the result is the same"),
+            Option("dynamic", False, "Accepted for mlir-opt's sake; the result is the same"),
+        ],
+    ),
+    PassDef("lower-to-llvm", "LowerToLLVMPass", "Lower a CPU program all the way, for mlir-runner", anchor=MODULE),
+    PassDef(
+        "test-lower-to-llvm",
+        "LowerToLLVMPass",
+        "The same as -lower-to-llvm, by the name that LLVM's tests use",
+        [Option("reassociate-fp-reductions", False, "Accepted for mlir-opt's sake; reductions keep their order")],
+        anchor=MODULE,
     ),
     PassDef("reconcile-unrealized-casts", "ReconcileUnrealizedCastsPass", "Remove conversion casts that cancel out"),
     PassDef("strip-debuginfo", "StripDebugInfo", "Make every location unknown"),

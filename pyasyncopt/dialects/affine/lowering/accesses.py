@@ -6,7 +6,7 @@ from typing import Final
 
 from pyasyncopt.conversion.converter import Converter
 from pyasyncopt.conversion.patterns import Patterns
-from pyasyncopt.dialects import affine, memref
+from pyasyncopt.dialects import affine, memref, vector
 from pyasyncopt.dialects.affine.dialect import map_of
 from pyasyncopt.dialects.affine.lowering.expressions import expand_map
 from pyasyncopt.ir.operation import Operation, Value
@@ -17,6 +17,8 @@ _COUNTERPARTS: Final = {
     affine.LOAD: memref.LOAD,
     affine.STORE: memref.STORE,
     affine.PREFETCH: memref.PREFETCH,
+    affine.VECTOR_LOAD: vector.LOAD,
+    affine.VECTOR_STORE: vector.STORE,
 }
 
 

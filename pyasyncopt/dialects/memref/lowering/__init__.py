@@ -1,1 +1,13 @@
-"""How `memref` ops become simpler ones, and then ops of `llvm`."""
+"""`memref` ops as ops of `llvm`, on the descriptors that stand for memrefs."""
+
+from typing import Final
+
+from pyasyncopt.conversion.patterns import Patterns
+from pyasyncopt.dialects.llvm.lowering import TO_LLVM
+from pyasyncopt.dialects.memref.lowering.accesses import ACCESSES
+from pyasyncopt.dialects.memref.lowering.allocation import ALLOCATIONS
+from pyasyncopt.dialects.memref.lowering.queries import QUERIES
+from pyasyncopt.dialects.memref.lowering.views import VIEWS
+
+PATTERNS: Final = Patterns(ACCESSES, ALLOCATIONS, QUERIES, VIEWS)
+TO_LLVM.include(PATTERNS)

@@ -1,4 +1,4 @@
-"""Spells out `memref.reshape` and `memref.realloc` with other `memref` ops."""
+"""Spells out views and `memref.realloc` with simpler `memref` ops."""
 
 from __future__ import annotations
 
@@ -9,8 +9,8 @@ from pyasyncopt.conversion.patterns import Patterns
 from pyasyncopt.dialects import arith, memref, scf
 from pyasyncopt.dialects.arith.building import binary
 from pyasyncopt.dialects.common.mixed_indices import Mixed, split_mixed
+from pyasyncopt.dialects.memref.expansion.metadata import RESOLVERS, Metadata, as_reinterpret_cast, reinterpret
 from pyasyncopt.dialects.memref.layout import ranked_type, with_strides
-from pyasyncopt.dialects.memref.lowering.metadata import Metadata, reinterpret
 from pyasyncopt.dialects.scf.iteration import as_value
 from pyasyncopt.ir.attributes import DYNAMIC, i64_array
 from pyasyncopt.ir.interned import Attribute
@@ -19,6 +19,12 @@ from pyasyncopt.ir.shaped import MemRefType
 from pyasyncopt.ir.types import INDEX
 
 EXPANSIONS: Final = Patterns()
+
+
+@EXPANSIONS.converts(*RESOLVERS)
+def _view(op: Operation, operands: list[Value], converter: Converter) -> bool:
+    view = as_reinterpret_cast(converter, op)
+    return view is not None and converter.replace_by(op, view)
 
 
 @EXPANSIONS.converts(memref.RESHAPE)

@@ -10,7 +10,7 @@ from pyasyncopt.dialects.affine.rewrites.building import apply_folded
 from pyasyncopt.dialects.common.mixed_indices import Mixed, mixed_values, split_mixed
 from pyasyncopt.dialects.common.reassociation import groups_of
 from pyasyncopt.dialects.common.slices import INDEX_LISTS
-from pyasyncopt.dialects.memref.layout import ranked_type, strides_of
+from pyasyncopt.dialects.memref.layout import is_strided, ranked_type, strides_of
 from pyasyncopt.dialects.memref.rewrites.retyping import index_lists
 from pyasyncopt.dialects.memref.slices import dropped_dims
 from pyasyncopt.ir.affine_expr import AffineExpr
@@ -130,7 +130,15 @@ def _of_collapse(builder: Builder, op: Operation) -> Metadata:
     return source._replace(sizes=sizes, strides=strides)
 
 
-def fit_to_type(view: Metadata, type: MemRefType) -> Metadata:
+def as_reinterpret_cast(builder: Builder, view: Operation) -> Value | None:
+    """For one of the `RESOLVERS`' ops. None unless it is strided."""
+    if not is_strided(view.operands[0].type) or not is_strided(view.result.type):
+        return None
+    type = ranked_type(view.result)
+    return reinterpret(builder, type, _fit_to_type(RESOLVERS[view.definition](builder, view), type))
+
+
+def _fit_to_type(view: Metadata, type: MemRefType) -> Metadata:
     """Where the type has a number, that is what holds."""
     strides, offset = strides_of(type)
 

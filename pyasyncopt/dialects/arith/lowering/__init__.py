@@ -1,1 +1,0 @@
-"""How `arith` ops become simpler ones, and then ops of `llvm`."""

@@ -1,0 +1,62 @@
+"""`cf` ops as ops of `llvm`. A branch gives the blocks that it leads to their new types."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from pyasyncopt.conversion.converter import Converter
+from pyasyncopt.conversion.patterns import Patterns
+from pyasyncopt.dialects import cf, llvm
+from pyasyncopt.dialects.llvm.lowering import TO_LLVM
+from pyasyncopt.dialects.llvm.lowering.symbols import call_function, string_constant
+from pyasyncopt.ir.branches import allows_branches
+from pyasyncopt.ir.elements import DenseElementsAttr
+from pyasyncopt.ir.operation import NO_REGIONS, Block, Operation, Value
+from pyasyncopt.ir.shaped import VectorType
+
+PATTERNS: Final = Patterns()
+TO_LLVM.include(PATTERNS)
+
+_COUNTERPARTS: Final = {cf.BR: llvm.BR, cf.COND_BR: llvm.COND_BR, cf.SWITCH: llvm.SWITCH}
+
+
+@PATTERNS.converts(*_COUNTERPARTS)
+def _branch(op: Operation, operands: list[Value], converter: Converter) -> bool:
+    for block in op.successors:
+        converter.convert_block(block)  # which cannot fail, as the operands for it have new types
+    attributes = op.attributes.copy()
+    cases = attributes.get("case_values")
+    if isinstance(cases, DenseElementsAttr) and op.definition is cf.SWITCH:
+        values = cf.case_values(op)
+        attributes["case_values"] = DenseElementsAttr.get(VectorType.get([len(values)], operands[0].type), values)
+    kind = _COUNTERPARTS[op.definition]
+    converter.insert(Operation(kind, op.location, operands, [], attributes, NO_REGIONS, op.successors.copy()))
+    return converter.erase(op)
+
+
+@PATTERNS.converts(cf.ASSERT)
+def _assert(op: Operation, operands: list[Value], converter: Converter) -> bool:
+    """A failure prints the message and aborts."""
+    if not allows_branches(op.block.region):
+        return False
+    rest = _cut_after(op)
+    failure = op.block.region.add_block()
+    converter.create(llvm.COND_BR, operands, [], successors=[rest, failure])
+    converter.move_to_end(failure)
+    call_function(converter, "puts", [string_constant(converter, "assert_msg", op.string("msg"))], [])
+    call_function(converter, "abort", [], [])
+    converter.create(llvm.UNREACHABLE, [], [])
+    return converter.erase(op)
+
+
+def _cut_after(op: Operation) -> Block:
+    """The block of what follows. The first assertion cuts for all in its block, so that each op moves only once."""
+    block = op.block
+    if op.next is not None:
+        for later in reversed(block.ops):
+            if later.definition is cf.ASSERT:
+                block.split_before(later.next)
+            if later is op:
+                break
+    assert block.next is not None
+    return block.next

@@ -1,0 +1,12 @@
+"""`-convert-func-to-llvm`: turns functions, calls and returns into ops of `llvm`."""
+
+from __future__ import annotations
+
+from pyasyncopt.dialects.func.lowering import PATTERNS
+from pyasyncopt.dialects.llvm.lowering import convert_to_llvm
+from pyasyncopt.ir.operation import Operation
+from pyasyncopt.passes.context import PassContext
+
+
+def run(op: Operation, context: PassContext) -> None:
+    context.changed = convert_to_llvm(op, PATTERNS, context.options)

@@ -1,0 +1,13 @@
+"""`-convert-index-to-llvm`: turns `index` ops into ops of `llvm`."""
+
+from __future__ import annotations
+
+from pyasyncopt.conversion.target import Target
+from pyasyncopt.dialects.index.lowering import PATTERNS
+from pyasyncopt.dialects.llvm.lowering import convert_to_llvm
+from pyasyncopt.ir.operation import Operation
+from pyasyncopt.passes.context import PassContext
+
+
+def run(op: Operation, context: PassContext) -> None:
+    context.changed = convert_to_llvm(op, PATTERNS, context.options, Target(legal=["llvm"], illegal=["index"]))
