@@ -11,6 +11,7 @@ from typing import Final
 from pyasyncopt.dialects import arith, memref
 from pyasyncopt.dialects.affine.rewrites.building import apply_folded
 from pyasyncopt.dialects.common.mixed_indices import Mixed
+from pyasyncopt.dialects.common.slices import slice_lists
 from pyasyncopt.dialects.memref.expansion.metadata import (
     RESOLVERS,
     Metadata,
@@ -20,7 +21,6 @@ from pyasyncopt.dialects.memref.expansion.metadata import (
     reinterpret,
 )
 from pyasyncopt.dialects.memref.layout import has_identity_layout, is_strided, ranked_type
-from pyasyncopt.dialects.memref.rewrites.retyping import index_lists
 from pyasyncopt.ir.affine_expr import AffineExpr
 from pyasyncopt.ir.attributes import DYNAMIC
 from pyasyncopt.ir.definition import OpDef
@@ -70,7 +70,7 @@ def _trace_back(op: Operation, rewriter: Rewriter) -> bool:
         moved = rewriter.create(kind, [base], [op.results[0].type]).result if op.results[0].is_used else None
         return _replace(op, rewriter, moved, [*extents])
     if kind is memref.REINTERPRET_CAST:
-        offsets, sizes, strides = index_lists(origin)
+        offsets, sizes, strides = slice_lists(origin)
         view = Metadata(extract(rewriter, source).results[0], offsets[0], sizes, strides)
     elif kind is memref.CAST:
         view = known_metadata(ranked_type(origin.result), extract(rewriter, source))

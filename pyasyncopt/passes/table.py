@@ -99,6 +99,7 @@ _BUILT_IN: Final = [
         "Turn structured loops and conditionals into branches",
         [Option("allow-pattern-rollback", True, "Accepted for mlir-opt's sake; the result is the same")],
     ),
+    PassDef("convert-linalg-to-loops", "ConvertLinalgToLoopsPass", "Turn linalg ops on memrefs into nests of scf.for"),
     PassDef("lower-affine", "LowerAffinePass", "Turn affine ops into those of arith, memref, scf and vector"),
     PassDef(
         "arith-expand",

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from pyasyncopt.ir.attributes import DYNAMIC, DenseArrayAttr, i64_array
 from pyasyncopt.ir.diagnostics import DiagnosticError
 from pyasyncopt.ir.operation import Operation, Value
+from pyasyncopt.ir.shaped import ShapedType
 from pyasyncopt.syntax.format import define_directive
 from pyasyncopt.syntax.state import Operand, OpState
 
@@ -88,6 +89,21 @@ def print_mixed(
 ) -> None:
     text = "" if static is None else spell_mixed(_merge(values, static.values))
     printer.write(f"[{text}]" if opener == "[" else f"({text})")
+
+
+def static_values(entries: list[Mixed]) -> list[int]:
+    return [DYNAMIC if isinstance(entry, Value) else entry for entry in entries]
+
+
+def constant_size(entry: Mixed) -> Mixed:
+    """As `constant_folded`, but for a negative number, which no type can hold."""
+    number = constant_folded(entry)
+    return entry if isinstance(number, int) and number < 0 else number
+
+
+def constant_sizes(type: ShapedType, dynamic: list[Value]) -> list[Mixed]:
+    """All the sizes of a type whose dynamic ones are given."""
+    return [constant_size(entry) for entry in _merge(dynamic, type.shape)]
 
 
 define_directive("DynamicIndexList", parse_mixed, print_mixed)

@@ -5,11 +5,13 @@ from __future__ import annotations
 from typing import Final
 
 from pyasyncopt.dialects.common.extents import plus, times
-from pyasyncopt.dialects.common.mixed_indices import Mixed, mixed_values
+from pyasyncopt.dialects.common.mixed_indices import Mixed, mixed_values, split_mixed
 from pyasyncopt.ir.attributes import DYNAMIC
+from pyasyncopt.ir.builder import Builder
 from pyasyncopt.ir.constraints import I64_ARRAY_ATTR, INDEX_TYPE
 from pyasyncopt.ir.declarations import Variadic
-from pyasyncopt.ir.operation import Operation
+from pyasyncopt.ir.interned import Attribute, Type
+from pyasyncopt.ir.operation import Operation, Value
 
 INDEX_LISTS: Final = ("offsets", "sizes", "strides")
 SLICE_OPERANDS: Final = {name: Variadic(INDEX_TYPE) for name in INDEX_LISTS}
@@ -77,3 +79,15 @@ def overrun(shape: tuple[int, ...], offsets: list[int], sizes: list[int], steps:
         if last >= extent:
             return f"slice along dimension {dim} runs out-of-bounds: {last} >= {extent}"
     return ""
+
+
+def resliced(
+    builder: Builder, op: Operation, leading: list[Value], lists: list[list[Mixed]], result_types: list[Type]
+) -> Operation:
+    """An op of the same kind as `op`, with the `leading` operands ahead of these `slice_lists`."""
+    operands = [[value] for value in leading]
+    properties: dict[str, Attribute] = {}
+    for name, entries in zip(INDEX_LISTS, lists, strict=True):
+        values, properties[f"static_{name}"] = split_mixed(entries)
+        operands.append(values)
+    return builder.create(op.definition, operands, result_types, properties)

@@ -38,11 +38,14 @@ def more_static_source(value: Value) -> Value | None:
     source = ranked_cast_source(value)
     if source is None or not isinstance(value.type, MemRefType):
         return None
-    before, after = _extents(ranked_type(source)), _extents(value.type)
+    return source if only_forgets(ranked_type(source), value.type) else None
+
+
+def only_forgets(source: MemRefType, target: MemRefType) -> bool:
+    before, after = _extents(source), _extents(target)
     if before is None or after is None:
-        return None
-    learns = any(old == DYNAMIC and new != DYNAMIC for old, new in zip(before, after, strict=True))
-    return None if learns else source
+        return False
+    return not any(old == DYNAMIC and new != DYNAMIC for old, new in zip(before, after, strict=True))
 
 
 def _extents(type: MemRefType) -> list[int] | None:

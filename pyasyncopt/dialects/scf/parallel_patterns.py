@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from pyasyncopt.dialects.common.mixed_indices import Mixed, constant_folded, set_mixed_values
-from pyasyncopt.dialects.scf.inlining import replace_with_block
 from pyasyncopt.dialects.scf.iteration import as_value, bounds_of, trip_count
 from pyasyncopt.dialects.scf.ops import FORALL, FORALL_LISTS, PARALLEL, REDUCE
+from pyasyncopt.dialects.scf.tensor_patterns import run_forall_once
 from pyasyncopt.ir.attributes import ArrayAttr
 from pyasyncopt.ir.cloning import clone_region
 from pyasyncopt.ir.operation import Block, Operation, Value
+from pyasyncopt.ir.traits import FOREIGN
 from pyasyncopt.rewrite.rewriter import Rewriter
 
 
@@ -40,8 +41,8 @@ def remove_trivial_dimensions(op: Operation, rewriter: Rewriter) -> bool:
     kept = [dimension for dimension, count in enumerate(counts) if count != 1]
     if kept and len(kept) == len(counts):
         return False
-    if not kept and op.definition is FORALL and op.results:
-        return False  # what the ops of other dialects in its terminator come to is not known
+    if not kept and op.definition is FORALL and any(inner.has(FOREIGN) for inner in op.body.terminator.body.ops):
+        return False  # what they come to is not known
     fixed = {
         op.body.arguments[dimension]: as_value(rewriter, bounds[0][dimension])
         for dimension, count in enumerate(counts)
@@ -50,7 +51,7 @@ def remove_trivial_dimensions(op: Operation, rewriter: Rewriter) -> bool:
     if kept:
         _narrow(op, rewriter, [[entries[dimension] for dimension in kept] for entries in bounds], fixed)
     elif op.definition is FORALL:
-        replace_with_block(op, rewriter, op.body, list(fixed.values()))
+        run_forall_once(op, rewriter, list(fixed.values()))
     else:
         _run_once(op, rewriter, fixed)
     return True

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from pyasyncopt.dialects.common.tensor_casts import Destinations
 from pyasyncopt.dialects.scf import flow_patterns, if_patterns, inlining, parallel_patterns, while_patterns
 from pyasyncopt.dialects.scf.negation import swap_negated_branches
 from pyasyncopt.dialects.scf.ops import EXECUTE_REGION, FOR, FORALL, IF, INDEX_SWITCH, PARALLEL, WHILE
+from pyasyncopt.dialects.scf.tensor_patterns import carry_static_tensors
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation
 
@@ -15,7 +17,7 @@ def _fold_if(op: Operation, constants: list[Attribute | None]) -> Operation | No
 
 
 EXECUTE_REGION.patterns += [inlining.inline_single_block, inlining.inline_blocks]
-FOR.patterns += [inlining.remove_trivial_loop]
+FOR.patterns += [inlining.remove_trivial_loop, carry_static_tensors]
 INDEX_SWITCH.patterns += [inlining.inline_known_case]
 IF.patterns += [
     if_patterns.combine_adjacent,
@@ -33,7 +35,9 @@ WHILE.patterns += [
     while_patterns.move_if_down,
 ]
 PARALLEL.patterns += [parallel_patterns.remove_trivial_dimensions, parallel_patterns.merge_nested]
+FORALL.implements(Destinations("outputs"))
 FORALL.patterns += [
+    carry_static_tensors,
     parallel_patterns.make_bounds_static,
     parallel_patterns.remove_unwritten_outputs,
     parallel_patterns.remove_trivial_dimensions,

@@ -9,9 +9,8 @@ from pyasyncopt.dialects import memref
 from pyasyncopt.dialects.affine.rewrites.building import apply_folded
 from pyasyncopt.dialects.common.mixed_indices import Mixed, mixed_values, split_mixed
 from pyasyncopt.dialects.common.reassociation import groups_of
-from pyasyncopt.dialects.common.slices import INDEX_LISTS
+from pyasyncopt.dialects.common.slices import INDEX_LISTS, slice_lists
 from pyasyncopt.dialects.memref.layout import is_strided, ranked_type, strides_of
-from pyasyncopt.dialects.memref.rewrites.retyping import index_lists
 from pyasyncopt.dialects.memref.slices import dropped_dims
 from pyasyncopt.ir.affine_expr import AffineExpr
 from pyasyncopt.ir.attributes import DYNAMIC
@@ -62,7 +61,7 @@ def _source_metadata(builder: Builder, view: Operation) -> Metadata:
 
 def _of_subview(builder: Builder, op: Operation) -> Metadata:
     source = _source_metadata(builder, op)
-    offsets, sizes, steps = index_lists(op)
+    offsets, sizes, steps = slice_lists(op)
     strides = [apply_folded(builder, _S0 * _S1, [*pair]) for pair in zip(steps, source.strides, strict=True)]
     start, symbols = _S0, [source.offset]
     for offset, stride in zip(offsets, source.strides, strict=True):

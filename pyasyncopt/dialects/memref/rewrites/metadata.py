@@ -3,15 +3,11 @@
 from __future__ import annotations
 
 from pyasyncopt.dialects import arith, memref
-from pyasyncopt.dialects.common.mixed_indices import Mixed, constant_folded
+from pyasyncopt.dialects.common.mixed_indices import Mixed, constant_folded, static_values
+from pyasyncopt.dialects.common.slices import slice_lists
 from pyasyncopt.dialects.memref.cast_folding import bypass_casts
 from pyasyncopt.dialects.memref.layout import memref_type, ranked_type, strides_of, with_strides
-from pyasyncopt.dialects.memref.rewrites.retyping import (
-    index_lists,
-    replace_casting_if_needed,
-    replace_view,
-    static_values,
-)
+from pyasyncopt.dialects.memref.rewrites.retyping import replace_casting_if_needed, replace_view
 from pyasyncopt.ir.attributes import DYNAMIC, IntegerAttr
 from pyasyncopt.ir.builder import Builder
 from pyasyncopt.ir.interned import Attribute
@@ -96,7 +92,7 @@ def fold_static_metadata(op: Operation, constants: list[Attribute | None]) -> Op
 
 
 def _given_extents(cast: Operation) -> list[Mixed]:
-    return [entry for entries in index_lists(cast) for entry in entries]
+    return [entry for entries in slice_lists(cast) for entry in entries]
 
 
 @memref.REINTERPRET_CAST.folder
@@ -113,7 +109,7 @@ def fold_reinterpret_cast(op: Operation, constants: list[Attribute | None]) -> V
 
 def _starts_where_its_source_does(view: Operation) -> bool:
     if view.definition is memref.SUBVIEW:
-        return all(constant_folded(offset) == 0 for offset in index_lists(view)[0])
+        return all(constant_folded(offset) == 0 for offset in slice_lists(view)[0])
     return view.definition in (memref.REINTERPRET_CAST, memref.CAST)
 
 

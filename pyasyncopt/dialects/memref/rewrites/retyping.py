@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 from pyasyncopt.dialects import memref
-from pyasyncopt.dialects.common.mixed_indices import Mixed, mixed_values, split_mixed
-from pyasyncopt.dialects.common.slices import INDEX_LISTS
+from pyasyncopt.dialects.common.mixed_indices import Mixed, constant_sizes, split_mixed, static_values
+from pyasyncopt.dialects.common.slices import resliced
 from pyasyncopt.dialects.memref.layout import with_shape
-from pyasyncopt.ir.attributes import DYNAMIC
-from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import MemRefType
 from pyasyncopt.rewrite.rewriter import Rewriter
@@ -17,36 +15,15 @@ def with_constant_sizes(type: MemRefType, sizes: list[Value]) -> tuple[MemRefTyp
     """The type with each valid constant among its dynamic `sizes` written in, and the sizes that are left."""
     if not sizes:
         return type, sizes
-    shape = list(type.shape)
-    left: list[Value] = []
-    for dim, size in zip([dim for dim in range(type.rank) if shape[dim] == DYNAMIC], sizes, strict=True):
-        constant = size.constant_int
-        if constant is None or constant < 0:
-            left.append(size)
-        else:
-            shape[dim] = constant
-    return with_shape(type, shape), left
-
-
-def index_lists(view: Operation) -> list[list[Mixed]]:
-    """The offsets, sizes and strides of a subview or a reinterpreting cast."""
-    return [mixed_values(view, name, f"static_{name}") for name in INDEX_LISTS]
-
-
-def static_values(entries: list[Mixed]) -> list[int]:
-    return [DYNAMIC if isinstance(entry, Value) else entry for entry in entries]
+    entries = constant_sizes(type, sizes)
+    return with_shape(type, static_values(entries)), split_mixed(entries)[0]
 
 
 def replace_view(
     rewriter: Rewriter, view: Operation, source: Value, lists: list[list[Mixed]], type: MemRefType
 ) -> None:
     """With an op of the same kind that has these `index_lists`, cast back from its own `type`."""
-    operands: list[list[Value]] = [[source]]
-    properties: dict[str, Attribute] = {}
-    for name, entries in zip(INDEX_LISTS, lists, strict=True):
-        values, properties[f"static_{name}"] = split_mixed(entries)
-        operands.append(values)
-    replace_with_cast(rewriter, view, rewriter.create(view.definition, operands, [type], properties).result)
+    replace_with_cast(rewriter, view, resliced(rewriter, view, [source], lists, [type]).result)
 
 
 def replace_with_cast(rewriter: Rewriter, op: Operation, value: Value) -> None:

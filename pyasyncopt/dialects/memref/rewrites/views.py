@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from pyasyncopt.dialects import memref
-from pyasyncopt.dialects.common.mixed_indices import Mixed, constant_folded
-from pyasyncopt.dialects.common.slices import overrun
+from pyasyncopt.dialects.common.mixed_indices import Mixed, constant_folded, static_values
+from pyasyncopt.dialects.common.slices import overrun, slice_lists
 from pyasyncopt.dialects.memref.cast_folding import more_static_source
 from pyasyncopt.dialects.memref.layout import ranked_type, strides_of
 from pyasyncopt.dialects.memref.rewrites.retyping import (
-    index_lists,
     replace_casting_if_needed,
     replace_view,
     replace_with_cast,
-    static_values,
     with_constant_sizes,
 )
 from pyasyncopt.dialects.memref.slices import dropped_dims, slice_type, without_dims
@@ -33,18 +31,18 @@ def fold_whole_subview(op: Operation, constants: list[Attribute | None]) -> Valu
     inner = source.defined_by(memref.SUBVIEW)
     if inner is None or not _is_dense_from_origin(op):
         return None
-    return source if index_lists(op)[1] == index_lists(inner)[1] else None
+    return source if slice_lists(op)[1] == slice_lists(inner)[1] else None
 
 
 def _is_dense_from_origin(subview: Operation) -> bool:
-    offsets, _, steps = index_lists(subview)
+    offsets, _, steps = slice_lists(subview)
     return all(constant_folded(offset) == 0 for offset in offsets) and all(constant_folded(step) == 1 for step in steps)
 
 
 @memref.SUBVIEW.canonicalization
 def move_constant_operands_into_type(op: Operation, rewriter: Rewriter) -> bool:
     """As in mlir-opt, one application takes the constants of only one of the offsets, the sizes and the strides."""
-    lists = index_lists(op)
+    lists = slice_lists(op)
     for index, given in enumerate(lists):
         lists[index] = [constant_folded(entry) if index == 2 else _unless_negative(entry) for entry in given]
         if lists[index] != given:
@@ -62,7 +60,7 @@ def bypass_cast_of_sliced(op: Operation, rewriter: Rewriter) -> bool:
     source = more_static_source(op.operands[0])
     if source is None or any(operand.constant_int is not None for operand in op.operands):
         return False
-    return _replace_subview(rewriter, op, source, index_lists(op))
+    return _replace_subview(rewriter, op, source, slice_lists(op))
 
 
 def _replace_subview(rewriter: Rewriter, op: Operation, source: Value, lists: list[list[Mixed]]) -> bool:
@@ -81,7 +79,7 @@ def forward_source_of_whole_subview(op: Operation, rewriter: Rewriter) -> bool:
     source = ranked_type(op.operands[0])
     if source.rank != ranked_type(op.result).rank or not _is_dense_from_origin(op):
         return False
-    if [constant_folded(size) for size in index_lists(op)[1]] != list(source.shape):
+    if [constant_folded(size) for size in slice_lists(op)[1]] != list(source.shape):
         return False
     replace_casting_if_needed(rewriter, op, op.operands[0])
     return True

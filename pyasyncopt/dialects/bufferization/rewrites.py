@@ -1,0 +1,180 @@
+"""The folds and canonicalization patterns of `bufferization`."""
+
+from __future__ import annotations
+
+from pyasyncopt.dialects import arith, bufferization, memref, tensor
+from pyasyncopt.dialects.common.mixed_indices import constant_sizes, split_mixed, static_values
+from pyasyncopt.dialects.common.tensor_casts import cast_source, passes_destinations, replace_casting
+from pyasyncopt.dialects.memref.cast_folding import fold_cast_operands, only_forgets
+from pyasyncopt.dialects.memref.casts import can_cast
+from pyasyncopt.dialects.tensor.dialect import with_shape
+from pyasyncopt.dialects.tensor.rewrites.sizes import given_size, queried_dim
+from pyasyncopt.ir.attributes import DYNAMIC
+from pyasyncopt.ir.interned import Attribute
+from pyasyncopt.ir.operation import Operation, Value
+from pyasyncopt.ir.shaped import MemRefType, TensorType
+from pyasyncopt.ir.types import I1
+from pyasyncopt.rewrite.rewriter import Rewriter
+
+_READERS = (memref.LOAD, memref.DIM)
+
+bufferization.CLONE.folder(fold_cast_operands)
+passes_destinations(bufferization.MATERIALIZE_IN_DESTINATION, "dest")
+
+
+@bufferization.TO_TENSOR.folder
+def fold_tensor_round_trip(op: Operation, constants: list[Attribute | None]) -> Value | None:
+    """Only right after the buffer is made, when nothing can have written to it."""
+    inner = op.value("buffer").defined_by(bufferization.TO_BUFFER)
+    is_same = inner is not None and inner.next is op and inner.operand_types == op.result_types
+    return inner.value("tensor") if inner is not None and is_same else None
+
+
+@bufferization.TO_BUFFER.folder
+def fold_buffer_round_trip(op: Operation, constants: list[Attribute | None]) -> Value | None:
+    inner = op.value("tensor").defined_by(bufferization.TO_TENSOR)
+    return inner.value("buffer") if inner is not None and inner.operand_types == op.result_types else None
+
+
+@bufferization.TO_BUFFER.canonicalization
+def cast_buffer_instead(op: Operation, rewriter: Rewriter) -> bool:
+    source, type = cast_source(op.value("tensor")), op.result.type
+    if source is None or not isinstance(source.type, TensorType) or not isinstance(type, MemRefType):
+        return False
+    known = MemRefType.get(list(source.type.shape), type.element, type.layout, type.memory_space)
+    if not can_cast(known, type):
+        return False
+    buffer = rewriter.create(bufferization.TO_BUFFER, [source], [known], op.attributes).result
+    rewriter.replace_with_new(op, memref.CAST, [buffer])
+    return True
+
+
+@bufferization.TO_BUFFER.canonicalization
+def use_original_buffer(op: Operation, rewriter: Rewriter) -> bool:
+    """Or a copy of it, where no cast is sure to hold."""
+    inner = op.value("tensor").defined_by(bufferization.TO_TENSOR)
+    if inner is None:
+        return False
+    source, type = inner.value("buffer").type, op.result.type
+    buffer = inner.value("buffer")
+    if not isinstance(source, MemRefType) or not isinstance(type, MemRefType):
+        return False
+    if can_cast(source, type) and only_forgets(source, type):
+        rewriter.replace_with_new(op, memref.CAST, [buffer])
+        return True
+    if type.layout is not None:
+        return False
+    dynamic = [dim for dim, size in enumerate(type.shape) if size == DYNAMIC]
+    sizes = [rewriter.create(memref.DIM, [buffer, arith.constant_index(rewriter, dim)]).result for dim in dynamic]
+    copy = rewriter.create(memref.ALLOC, [sizes], [type]).result
+    rewriter.create(memref.COPY, [buffer, copy])
+    rewriter.replace(op, [copy])
+    return True
+
+
+@memref.DIM.canonicalization
+@tensor.DIM.canonicalization
+def measure_original(op: Operation, rewriter: Rewriter) -> bool:
+    is_tensor = op.definition is tensor.DIM
+    inner = op.value("source").defined_by(bufferization.TO_TENSOR if is_tensor else bufferization.TO_BUFFER)
+    if inner is not None:
+        rewriter.replace_with_new(op, memref.DIM if is_tensor else tensor.DIM, [inner.operands[0], op.value("index")])
+    return inner is not None
+
+
+@memref.LOAD.canonicalization
+def extract_from_original(op: Operation, rewriter: Rewriter) -> bool:
+    inner = op.value("memref").defined_by(bufferization.TO_BUFFER)
+    if inner is None:
+        return False
+    # mlir-opt does this even where the buffer is written to.
+    if "read_only" not in inner.attributes and any(user.definition not in _READERS for user in inner.result.users()):
+        return False
+    rewriter.replace_with_new(op, tensor.EXTRACT, [inner.value("tensor"), op.group("indices")])
+    return True
+
+
+@tensor.DIM.canonicalization
+def forward_allocated_size(op: Operation, rewriter: Rewriter) -> bool:
+    allocation, dim = op.value("source").defined_by(bufferization.ALLOC_TENSOR), queried_dim(op)
+    if allocation is None or dim is None:
+        return False
+    copy = allocation.optional("copy")
+    if copy is not None:
+        rewriter.replace_with_new(op, tensor.DIM, [copy, arith.constant_index(rewriter, dim)])
+        return True
+    size = given_size(allocation, dim)
+    if size is not None:
+        rewriter.replace(op, [size])
+    return size is not None
+
+
+@bufferization.ALLOC_TENSOR.canonicalization
+def make_allocation_static(op: Operation, rewriter: Rewriter) -> bool:
+    type = op.result.type
+    if op.group("copy") or not isinstance(type, TensorType):
+        return False
+    sizes = constant_sizes(type, op.group("dynamic_sizes"))
+    known = with_shape(type, static_values(sizes))
+    if known is type:
+        return False
+    new = rewriter.create(op.definition, [split_mixed(sizes)[0], None, op.group("size_hint")], [known], op.attributes)
+    return replace_casting(rewriter, op, new.results)
+
+
+def _set_releases(rewriter: Rewriter, op: Operation, releases: list[tuple[Value, Value]]) -> bool:
+    """Says whether these memrefs and conditions are other than the op's."""
+    if [buffer for buffer, _ in releases] == op.group("memrefs"):
+        return False
+    op.set_group("memrefs", [buffer for buffer, _ in releases])
+    op.set_group("conditions", [condition for _, condition in releases])
+    rewriter.modified(op)
+    return True
+
+
+def _releases(op: Operation) -> list[tuple[Value, Value]]:
+    return list(zip(op.group("memrefs"), op.group("conditions"), strict=True))
+
+
+@bufferization.DEALLOC.canonicalization
+def merge_repeated_releases(op: Operation, rewriter: Rewriter) -> bool:
+    merged: dict[Value, Value] = {}
+    for buffer, condition in _releases(op):
+        if merged.setdefault(buffer, condition) is not condition:
+            merged[buffer] = rewriter.create(arith.ORI, [merged[buffer], condition]).result
+    return _set_releases(rewriter, op, list(merged.items()))
+
+
+@bufferization.DEALLOC.canonicalization
+def merge_repeated_retained(op: Operation, rewriter: Rewriter) -> bool:
+    retained = op.group("retained")
+    distinct = list(dict.fromkeys(retained))
+    if distinct == retained:
+        return False
+    new = rewriter.create(op.definition, [op.group("memrefs"), op.group("conditions"), distinct], [I1] * len(distinct))
+    rewriter.replace(op, [new.results[distinct.index(buffer)] for buffer in retained])
+    return True
+
+
+@bufferization.DEALLOC.canonicalization
+def drop_idle_releases(op: Operation, rewriter: Rewriter) -> bool:
+    if not op.group("memrefs"):
+        rewriter.replace(op, [arith.constant_int(rewriter, I1, 0)] * len(op.results) if op.results else [])
+        return True
+    return _set_releases(rewriter, op, [release for release in _releases(op) if release[1].constant_int != 0])
+
+
+def _allocation_behind(buffer: Value) -> Value:
+    metadata = buffer.defined_by(memref.EXTRACT_STRIDED_METADATA)
+    return metadata.operands[0] if metadata is not None and metadata.operands[0].defined_by(memref.ALLOC) else buffer
+
+
+@bufferization.DEALLOC.canonicalization
+def release_allocations_directly(op: Operation, rewriter: Rewriter) -> bool:
+    return _set_releases(rewriter, op, [(_allocation_behind(buffer), when) for buffer, when in _releases(op)])
+
+
+@bufferization.DEALLOC.canonicalization
+def drop_unused_allocations(op: Operation, rewriter: Rewriter) -> bool:
+    used = [each for each in _releases(op) if not (each[0].has_one_use and each[0].defined_by(memref.ALLOC))]
+    return _set_releases(rewriter, op, used)
