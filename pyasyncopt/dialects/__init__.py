@@ -1,14 +1,30 @@
 """The dialects, one folder each. Importing this package registers them; each is loaded when a file first uses it."""
 
+from __future__ import annotations
+
 import os
+from typing import TYPE_CHECKING
 
 from pyasyncopt.ir.dialect import register_foreign_dialects, register_lazily
+from pyasyncopt.ir.loading import load
 from pyasyncopt.syntax.token_parser import register_legacy
+
+if TYPE_CHECKING:
+    from pyasyncopt.syntax.old_spellings import OldSpellings
 
 for _folder in os.listdir(__path__[0]):
     if _folder.isidentifier() and _folder not in ("common", "legacy", "__pycache__"):
         register_lazily(_folder.rstrip("_"), f"{__name__}.{_folder}")
-register_legacy(f"{__name__}.legacy")
+
+
+def _load_legacy() -> OldSpellings:
+    load(f"{__name__}.legacy.hooks")
+    from pyasyncopt.dialects.legacy import hooks
+
+    return hooks
+
+
+register_legacy(_load_legacy)
 
 # All of mlir-opt's, so that the custom syntax of one that is not here is not taken for a misspelling.
 register_foreign_dialects(

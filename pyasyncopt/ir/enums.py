@@ -66,7 +66,7 @@ class Keywords:
         keyword = parser.optional_keyword() or parser.optional_string()
         if keyword in self.cases:
             return self.cases[keyword]
-        renamed: str | None = parser.legacy("keyword", (keyword, self.cases))
+        renamed = parser.renamed_keyword(keyword or "", self.cases)
         if renamed is not None:
             return self.cases[renamed]
         keywords = ", ".join(sorted(self.cases, key=self.cases.__getitem__))

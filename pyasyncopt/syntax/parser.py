@@ -12,14 +12,15 @@ from pyasyncopt.ir.dialect import dialect_names, find_dialect, find_op, foreign_
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.locations import Source
 from pyasyncopt.ir.operation import Block, Operation, Region
-from pyasyncopt.ir.traits import FOREIGN, SEGMENTED, TERMINATOR
+from pyasyncopt.ir.traits import FOREIGN, TERMINATOR
 from pyasyncopt.ir.types import FunctionType
 from pyasyncopt.syntax.format import format_of
 from pyasyncopt.syntax.format_frame import Frame
 from pyasyncopt.syntax.lexer import BLOCK_NAME, INTEGER, KEYWORD, STRING, VALUE_NAME, unquote
-from pyasyncopt.syntax.properties import adopt_generic_properties, drop_misfits, read_property
+from pyasyncopt.syntax.properties import adopt_generic_properties, drop_misfits, may_be_old, read_property
 from pyasyncopt.syntax.scope_parser import ScopeParser
 from pyasyncopt.syntax.state import Argument, Operand, OpState
+from pyasyncopt.syntax.token_parser import old_spellings
 
 _WAY_OUT: Final = "make a plugin with -import-dialect, or print the input with `mlir-opt -mlir-print-op-generic`"
 _FLAG: Final = "and pass -allow-unregistered-dialect"
@@ -55,7 +56,7 @@ class Parser(ScopeParser):
                 try:
                     names = self._result_names(start)
                 except DiagnosticError:
-                    if self.legacy("stray-operands", (block, start)):
+                    if old_spellings().read_stray_operands(self, block, start):
                         return
                     raise
                 for name in names:
@@ -147,7 +148,7 @@ class Parser(ScopeParser):
         return state
 
     def _old_custom_op(self, failed: OpState) -> OpState | None:
-        old: OpState | None = self.legacy("custom-op", failed)
+        old = old_spellings().read_custom_op(self, failed)
         self.met_old_syntax = self.met_old_syntax or old is not None
         return old
 
@@ -214,8 +215,8 @@ class Parser(ScopeParser):
             self.attribute_dict(state.attributes)
         self.expect(":", "expected ':' followed by operation type")
         self._generic_signature(state, operands)
-        if state.properties is None and (state.definition.properties or state.definition.traits & SEGMENTED):
-            self.legacy("generic-op", state)
+        if self.met_old_syntax or may_be_old(state):
+            old_spellings().upgrade_generic_op(self, state)
         adopt_generic_properties(state)
         return state
 
@@ -226,7 +227,7 @@ class Parser(ScopeParser):
         if "\0" in name:
             raise self.error("null character not allowed in operation name")
         self.advance()
-        definition: OpDef | None = find_op(name) or self.legacy("generic-name", name)
+        definition = find_op(name) or old_spellings().find_renamed(self, name)
         if definition is not None:
             return definition
         dialect = find_dialect(name.partition(".")[0])
@@ -325,7 +326,7 @@ class Parser(ScopeParser):
             assert terminator is not None
             block.append(make_op(terminator, state.location, []))
         elif block.last.name != state.definition.implicit_terminator:
-            self.legacy("terminator", (state.definition.name, block.last.name))
+            old_spellings().note_terminator(self, state.definition, block.last.definition)
 
     def optional_attribute_dict(self, state: OpState) -> None:
         if self.token == "{":

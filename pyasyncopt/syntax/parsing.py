@@ -14,6 +14,7 @@ from pyasyncopt.ir.operation import Block, Operation
 from pyasyncopt.syntax.lexer import BANG_NAME, END, HASH_NAME
 from pyasyncopt.syntax.parser import Parser
 from pyasyncopt.syntax.printing import keep_external_resources
+from pyasyncopt.syntax.token_parser import old_spellings
 
 
 def parse_source(
@@ -28,7 +29,7 @@ def parse_source(
         parser = Parser(source, start, end, allow_unregistered)
         parser.met_old_syntax = True
         block = _top_level_ops(parser)
-        parser.legacy("file", block)
+        old_spellings().upgrade_file(block)
     top = top_op(block, parser.location(0) if start else FileLocation.get(source.name, 0, 0), implicit_module)
     if parser.external_resources:
         keep_external_resources(top, parser.external_resources)

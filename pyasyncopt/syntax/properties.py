@@ -92,6 +92,22 @@ def drop_misfits(state: OpState) -> None:
             del state.attributes[name]
 
 
+def may_be_old(state: OpState) -> bool:
+    """Whether a known op's generic form is not quite what today's printer would write."""
+    definition, properties = state.definition, state.properties
+    is_segmented = definition.traits & SEGMENTED != 0
+    if not isinstance(properties, DictionaryAttr):
+        return is_segmented or len(definition.named_properties) > 0
+    for named in definition.named_properties:
+        attribute = properties.entries.get(named.name)
+        if not (named.constraint.is_optional if attribute is None else named.constraint.accepts(attribute)):
+            return True
+    if is_segmented:
+        sizes = properties.entries.get(SEGMENT_SIZES)
+        return not isinstance(sizes, DenseArrayAttr) or len(sizes.values) != len(definition.operands)
+    return definition.is_simple and len(state.result_types) != len(definition.results)
+
+
 def adopt_generic_properties(state: OpState) -> None:
     """Moves the `<{...}>` of a known op in with its other attributes."""
     definition = state.definition

@@ -14,7 +14,7 @@ from pyasyncopt.ir.quoting import quote
 from pyasyncopt.ir.types import NONE, OpaqueType
 from pyasyncopt.syntax.affine_parser import AffineParser
 from pyasyncopt.syntax.lexer import BANG_NAME, KEYWORD, STRING
-from pyasyncopt.syntax.token_parser import MAX_NESTING
+from pyasyncopt.syntax.token_parser import MAX_NESTING, old_spellings
 
 if TYPE_CHECKING:
     from pyasyncopt.syntax.attribute_parser import AttributeParser
@@ -87,7 +87,7 @@ class SymbolParser(AffineParser):
         self.aliases[name] = _Alias(value, self.start - start + self._used_size, self._used_depth)
 
     def _aliased_type(self) -> Type:
-        old: Type | None = self.legacy("type-alias") if self.token == "type" else None
+        old = old_spellings().read_type_alias(self) if self.token == "type" else None
         return self.type() if old is None else old
 
     def _use_alias(self, alias: _Alias) -> Attribute:
@@ -150,7 +150,7 @@ class SymbolParser(AffineParser):
             definition = dialect.attributes.get(self.token)
             if definition is not None:
                 return definition.get(*self._parameters(definition, symbol, type))
-            old: Attribute | None = self.legacy("attribute-body", dialect) if self.kind == STRING else None
+            old = old_spellings().read_quoted_attribute(self, dialect) if self.kind == STRING else None
             if old is not None:
                 self.seek(symbol.end)
                 return old

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from importlib import import_module
-from typing import TYPE_CHECKING, Any, Final, TypeVar
+from collections.abc import Callable, Container
+from typing import TYPE_CHECKING, Final, TypeVar
 
 from pyasyncopt.ir.diagnostics import DiagnosticError
 from pyasyncopt.ir.locations import Source
@@ -12,19 +11,24 @@ from pyasyncopt.syntax.lexer import END, INTEGER, KEYWORD, PUNCTUATION, STRING, 
 
 if TYPE_CHECKING:
     from pyasyncopt.ir.interned import Attribute, Type
+    from pyasyncopt.syntax.old_spellings import OldSpellings
 
 MAX_NESTING: Final = 512  # regions, types and attributes together; compiled recursion has no guard of its own
 MAX_LITERAL_DIGITS: Final = 4000  # converting decimal digits takes quadratic time
 
 _CLOSERS: Final = {"(": ")", "[": "]", "<": ">", "{": "}"}
-_legacy_modules: Final[list[str]] = []
+_legacy_loaders: Final[list[Callable[[], OldSpellings]]] = []
 
 T = TypeVar("T")
 
 
-def register_legacy(module: str) -> None:
-    """Names the module whose `HOOKS` read old spellings. It is imported when today's reading first fails."""
-    _legacy_modules.append(module)
+def register_legacy(load: Callable[[], OldSpellings]) -> None:
+    """`load` is called only where today's reading fails."""
+    _legacy_loaders.append(load)
+
+
+def old_spellings() -> OldSpellings:
+    return _legacy_loaders[-1]()
 
 
 class TokenParser(Lexer):
@@ -43,13 +47,9 @@ class TokenParser(Lexer):
     def attribute(self, type: Type | None = None) -> Attribute:
         raise NotImplementedError
 
-    def legacy(self, point: str, subject: object = None) -> Any:
-        """What an old spelling at this `point` of the grammar stands for; None, with nothing consumed, if none fits."""
-        for module in _legacy_modules:
-            hook = import_module(module).HOOKS.get(point)
-            if hook is not None:
-                return hook(self, subject)
-        return None
+    def renamed_keyword(self, keyword: str, allowed: Container[str]) -> str | None:
+        """The one of the `allowed` keywords that was once spelled `keyword`."""
+        return old_spellings().renamed_keyword(self, keyword, allowed)
 
     def error(self, message: str) -> DiagnosticError:
         """An error at the current token."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import TYPE_CHECKING, Final, cast
 
 from pyasyncopt.ir.attributes import (
     DYNAMIC,
@@ -32,6 +32,10 @@ from pyasyncopt.ir.types import (
 )
 from pyasyncopt.syntax.lexer import BANG_NAME, INTEGER, KEYWORD
 from pyasyncopt.syntax.symbol_parser import SymbolParser
+from pyasyncopt.syntax.token_parser import old_spellings
+
+if TYPE_CHECKING:
+    from pyasyncopt.syntax.attribute_parser import AttributeParser
 
 _MAX_INTEGER_WIDTH: Final = (1 << 24) - 1
 _LONGEST_REMEMBERED: Final = 256
@@ -234,7 +238,7 @@ class TypeParser(SymbolParser):
         layout: Attribute | None = None
         space: Attribute | None = None
         while True:
-            old: Attribute | None = self.legacy("memref-layout", shape) if self.token == "offset" else None
+            old = old_spellings().read_strides(cast("AttributeParser", self), shape) if self.token == "offset" else None
             attribute = self.attribute() if old is None else old
             # Nothing says what a foreign attribute is, but only a layout has something after it.
             if isinstance(attribute, (AffineMapAttr, StridedLayoutAttr)) or (

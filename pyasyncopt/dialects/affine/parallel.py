@@ -187,7 +187,7 @@ def _parse_reduction(parser: Parser) -> Attribute:
     if not isinstance(name, StringAttr):
         raise parser.custom_error("invalid kind of attribute specified", start)
     kinds = ATOMIC_RMW_KIND.attributes
-    keyword = name.value if name.value in kinds else parser.legacy("keyword", (name.value, kinds))
+    keyword = name.value if name.value in kinds else parser.renamed_keyword(name.value, kinds)
     if keyword is None:
         raise parser.custom_error(f"invalid reduction value: {name}", start)
     return ATOMIC_RMW_KIND.get(keyword)

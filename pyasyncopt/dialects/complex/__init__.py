@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from pyasyncopt.dialects.arith.attributes import FASTMATH, FASTMATH_PROPERTY, FASTMATH_SYNTAX
+from pyasyncopt.dialects.arith.constants import materialize
 from pyasyncopt.ir.attributes import ArrayAttr, FloatAttr, IntegerAttr
 from pyasyncopt.ir.constraints import (
     ANY_ATTR,
@@ -196,10 +197,7 @@ def verify_constant(op: Operation) -> None:
 
 def _materialize(value: Attribute, type: Type, location: Location) -> Operation | None:
     if not isinstance(value, ArrayAttr) or not isinstance(type, ComplexType):
-        from pyasyncopt.dialects import arith
-
-        materialize = arith.DIALECT.materialize_constant
-        return None if materialize is None else materialize(value, type, location)
+        return materialize(value, type, location)
     fits = [part.value_type() for part in value.values] == [type.element] * 2
     return Operation(CONSTANT, location, [], [type], {"value": value}) if fits else None
 

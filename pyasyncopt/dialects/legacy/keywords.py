@@ -8,37 +8,33 @@ from typing import Final
 from pyasyncopt.ir.diagnostics import DiagnosticError, error_at
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.locations import Source
-from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.quoting import quote
-from pyasyncopt.ir.types import FloatType
+from pyasyncopt.syntax.lexer import STRING, unquote
 from pyasyncopt.syntax.parser import Parser
 from pyasyncopt.syntax.state import OpState
+from pyasyncopt.syntax.token_parser import TokenParser
 
-RENAMED_KEYWORDS: Final = {"max": "maxsi", "min": "minsi", "maxf": "maximumf", "minf": "minimumf"}
+_RENAMED: Final = {"max": "maxsi", "min": "minsi", "maxf": "maximumf", "minf": "minimumf"}
+# Unlike the ops and the atomics of those names, the reductions of vectors ignored NaN.
+_RENAMED_REDUCTIONS: Final = {**_RENAMED, "maxf": "maxnumf", "minf": "minnumf"}
 
 
-def read_renamed(parser: Parser, found: tuple[str, Container[str]]) -> str | None:
-    """`found` is a keyword, and the ones that are allowed in its place today."""
-    keyword, allowed = found
-    current = RENAMED_KEYWORDS.get(keyword)
+def renamed_keyword(parser: TokenParser, keyword: str, allowed: Container[str]) -> str | None:
+    current = (_RENAMED if "assign" in allowed else _RENAMED_REDUCTIONS).get(keyword)
     if current is None or current not in allowed:
         return None
     parser.met_old_syntax = True
     return current
 
 
-def refuse_float_extremum(op: Operation) -> None:
-    """The `max` or `min` of this `gpu.all_reduce` was read as that of integers."""
-    from pyasyncopt.dialects.gpu.collectives import REDUCTION
-
-    for keyword in ("max", "min"):
-        is_old = op.attributes.get("op") is REDUCTION.get(RENAMED_KEYWORDS[keyword])
-        if is_old and any(isinstance(type, FloatType) for type in op.operand_types):
-            raise error_at(
-                op.location,
-                f"the old reduction '{keyword}' has no single meaning for floats: write '{keyword}imumf' if a NaN is "
-                f"to propagate, or '{keyword}numf' if it is to be ignored",
-            )
+def read_leading_keyword(parser: Parser, state: OpState) -> bool:
+    """The old custom form of an op whose first word was renamed."""
+    current = _RENAMED.get(unquote(parser.token) if parser.kind == STRING else parser.token)
+    if current is None:
+        return False
+    parser.token = f'"{current}"' if parser.kind == STRING else current
+    parser.op_syntax(state)
+    return True
 
 
 def enum_attribute(state: OpState, name: str, keyword: str) -> Attribute:

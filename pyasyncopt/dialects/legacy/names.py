@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from typing import Final
 
+from pyasyncopt.dialects.legacy import FormerNames
+from pyasyncopt.ir.definition import OpDef
+from pyasyncopt.ir.dialect import find_dialect, find_op
+
 
 def _moved(dialect: str, names: str) -> dict[str, str]:
     return {name: f"{dialect}.{name}" for name in names.split()}
 
 
-# The ops of the `std` dialect, whose prefix was optional in custom form.
+# The ops of the `std` dialect, whose prefix was optional in custom form. Some heirs are old names too.
 _STANDARD: Final = {
     **_moved("func", "return call call_indirect"),
     **_moved("cf", "br cond_br assert switch"),
@@ -44,6 +48,14 @@ _STANDARD: Final = {
     "memref_reinterpret_cast": "memref.reinterpret_cast",
     "global_memref": "memref.global",
     "get_global_memref": "memref.get_global",
+    "tensor_load": "memref.tensor_load",
+    "tensor_store": "memref.tensor_store",
+    "tensor_to_memref": "memref.buffer_cast",
+    "splat": "vector.splat",
+    "create_complex": "complex.create",
+    "addcf": "complex.add",
+    "subcf": "complex.sub",
+    **_moved("complex", "re im"),
 }
 
 _RENAMED: Final = {
@@ -51,18 +63,17 @@ _RENAMED: Final = {
     "builtin.func": "func.func",
     "module": "builtin.module",
     "unrealized_conversion_cast": "builtin.unrealized_conversion_cast",
-    "affine.terminator": "affine.yield",
-    "async.region": "async.execute",
-    "async.add_ref": "async.runtime.add_ref",
-    "async.drop_ref": "async.runtime.drop_ref",
-    "math.abs": "math.absf",
-    "arith.maxf": "arith.maximumf",  # these two always propagated NaN
-    "arith.minf": "arith.minimumf",
 }
 
 # Terminators that no longer exist.
 BODY_ENDS: Final = ("gpu.module_end", "module_terminator")
 
 
-def current_name(old: str) -> str | None:
-    return _RENAMED.get(old) or _STANDARD.get(old.removeprefix("std."))
+def former_op(name: str) -> OpDef | None:
+    """The op that used to be called `name`."""
+    heir = _RENAMED.get(name) or _STANDARD.get(name.removeprefix("std."))
+    if heir is not None:
+        return find_op(heir) or former_op(heir)
+    dialect = find_dialect(name.partition(".")[0]) if "." in name else None
+    names = None if dialect is None else dialect.interface(FormerNames)
+    return None if names is None else names.ops.get(name)

@@ -6,19 +6,22 @@ from pyasyncopt.ir.affine import AffineMap
 from pyasyncopt.ir.attributes import DYNAMIC, AffineMapAttr, StridedLayoutAttr
 from pyasyncopt.ir.dialect import Dialect
 from pyasyncopt.ir.interned import Attribute, Type
+from pyasyncopt.syntax.attribute_parser import AttributeParser
 from pyasyncopt.syntax.lexer import END, unquote
 from pyasyncopt.syntax.parser import Parser
+from pyasyncopt.syntax.symbol_parser import SymbolParser
+from pyasyncopt.syntax.token_parser import TokenParser
 
 
 # `!t = type i32`
-def read_type_alias(parser: Parser, _: None) -> Type:
+def read_type_alias(parser: TokenParser) -> Type:
     parser.advance()
     parser.met_old_syntax = True
     return parser.type()
 
 
 # `offset` `:` extent `,` `strides` `:` `[` extent,* `]`
-def read_strides(parser: Parser, shape: list[int] | None) -> Attribute:
+def read_strides(parser: AttributeParser, shape: list[int] | None) -> Attribute:
     parser.advance()
     parser.expect(":", "expected colon after `offset` keyword")
     offset = parser.extent()
@@ -40,7 +43,7 @@ def _contiguous_strides(shape: list[int]) -> list[int]:
 
 
 # `#gpu<"dim x">`
-def read_quoted_attribute(parser: Parser, dialect: Dialect) -> Attribute | None:
+def read_quoted_attribute(parser: SymbolParser, dialect: Dialect) -> Attribute | None:
     family = dialect.attributes.get(unquote(parser.token).partition(" ")[0])
     if family is None:
         return None

@@ -218,7 +218,7 @@ def verify_shuffle(op: Operation) -> None:
     verify_result_types(op, infer_shuffle(op.operand_types, op.attributes))
 
 
-def _doubled(type: Type) -> Type:
+def doubled(type: Type) -> Type:
     assert isinstance(type, VectorType)
     return with_sizes(type, [*type.shape[:-1], type.shape[-1] * 2]) if type.rank else VectorType.get([2], type.element)
 
@@ -236,7 +236,7 @@ INTERLEAVE: Final = DIALECT.op(
     traits=PURE,
     rules=[
         all_types_match("lhs", "rhs"),
-        type_follows("type of 'result' is double the width of the inputs", "lhs", "result", _doubled),
+        type_follows("type of 'result' is double the width of the inputs", "lhs", "result", doubled),
     ],
     syntax="$lhs `,` $rhs attr-dict `:` type($lhs) `->` type($result)",
 )

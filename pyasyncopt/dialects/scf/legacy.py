@@ -1,0 +1,68 @@
+"""The old spellings of the `scf` dialect."""
+
+from __future__ import annotations
+
+from pyasyncopt.dialects.legacy import old_custom_form, old_generic_form, old_terminator, once_read, renamed
+from pyasyncopt.dialects.legacy.generic import old_segments
+from pyasyncopt.dialects.scf import FORALL, FORALL_IN_PARALLEL, PARALLEL, REDUCE, YIELD
+from pyasyncopt.dialects.scf.ops import DIALECT
+from pyasyncopt.ir.attributes import (
+    DYNAMIC,
+    i64_array,
+)
+from pyasyncopt.ir.operation import Operation
+from pyasyncopt.syntax.lexer import VALUE_NAME
+from pyasyncopt.syntax.parser import Parser
+from pyasyncopt.syntax.state import OpState
+
+renamed(DIALECT, "foreach_thread", FORALL)
+renamed(DIALECT, "foreach_thread.perform_concurrently", FORALL_IN_PARALLEL)
+old_terminator(PARALLEL, YIELD)
+
+
+@old_generic_form(FORALL)
+def upgrade_foreach_thread(parser: Parser, state: OpState) -> None:
+    """It had only a number of threads along each dimension, always as an operand."""
+    sizes = old_segments(state, 2)
+    if sizes and 0 <= sizes[0] <= len(state.operands):
+        state.set_segments([0, sizes[0], 0, sizes[1]])
+        for name, value in (("staticLowerBound", 0), ("staticUpperBound", DYNAMIC), ("staticStep", 1)):
+            state.attributes[name] = i64_array([value] * sizes[0])
+
+
+# `(` operand `)` `:` type region. The reductions of one loop are merged once the file is read.
+@old_custom_form(REDUCE)
+def read_reduce(parser: Parser, state: OpState) -> bool:
+    if not parser.accept("(") or parser.kind != VALUE_NAME:
+        return False
+    operand = parser.operand()
+    if not (parser.accept(")") and parser.token == ":"):
+        return False
+    state.operands = [parser.resolve(operand, parser.colon_type())]
+    parser.met_old_syntax |= parser.token == "{"
+    state.add_region(parser.region())
+    return True
+
+
+@once_read(PARALLEL)
+def merge_reductions(loop: Operation) -> None:
+    """A loop had one `scf.reduce` for each result, anywhere in its body, and ended in `scf.yield`."""
+    if len(loop.regions) != 1 or not loop.regions[0].has_one_block:
+        return
+    body = loop.body
+    last = body.last
+    if (
+        last is None
+        or last.results
+        or not (last.definition is REDUCE or (last.definition is YIELD and not last.operands))
+    ):
+        return
+    reductions = [op for op in body.ops if op.definition is REDUCE and not op.results]
+    if reductions == [last] or any(op.successors for op in reductions):
+        return
+    operands = [operand for op in reductions for operand in op.operands]
+    regions = [region for op in reductions for region in op.regions]
+    body.append(Operation(REDUCE, last.location, operands, [], {}, regions))
+    for op in dict.fromkeys([*reductions, last]):
+        op.regions = []
+        op.erase()
