@@ -8,7 +8,7 @@ from typing import Final
 from pyasyncopt.dialects.common.extents import are_compatible, shaped_type, times
 from pyasyncopt.dialects.linalg.dialect import DIALECT, verify_destinations
 from pyasyncopt.ir.attributes import DYNAMIC
-from pyasyncopt.ir.constraints import ANY_RANKED_TENSOR, ANY_SHAPED, I64_ATTR, TypeConstraint
+from pyasyncopt.ir.constraints import ANY_RANKED_TENSOR, ANY_SHAPED, I64_ATTR, RANKED_TENSOR_KIND, TypeConstraint
 from pyasyncopt.ir.declarations import READ, WRITE, Effect, Rule, Variadic
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.enums import Enumeration
@@ -53,7 +53,9 @@ def _verify_softmax(op: Operation) -> None:
 
 def _tensor_of_rank(rank: int) -> TypeConstraint:
     return TypeConstraint(
-        f"{rank}D tensor of any type values", lambda type: isinstance(type, TensorType) and type.rank == rank
+        f"{rank}D tensor of any type values",
+        lambda type: isinstance(type, TensorType) and type.rank == rank,
+        kind=RANKED_TENSOR_KIND,
     )
 
 
