@@ -31,8 +31,8 @@ def write_bytecode(top: Operation, version: int | None = None, with_resource_dat
     writer = _Writer(numbering, top)
     ir.flagged(1, False)
     writer.op(ir, top, 0)
-    offsets, entries = numbering.entry_sections()
     try:
+        offsets, entries = numbering.entry_sections()
         resource_offsets, resources = write_resources(external_resources(top), numbering, with_resource_data)
     except BytecodeError as error:
         raise error_at(top.location, f"cannot write bytecode: {error}") from None

@@ -1,4 +1,4 @@
-"""Random functions of a few ops, drawn so that the ops feed each other and meet constants at the edges of their types."""
+"""Random functions of a few ops that feed each other, and meet constants at the edges of their types."""
 
 import math
 import struct
@@ -229,7 +229,7 @@ def affine_maps(random):
     dims = f.scope.copy()
     for _ in range(random.randint(1, 2)):
         name = random.choice(["apply", "apply", "min", "max"])
-        operand = lambda: random.choice(dims[-3:])[0] if loops else small_index(f)  # noqa: E731
+        operand = lambda: random.choice(dims[-3:])[0] if loops else small_index(f)  # noqa: B023, E731
         result = f.emit(
             f"affine.{name} {affine_map(f, 1 if name == 'apply' else random.randint(1, 3), operand)}", "index"
         )

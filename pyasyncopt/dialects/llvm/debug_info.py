@@ -107,6 +107,10 @@ def _spell_operation(parameters: Parameters, spelling: Spelling) -> str:
     return f"{name}({', '.join(map(str, arguments))})" if arguments else str(name)
 
 
+# Only bytecode holds an operation as an attribute of its own.
+EXPRESSION_ELEMENT: Final = DIALECT.attribute(
+    "di_expression_elem", _parse_operation, lambda parameters, spelling: " " + _spell_operation(parameters, spelling)
+)
 _EXPRESSION: Final = DIALECT.attribute(
     "di_expression",
     parameters={"operations": many(Parameter("DIExpressionElemAttr", _parse_operation, _spell_operation))},
