@@ -17,10 +17,10 @@ from pyasyncopt.ir.symbols import symbol_name
 from pyasyncopt.ir.verifier import verify
 from pyasyncopt.passes.manager import Observer
 from pyasyncopt.passes.pipeline import Pass, Pipeline
-from pyasyncopt.syntax.printing import PrintOptions, print_op
+from pyasyncopt.syntax.printing import PrintOptions, print_in_pieces
 
 
-def print_as_asked(op: Operation, arguments: Arguments, is_verified: bool) -> str:
+def print_as_asked(op: Operation, arguments: Arguments, is_verified: bool) -> list[str]:
     """Invalid IR is printed in generic form, since custom forms count on it being valid."""
     options = PrintOptions(
         generic=arguments.is_on("mlir-print-op-generic") or not (is_verified or _is_valid(op)),
@@ -33,7 +33,7 @@ def print_as_asked(op: Operation, arguments: Arguments, is_verified: bool) -> st
     options.shows_users = arguments.is_on("mlir-print-value-users")
     options.unique_labels = arguments.is_on("mlir-print-unique-ssa-ids")
     options.labels_from_locations = arguments.is_on("mlir-use-nameloc-as-prefix")
-    return print_op(op, options)
+    return print_in_pieces(op, options)
 
 
 def _is_valid(op: Operation) -> bool:
@@ -88,7 +88,7 @@ class Dumps(Observer):
             banner += f" ('{op.name}' operation{f': @{symbol.value}' if isinstance(symbol, StringAttr) else ''})"
             while op.parent_op is not None:
                 op = op.parent_op
-        text = print_as_asked(op, self._arguments, is_verified=False)
+        text = "".join(print_as_asked(op, self._arguments, is_verified=False))
         dump = f"// -----// {banner} //----- //\n{text}\n\n"
         if path is None:
             self._console.write(dump)

@@ -14,7 +14,6 @@ from pyasyncopt.ir.quoting import to_bytes
 _STDIN: Final = 0
 _STDOUT: Final = 1
 _BUFFER_SIZE: Final = 4096  # mlir-opt's, so that `2>&1` puts short output after the diagnostics here too
-_SLICE_SIZE: Final = 1 << 16  # a large module is encoded piece by piece, which spares two whole copies of it
 
 
 class FileError(Exception):
@@ -44,10 +43,11 @@ class Output:
         self._is_watched = path == "-" and os.isatty(_STDOUT)
         self._pending = bytearray()
 
-    def write(self, text: str) -> None:
-        is_long = len(text) >= _BUFFER_SIZE
-        for start in range(0, len(text), _SLICE_SIZE):
-            self._pending += to_bytes(text[start : start + _SLICE_SIZE])
+    def write(self, *pieces: str) -> None:
+        """A large module comes in pieces, which spares two whole copies of it."""
+        is_long = sum(map(len, pieces)) >= _BUFFER_SIZE
+        for piece in pieces:
+            self._pending += to_bytes(piece)
             if self._is_watched or is_long or len(self._pending) >= _BUFFER_SIZE:
                 self.flush()
 

@@ -104,7 +104,7 @@ class Job:
     def _write(self, module: Operation, is_verified: bool) -> None:
         arguments = self._arguments
         if not arguments.is_on("emit-bytecode"):
-            self._output.write(print_as_asked(module, arguments, is_verified))
+            self._output.write(*print_as_asked(module, arguments, is_verified))
             self._output.write("\n")
             return
         from pyasyncopt.bytecode.writer import write_bytecode

@@ -96,7 +96,11 @@ def _laid_out(prefix: str, expression: Expression, suffix: str, indent: str) -> 
     if not expression.tail:
         return _laid_out(prefix + expression.head, expression.items[0], suffix, indent)
     if all(isinstance(item, str) and item.startswith('"') for item in expression.items) and len(expression.items) > 3:
-        return [indent + prefix + expression.head, *_filled(expression.items, indent + _INDENT), indent + expression.tail + suffix]
+        return [
+            indent + prefix + expression.head,
+            *_filled(expression.items, indent + _INDENT),
+            indent + expression.tail + suffix,
+        ]
     inner = [line for item in expression.items for line in _laid_out("", item, ",", indent + _INDENT)]
     return [indent + prefix + expression.head, *inner, indent + expression.tail + suffix]
 

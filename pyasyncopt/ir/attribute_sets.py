@@ -6,7 +6,7 @@ from typing import Final, final
 
 from pyasyncopt.ir.attributes import UNIT, DenseArrayAttr, IntegerAttr, TypeAttr
 from pyasyncopt.ir.families import DialectAttr
-from pyasyncopt.ir.interned import Attribute
+from pyasyncopt.ir.interned import Attribute, Type
 
 _MOST_SETS: Final = 8  # for each kind of op; they are searched one by one, and never freed
 _LONGEST_ARRAY: Final = 16
@@ -19,6 +19,7 @@ class AttributeSet:
     def __init__(self, entries: dict[str, Attribute]) -> None:
         self.entries = entries
         self.meets_constraints = False  # the verifier's finding
+        self.accepted_types: list[Type] | None = None  # of the operands of the op that it last passed
         self.shows_no_dictionary = False  # the declared syntax's finding
         self.operand_starts: list[int] | None = None
         self.next: AttributeSet | None = None

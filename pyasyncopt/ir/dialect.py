@@ -59,10 +59,12 @@ class Dialect(Implementer):
         # Makes the detached op that stands for a folded constant, if the dialect can.
         self.materialize_constant: Callable[[Attribute, Type, Location], Operation | None] | None = None
         self.unknown_type = f"unknown  type `{{}}` in dialect `{name}`"  # the error, with a gap for the mnemonic
+        self._has_rewrites = False
         _dialects[name] = self
 
     def load_rewrites(self) -> None:
-        self.aspects.load("rewrites")
+        if not self._has_rewrites:  # asked for each op that is rewritten
+            self._has_rewrites = self.aspects.load("rewrites")
 
     def op(
         self,

@@ -50,8 +50,10 @@ def verify_invariants(op: Operation) -> None:
         _verify_properties(op)
         if shared is not None:
             shared.meets_constraints = True
-    if op.operands or traits & SEGMENTED:
+    if (op.operands or traits & SEGMENTED) and not _repeats_operand_types(op):
         _verify_types(op, definition.operands, definition.variadic_operands)
+        if shared is not None:
+            shared.accepted_types = op.operand_types
     if op.result_count or traits & RESULT_SEGMENTED:
         _verify_types(op, definition.results, definition.variadic_results)
     for check in definition.constraint_checks:
@@ -66,6 +68,18 @@ def verify_invariants(op: Operation) -> None:
         raise op.error("must be the last operation in the parent block")
     for check in definition.checks:
         check(op)
+
+
+def _repeats_operand_types(op: Operation) -> bool:
+    """Whether they are those of the last valid op with the same attributes, and so the same segments."""
+    shared = op.shared_attributes
+    accepted = None if shared is None else shared.accepted_types
+    if accepted is None or len(accepted) != len(op.operands):
+        return False
+    for index, operand in enumerate(op.operands):  # noqa: SIM110 - a generator would be slow here
+        if operand.type is not accepted[index]:
+            return False
+    return True
 
 
 def _verify_counts(op: Operation) -> None:

@@ -38,12 +38,13 @@ class Aspects:
         self.elsewhere: dict[str, str] = {}  # the module of each aspect that is not in the package
         self._loaded: set[str] = set()
 
-    def load(self, aspect: str) -> None:
+    def load(self, aspect: str) -> bool:
         if aspect in self._loaded:
-            return
+            return True
         if aspect in self.elsewhere:
             is_whole = load(self.elsewhere[aspect])
         else:
             is_whole = not self.package or load(f"{self.package}.{aspect}", if_present=True)
         if is_whole:
             self._loaded.add(aspect)
+        return is_whole

@@ -253,6 +253,10 @@ class Operation:
         held = self._results
         return [held] if isinstance(held, Value) else held
 
+    @results.setter
+    def results(self, results: list[Value]) -> None:
+        self._results = results
+
     @property
     def result(self) -> Value:
         held = self._results

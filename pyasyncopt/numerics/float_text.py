@@ -17,6 +17,10 @@ def format_float(fmt: FloatFormat, bits: int) -> str:
         sign = "-" if negative else ""
         if mantissa == 0:
             return sign + "0.000000e+00"
+        if fmt.width == 32 or fmt.width == 64:
+            exact = _exact_short_text(mantissa, exponent)
+            if exact:
+                return sign + exact
         digits, power = _decimal_digits(mantissa, exponent, _SHORT_DIGITS)
         leading_power = power + len(digits) - 1
         short = f"{sign}{digits[0]}.{digits[1:].ljust(_SHORT_DIGITS, '0')}e{leading_power:+03d}"
@@ -31,6 +35,23 @@ def format_float(fmt: FloatFormat, bits: int) -> str:
         if "." in full and _survives_reading(fmt, sign + full, bits):
             return sign + full
     return f"0x{bits:X}"
+
+
+def _exact_short_text(mantissa: int, exponent: int) -> str:
+    """For most constants, such as 2.5: six digits hold them exactly, so there is nothing to round or to read back."""
+    while not mantissa & 1:
+        mantissa >>= 1
+        exponent += 1
+    if not -8 <= exponent <= 19 or mantissa >= 10**_SHORT_DIGITS:
+        return ""
+    number = mantissa << max(exponent, 0)
+    for _ in range(-exponent):
+        number *= 5
+    if number >= 10**_SHORT_DIGITS:
+        return ""
+    digits = str(number)
+    power = min(exponent, 0) + len(digits) - 1
+    return f"{digits[0]}.{digits[1:]}{'0' * (_SHORT_DIGITS + 1 - len(digits))}e{'-' if power < 0 else '+'}0{abs(power)}"
 
 
 def _survives_reading(fmt: FloatFormat, text: str, bits: int) -> bool:

@@ -39,8 +39,10 @@ class Frame:
         self.state = state
         while len(self.slots) < slot_count:
             self.slots.append(Slot())
-        for index in range(slot_count):
-            slot = self.slots[index]
+        for slot in self.slots:
+            if slot_count == 0:
+                break
+            slot_count -= 1
             slot.has_operand = False
             slot.operands = NO_OPERANDS
             slot.offset = state.offset

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 from pyasyncopt.ir.diagnostics import DiagnosticError, error_at
 from pyasyncopt.ir.locations import Source, SourceOffset
 from pyasyncopt.ir.quoting import from_bytes, to_bytes
-from pyasyncopt.syntax.token_memo import START, STEPS, TOKENS, UNKNOWN, remember
+from pyasyncopt.syntax.token_memo import DASH, LAST_IN_WORD, LAST_SIGIL, LONGEST, SLOTS, TOKENS, KnownToken, codes_of
 
 if TYPE_CHECKING:
     from mypy_extensions import i64
@@ -25,6 +25,8 @@ HASH_NAME: Final = 9  # #x
 BANG_NAME: Final = 10  # !x
 
 _SINGLE_CHARACTER_TOKENS: Final = "(){}[]<>,:=+*?|-/"
+_PLAIN_PUNCTUATION: Final = frozenset([*"(){}[]<>,:=+*|-", "->"])
+_KEPT_BITS: Final = (1 << 56) - 1
 
 
 def is_digit(code: int) -> bool:
@@ -45,7 +47,7 @@ class Lexer:
         self.source = source
         self.base = start
         self.text = source.text[start:end] + "\0"
-        self._codes = self.text.encode("ascii", "replace")  # one for each character, and faster to index
+        self._codes = codes_of(self.text)
         self.kind = END
         self.token = ""
         self.start = 0
@@ -63,28 +65,40 @@ class Lexer:
         self.advance()
 
     def advance(self) -> None:
+        """The key of a word is all its characters, and that of punctuation its first two."""
         codes = self._codes
-        end: i64 = self.end
-        step: i64 = STEPS[START + codes[end]]
-        while step > 0:
-            end += 1
-            step = STEPS[step + codes[end]]
-        if step == UNKNOWN:
-            self._scan()
-            if self._is_memorable():
-                remember(self.kind, self.token, codes[self.end])
+        start: i64 = self.end
+        low: i64 = codes[start]
+        while low == 0:
+            start += 1
+            low = codes[start]
+        high: i64 = 0
+        end: i64 = start + 1
+        if DASH < low <= LAST_SIGIL:
+            code: i64 = codes[end]
+            while 0 < code <= LAST_IN_WORD:
+                high = (high & _KEPT_BITS) << 7 | low >> 56
+                low = (low & _KEPT_BITS) << 7 | code
+                end += 1
+                code = codes[end]
+        elif end < len(codes):
+            low = low << 7 | codes[end]
+        slot: i64 = (low ^ high) % SLOTS
+        known = TOKENS[slot]
+        if known.low == low and known.high == high and end - start <= LONGEST:
+            self.kind = known.kind
+            self.token = known.text
+            self.start = start
+            self.end = self.start + known.length
             return
-        known = TOKENS[-step]
-        self.kind = known.kind
-        self.token = known.text
-        self.start = end - len(known.text)
-        self.end = end
+        self._scan()
+        if self.start == start and self._is_told_by_its_key(end):
+            TOKENS[slot] = KnownToken(low, high, self.kind, self.token)
 
-    def _is_memorable(self) -> bool:
-        """Whether the token is of a kind that repeats, and one more character was enough to find its end."""
+    def _is_told_by_its_key(self, word_end: int) -> bool:
         if self.kind == PUNCTUATION:
-            return self.token != "?" and not (self.token == "{" and self.text[self.end] == "-")  # `?` is any non-ASCII
-        return self.kind == KEYWORD or self.kind == VALUE_NAME or self.kind == BANG_NAME or self.kind == BLOCK_NAME
+            return self.token in _PLAIN_PUNCTUATION and not (self.token == "{" and self.text[self.end] == "-")
+        return self.end == word_end and self.end - self.start <= LONGEST
 
     def _scan(self) -> None:
         text = self.text

@@ -40,6 +40,10 @@ def external_resources(top: Operation) -> ResourceGroups:
 
 
 def print_op(op: Operation, options: PrintOptions | None = None) -> str:
+    return "".join(print_in_pieces(op, options))
+
+
+def print_in_pieces(op: Operation, options: PrintOptions | None = None) -> list[str]:
     """A top op is printed as a file, which ends in a newline. Any other, or with `local_scope`, has no aliases."""
     options = options or PrintOptions()
     is_file = op.parent is None and not options.local_scope
@@ -47,14 +51,14 @@ def print_op(op: Operation, options: PrintOptions | None = None) -> str:
     spelling.most_elements = options.most_elements
     chunks = _print_with(op, spelling, options)
     if not is_file:
-        return "".join(chunks)
+        return chunks
     holds = spelling.settle()
     head = spelling.definitions(trailing=False)
     if not holds:
         chunks = _print_with(op, spelling, options)
     tail = spelling.definitions(trailing=True)
     resources = resource_trailer(spelling.used_resources, external_resources(op), options.longest_resource)
-    return "".join([head, *chunks, "\n", tail, resources])
+    return [head, *chunks, "\n", tail, resources]
 
 
 def print_for_diagnostic(op: Operation, debug_info: bool = False) -> str:

@@ -1,45 +1,50 @@
-"""Remembers the tokens that the lexer has met, as a state machine with one step for each character.
+"""Remembers the tokens that the lexer has met, by their characters packed into two numbers.
 
-Most tokens of a file are repeats. Running the machine skips the white space before one, finds its end and gives the
-same string as last time, already hashed: less than half the work of scanning it and cutting out a new string.
+Most tokens of a file are repeats. Looking one up gives its kind and the same string as last time, already hashed: less
+than half the work of scanning it and cutting out a new string.
 """
 
 from __future__ import annotations
 
-from _thread import allocate_lock
-from typing import Final, final
+from typing import TYPE_CHECKING, Final, final
 
-_ROW: Final = 128  # a state is the offset of its row, which has a step for each ASCII code
-_MOST_STATES: Final = 4096  # past that, new tokens are scanned every time
-_LONGEST_TOKEN: Final = 48
+if TYPE_CHECKING:
+    from mypy_extensions import i64
 
-UNKNOWN: Final = 0
-START: Final = _ROW
+# Characters are renumbered so that each class of them is a range. White space is 0.
+_WORD: Final = "-.$_0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+_SIGILS: Final = "%!^@"
+_SPACES: Final = " \t\r\n"
+DASH: Final = 1
+LAST_IN_WORD: Final = 66
+LAST_SIGIL: Final = 70
+
+LONGEST: Final = 18  # characters of seven bits in two numbers of 63
+SLOTS: Final = 4093
+
+
+def _renumbering() -> bytes:
+    ranked = _WORD + _SIGILS
+    ranked += "".join([chr(code) for code in range(128) if chr(code) not in ranked + _SPACES])
+    return bytes([ranked.find(chr(code)) + 1 for code in range(256)])
+
+
+_RENUMBERED: Final = _renumbering()
+
+
+def codes_of(text: str) -> bytes:
+    """One for each character. Any that is not ASCII counts as `?`."""
+    return text.encode("ascii", "replace").translate(_RENUMBERED)
 
 
 @final
 class KnownToken:
-    def __init__(self, kind: int, text: str) -> None:
+    def __init__(self, low: i64, high: i64, kind: int, text: str) -> None:
+        self.low = low
+        self.high = high
         self.kind = kind
         self.text = text
+        self.length = len(text)
 
 
-# A positive step is the next state. A negative one is `-index` of the token that the character comes after.
-STEPS: Final[list[int]] = [UNKNOWN] * _ROW + [START if chr(code) in " \t\r\n" else UNKNOWN for code in range(_ROW)]
-TOKENS: Final[list[KnownToken]] = [KnownToken(0, "")]
-_lock: Final = allocate_lock()
-
-
-def remember(kind: int, token: str, following: int) -> None:
-    if len(token) > _LONGEST_TOKEN or len(STEPS) > _MOST_STATES * _ROW:
-        return
-    with _lock:
-        state = START
-        for character in token:
-            step = state + ord(character)
-            if STEPS[step] == UNKNOWN:
-                STEPS.extend([UNKNOWN] * _ROW)
-                STEPS[step] = len(STEPS) - _ROW
-            state = STEPS[step]
-        TOKENS.append(KnownToken(kind, token))
-        STEPS[state + following] = 1 - len(TOKENS)
+TOKENS: Final[list[KnownToken]] = [KnownToken(0, 0, 0, "")] * SLOTS  # the latest token of each slot

@@ -6,7 +6,6 @@ from pyasyncopt.dialects import arith, gpu, memref
 from pyasyncopt.dialects.memref.cast_folding import fold_cast_operands
 from pyasyncopt.ir.attributes import DYNAMIC, UNIT
 from pyasyncopt.ir.declarations import ALLOCATE, FREE
-from pyasyncopt.ir.effects import own_effects
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import MemRefType
@@ -59,8 +58,11 @@ def _original_token(token: Value) -> Value:
 
 
 def _only_effect_on(op: Operation, value: Value, kind: int) -> bool:
-    effects = [found for found, target in own_effects(op) or [] if target is value]
-    return bool(effects) and all(found == kind for found in effects)
+    kinds = 0
+    for effect in op.definition.effects or []:
+        if effect.target and value in op.group(effect.target):
+            kinds |= effect.kind
+    return kinds == kind
 
 
 @gpu.MEMCPY.canonicalization
