@@ -66,3 +66,9 @@ def merge_reductions(loop: Operation) -> None:
     for op in dict.fromkeys([*reductions, last]):
         op.regions = []
         op.erase()
+
+
+@old_generic_form(PARALLEL)
+def note_final_yield(parser: Parser, state: OpState) -> None:
+    ends = [block.last for region in state.regions for block in region.blocks]
+    parser.met_old_syntax |= any(last is not None and last.definition is YIELD for last in ends)
