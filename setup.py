@@ -21,6 +21,9 @@ COMPILED = """
     dialects/arith/__init__.py dialects/arith/const*.py dialects/arith/evaluation.py dialects/arith/integer_*.py
     dialects/arith/matching.py dialects/gpu/tokens.py dialects/gpu/rewrites.py
     dialects/memref/accesses.py dialects/memref/cast_folding.py dialects/memref/layout.py
+    dialects/arith/lowering.py dialects/cf/lowering.py dialects/scf/lowering.py dialects/func/lowering/__init__.py
+    dialects/func/lowering/signatures.py dialects/llvm/lowering/building.py dialects/llvm/lowering/descriptors.py
+    dialects/llvm/lowering/elementwise.py dialects/memref/lowering/accesses.py passes/convert_scf_to_cf.py
     dialects/scf/__init__.py dialects/scf/ops.py dialects/scf/syntax.py dialects/scf/flow_patterns.py
     dialects/scf/if_patterns.py dialects/scf/inlining.py dialects/scf/iteration.py
     hazards/clocks.py analysis/liveness.py analysis/token_graph.py

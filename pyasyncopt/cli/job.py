@@ -169,6 +169,8 @@ def _first_error(arguments: Arguments, source: Source) -> tuple[str, Diagnostic]
 
 @final
 class _Progress(Observer):
+    reads_ir = False
+
     def __init__(self, console: Console) -> None:
         self._console = console
         self.subject = ""

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from typing import final
 
-from pyasyncopt.conversion.casts import CAST, discard, reconcile
+from pyasyncopt.conversion.casts import CAST, reconcile
 from pyasyncopt.conversion.types import TypeConverter
 from pyasyncopt.ir.builder import Builder
 from pyasyncopt.ir.cloning import clone_op
@@ -70,14 +70,14 @@ class Converter(Builder):
 
     def replace_by(self, op: Operation, value: Value) -> bool:
         """`replace`, for an op with one result."""
-        self._replacements[op.results[0]] = self.latest(value)
+        self._replacements[op.result] = self.latest(value)
         return self.erase(op)
 
     def erase(self, op: Operation) -> bool:
         """Its results may be used only by ops that are replaced too."""
         self._doomed.append(op)
-        for result in op.results:
-            self._superseded.append(result)
+        for index in range(op.result_count):
+            self._superseded.append(op.result_at(index))
         if op.regions:
             self.retired.update(op.walk())
         elif op is not self.current:
@@ -144,7 +144,7 @@ class Converter(Builder):
 
     def _bridge(self, value: Value, type: Type, location: Location) -> Value:
         cast = value.defined_by(CAST)
-        if cast is not None and len(cast.operands) == 1 and len(cast.results) == 1 and cast.operands[0].type is type:
+        if cast is not None and len(cast.operands) == 1 and cast.result_count == 1 and cast.operands[0].type is type:
             return cast.operands[0]
         pieces = self._pieces.get(value)
         assemble = self.types.assemble
@@ -162,7 +162,7 @@ class Converter(Builder):
         assert block is not None
         block.insert(cast, block.first if op is None else op.next)
         self._casts.append(cast)
-        return cast.results[0]
+        return cast.result
 
     # Finishing
 
@@ -181,7 +181,7 @@ class Converter(Builder):
             if value.name and not replacement.name:
                 replacement.name = value.name
         for op in self._doomed:
-            discard(op)
+            op.discard()
         if self._casts:
             reconcile(self._casts)
         self._doomed.clear()

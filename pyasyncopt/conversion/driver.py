@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from pyasyncopt.conversion.casts import discard
 from pyasyncopt.conversion.converter import Converter
 from pyasyncopt.conversion.patterns import ConversionPattern, Patterns
 from pyasyncopt.conversion.target import ILLEGAL, LEGAL, LegalityTest, Target
@@ -154,7 +153,7 @@ class Conversion:
         for constant in constants:
             op.block.insert(constant, op)
             if not self._legalize(constant, self._plan(constant.definition), steps + 1):
-                discard(constant)
+                constant.discard()
                 return False
         converter.current = op
         self.changed = True
@@ -194,7 +193,7 @@ def _holds_only_closed_ops(table: Operation) -> bool:
     if len(table.regions) != 1 or not table.regions[0].has_one_block or table.body.arguments:
         return False
     op = table.body.first
-    while op is not None and not op.results:
+    while op is not None and not op.result_count:
         op = op.next
     return op is None
 

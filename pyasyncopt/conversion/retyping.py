@@ -15,7 +15,7 @@ def has_legal_types(op: Operation, types: TypeConverter) -> bool:
     """Whether its operands, results, block arguments and signature all keep their types."""
     if not types.are_legal(op.operands) or not types.are_legal(op.results):
         return False
-    if op.has(FUNCTION) and _new_signature(op, types) is not op.attributes["function_type"]:
+    if op.has(FUNCTION) and _new_signature(op, types) is not op.attribute_view["function_type"]:
         return False
     return all(types.are_legal(block.arguments) for region in op.regions for block in region.blocks)
 
@@ -41,7 +41,7 @@ def retype(op: Operation, operands: list[Value], converter: Converter) -> bool:
         return True
     regions = [Region() for _ in op.regions] or NO_REGIONS
     successors = op.successors.copy() or NO_BLOCKS
-    new = Operation(op.definition, op.location, operands, results, op.attributes.copy(), regions, successors)
+    new = Operation(op.definition, op.location, operands, results, op.attribute_view.copy(), regions, successors)
     new.foreign_properties = op.foreign_properties
     for index, region in enumerate(regions):
         region.take_blocks(op.regions[index])

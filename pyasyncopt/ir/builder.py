@@ -163,7 +163,7 @@ class Builder:
     ) -> Value:
         """A quick `create`, for an op with one result and no segments. It takes over the list and the dictionary."""
         op = Operation(definition, self.location, operands, [type], {} if attributes is None else attributes)
-        return self.insert(op).results[0]
+        return self.insert(op).result
 
     def clone(self, op: Operation, mapping: dict[Value, Value]) -> Operation:
         return self.insert(clone_op(op, mapping))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import zip_longest
 from typing import final
 
 from pyasyncopt.ir.diagnostics import ERROR, Diagnostic, DiagnosticError
@@ -17,6 +18,8 @@ from pyasyncopt.passes.table import ANY, PASSES
 
 class Observer:
     """Is told of each step of a pipeline, for each op that the step runs on."""
+
+    reads_ir = True
 
     def before(self, step: Pass | Pipeline, op: Operation) -> None:
         pass
@@ -38,34 +41,42 @@ class PassManager:
         self.emit = emit
         self.verify_each = verify_each
         self.observers = observers
+        self._is_unverified = False
 
     def run(self, pipeline: Pipeline, op: Operation) -> bool:
         """Whether it succeeded."""
         if pipeline.anchor not in (ANY, op.name):
             self.emit(Diagnostic(ERROR, op.location, f"can't run '{pipeline.anchor}' pass manager on '{op.name}' op"))
             return False
-        for step in pipeline.steps:
+        for step, following in zip_longest(pipeline.steps, pipeline.steps[1:]):
             try:
                 _check_schedulable(step, op)
-                if not (self._run_observed(step, op) if isinstance(step, Pass) else self._run_on_children(step, op)):
+                if isinstance(step, Pass):
+                    defers = _lowers(step) and _lowers(following) and not any(each.reads_ir for each in self.observers)
+                    succeeded = self._run_observed(step, op, defers)
+                else:
+                    succeeded = self._run_on_children(step, op)
+                if not succeeded:
                     return False
             except DiagnosticError as error:
                 return self._fail(error)
         return True
 
-    def _run_observed(self, step: Pass | Pipeline, op: Operation) -> bool:
+    def _run_observed(self, step: Pass | Pipeline, op: Operation, defers_verifying: bool = False) -> bool:
         for observer in self.observers:
             observer.before(step, op)
-        succeeded = self._run_pass(step, op) if isinstance(step, Pass) else self.run(step, op)
+        succeeded = self._run_pass(step, op, defers_verifying) if isinstance(step, Pass) else self.run(step, op)
         for observer in reversed(self.observers):
             observer.after(step, op, not succeeded)
         return succeeded
 
-    def _run_pass(self, step: Pass, op: Operation) -> bool:
+    def _run_pass(self, step: Pass, op: Operation, defers_verifying: bool) -> bool:
         context = PassContext(step.options, self.emit, self._run_for_pass)
         try:
             step.definition.load()(op, context)
-            if self.verify_each and context.changed:
+            needs_verifying = context.changed or self._is_unverified
+            self._is_unverified = needs_verifying and defers_verifying
+            if self.verify_each and needs_verifying and not defers_verifying:
                 verify(op)
         except DiagnosticError as error:
             return self._fail(error)
@@ -99,6 +110,10 @@ class PassManager:
         for diagnostic in error.diagnostics:
             self.emit(diagnostic)
         return False
+
+
+def _lowers(step: Pass | Pipeline | None) -> bool:
+    return isinstance(step, Pass) and step.definition.lowers
 
 
 @cache

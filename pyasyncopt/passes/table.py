@@ -22,7 +22,8 @@ class PassDef:
     """`title` names the pass in IR dumps and timing reports, and `anchor` is the op that it runs on.
 
     Without a `function` it is `run` of the module named after the pass. The value of the `bare_option` can be given
-    without the option's name, as in `-async-graph=FILE`.
+    without the option's name, as in `-async-graph=FILE`. Passes in a row that each `lowers` are verified once, after
+    the last, unless something watches the IR in between.
     """
 
     def __init__(
@@ -34,6 +35,7 @@ class PassDef:
         *,
         anchor: str = ANY,
         bare_option: str = "",
+        lowers: bool = False,
         function: PassFunction | None = None,
     ) -> None:
         self.name = name
@@ -42,6 +44,7 @@ class PassDef:
         self.options = {option.name: option for option in sorted(options, key=lambda option: option.name)}
         self.anchor = anchor
         self.bare_option = bare_option
+        self.lowers = lowers
         self._function = function
 
     def load(self) -> PassFunction:
@@ -98,6 +101,7 @@ _BUILT_IN: Final = [
         "SCFToControlFlowPass",
         "Turn structured loops and conditionals into branches",
         [Option("allow-pattern-rollback", True, "Accepted for mlir-opt's sake; the result is the same")],
+        lowers=True,
     ),
     PassDef("convert-linalg-to-loops", "ConvertLinalgToLoopsPass", "Turn linalg ops on memrefs into nests of scf.for"),
     PassDef("lower-affine", "LowerAffinePass", "Turn affine ops into those of arith, memref, scf and vector"),
@@ -123,12 +127,15 @@ _BUILT_IN: Final = [
         "ExpandStridedMetadataPass",
         "Turn subviews and regroupings into reinterpret_casts with computed offsets and strides",
     ),
-    PassDef("convert-arith-to-llvm", "ArithToLLVMConversionPass", "Lower arith ops to llvm", [_INDEX_WIDTH]),
+    PassDef(
+        "convert-arith-to-llvm", "ArithToLLVMConversionPass", "Lower arith ops to llvm", [_INDEX_WIDTH], lowers=True
+    ),
     PassDef(
         "convert-async-to-llvm",
         "ConvertAsyncToLLVMPass",
         "Lower coroutines to LLVM's, and the runtime's ops to calls of its library",
         anchor=MODULE,
+        lowers=True,
     ),
     PassDef(
         "convert-cf-to-llvm",
@@ -136,6 +143,7 @@ _BUILT_IN: Final = [
         "Lower branches and assertions to llvm",
         [_INDEX_WIDTH],
         anchor=MODULE,
+        lowers=True,
     ),
     PassDef(
         "convert-func-to-llvm",
@@ -143,16 +151,18 @@ _BUILT_IN: Final = [
         "Lower functions, calls and returns to llvm",
         [_INDEX_WIDTH, Option("use-bare-ptr-memref-call-conv", False, "Pass each memref, all static, as one pointer")],
         anchor=MODULE,
+        lowers=True,
     ),
-    PassDef("convert-index-to-llvm", "ConvertIndexToLLVMPass", "Lower index ops to llvm", [_INDEX_WIDTH]),
+    PassDef("convert-index-to-llvm", "ConvertIndexToLLVMPass", "Lower index ops to llvm", [_INDEX_WIDTH], lowers=True),
     PassDef("convert-math-to-libm", "ConvertMathToLibmPass", "Lower math ops to calls of the C library", anchor=MODULE),
     PassDef(
         "convert-math-to-llvm",
         "ConvertMathToLLVMPass",
         "Lower math ops to LLVM's intrinsics",
         [Option("approximate-log1p", True, "Compute log1p(x) as log(1 + x)")],
+        lowers=True,
     ),
-    PassDef("convert-ub-to-llvm", "UBToLLVMConversionPass", "Lower ub ops to llvm", [_INDEX_WIDTH]),
+    PassDef("convert-ub-to-llvm", "UBToLLVMConversionPass", "Lower ub ops to llvm", [_INDEX_WIDTH], lowers=True),
     PassDef("convert-vector-to-llvm", "ConvertVectorToLLVMPass", "Lower vector ops to llvm", [_REASSOCIATION]),
     PassDef(
         "finalize-memref-to-llvm",
@@ -164,6 +174,7 @@ _BUILT_IN: Final = [
             Option("use-generic-functions", False, "Call _mlir_memref_to_llvm_alloc and its like, not the C library"),
         ],
         anchor=MODULE,
+        lowers=True,
     ),
     PassDef(
         "convert-to-llvm",
@@ -183,7 +194,12 @@ _BUILT_IN: Final = [
         [Option("reassociate-fp-reductions", False, "Accepted for mlir-opt's sake; reductions keep their order")],
         anchor=MODULE,
     ),
-    PassDef("reconcile-unrealized-casts", "ReconcileUnrealizedCastsPass", "Remove conversion casts that cancel out"),
+    PassDef(
+        "reconcile-unrealized-casts",
+        "ReconcileUnrealizedCastsPass",
+        "Remove conversion casts that cancel out",
+        lowers=True,
+    ),
     PassDef("strip-debuginfo", "StripDebugInfo", "Make every location unknown"),
     PassDef(
         "async-parallel-for",
@@ -201,22 +217,26 @@ _BUILT_IN: Final = [
         "AsyncFuncToAsyncRuntimePass",
         "Turn each async.func into a coroutine",
         anchor=MODULE,
+        lowers=True,
     ),
     PassDef(
         "async-to-async-runtime",
         "AsyncToAsyncRuntimePass",
         "Turn tasks, awaits and groups into coroutines and runtime ops",
         anchor=MODULE,
+        lowers=True,
     ),
     PassDef(
         "async-runtime-ref-counting",
         "AsyncRuntimeRefCountingPass",
         "Count references to tokens, values and groups, by liveness",
+        lowers=True,
     ),
     PassDef(
         "async-runtime-ref-counting-opt",
         "AsyncRuntimeRefCountingOptPass",
         "Remove add_ref and drop_ref pairs that cancel out",
+        lowers=True,
     ),
     PassDef(
         "async-runtime-policy-based-ref-counting",

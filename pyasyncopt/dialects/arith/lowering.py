@@ -69,10 +69,10 @@ PATTERNS.add(arith.SELECT, Counterpart(llvm.SELECT, computes=False).lower)
 
 @PATTERNS.converts(arith.CONSTANT)
 def _constant(op: Operation, operands: list[Value], converter: Converter) -> bool:
-    type = converter.types.convert(op.results[0].type)
-    if type is None or is_memref(op.results[0].type):
+    type = converter.types.convert(op.result.type)
+    if type is None or is_memref(op.result.type):
         return False
-    return converter.replace_by(op, converter.emit(llvm.CONSTANT, operands, type, op.attributes.copy()))
+    return converter.replace_by(op, converter.emit(llvm.CONSTANT, operands, type, op.attribute_view.copy()))
 
 
 @PATTERNS.converts(arith.BITCAST)
@@ -95,9 +95,9 @@ def _index_cast(op: Operation, operands: list[Value], converter: Converter) -> b
 
 @PATTERNS.converts(arith.TRUNCF)
 def _truncf(op: Operation, operands: list[Value], converter: Converter) -> bool:
-    if "roundingmode" not in op.attributes:
+    if "roundingmode" not in op.attribute_view:
         return _FPTRUNC.lower(op, operands, converter)
-    mode = ROUNDING_MODE.keyword(op.attributes["roundingmode"]).replace("_", "").replace("nearesteven", "nearest")
+    mode = ROUNDING_MODE.keyword(op.attribute_view["roundingmode"]).replace("_", "").replace("nearesteven", "nearest")
     constraints: dict[str, Attribute] = {
         "roundingmode": llvm.ROUNDING_MODE.get(mode),
         "fpExceptionBehavior": llvm.EXCEPTION_BEHAVIOR.get("ignore"),

@@ -24,7 +24,7 @@ _COUNTERPARTS: Final = {cf.BR: llvm.BR, cf.COND_BR: llvm.COND_BR, cf.SWITCH: llv
 def _branch(op: Operation, operands: list[Value], converter: Converter) -> bool:
     for block in op.successors:
         converter.convert_block(block)  # which cannot fail, as the operands for it have new types
-    attributes = op.attributes.copy()
+    attributes = op.attribute_view.copy()
     cases = attributes.get("case_values")
     if isinstance(cases, DenseElementsAttr) and op.definition is cf.SWITCH:
         values = cf.case_values(op)

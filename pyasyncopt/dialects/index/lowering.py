@@ -48,7 +48,7 @@ def _constant(op: Operation, operands: list[Value], converter: Converter) -> boo
 
 @PATTERNS.converts(index.CMP)
 def _compare(op: Operation, operands: list[Value], converter: Converter) -> bool:
-    return converter.replace_by(op, compare(converter, index.PREDICATE.keyword(op.attributes["pred"]), *operands))
+    return converter.replace_by(op, compare(converter, index.PREDICATE.keyword(op.attribute_view["pred"]), *operands))
 
 
 @PATTERNS.converts(index.CASTS, index.CASTU)

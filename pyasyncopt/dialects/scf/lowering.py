@@ -85,7 +85,7 @@ def _inline_yielding_to(region: Region, target: Block, location: Location | None
 
 def _keep_loop_annotations(loop: Operation, latch: Operation) -> None:
     """LLVM reads its loop metadata from the back edge."""
-    for name, attribute in loop.attributes.items():
+    for name, attribute in loop.attribute_view.items():
         if isinstance(attribute, DialectAttr) and attribute.definition.dialect == "llvm":
             latch.attributes[name] = attribute
 

@@ -17,7 +17,7 @@ TO_LLVM.include(PATTERNS)
 @PATTERNS.converts(ub.POISON)
 def _poison(op: Operation, operands: list[Value], converter: Converter) -> bool:
     type = converter.types.convert(op.result.type)
-    if type is None or op.attributes.get("value", ub.POISON_VALUE) is not ub.POISON_VALUE:
+    if type is None or op.attribute_view.get("value", ub.POISON_VALUE) is not ub.POISON_VALUE:
         return False
     return converter.replace_by(op, building.poison(converter, type))
 

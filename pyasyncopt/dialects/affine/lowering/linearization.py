@@ -58,7 +58,7 @@ def _linearize(op: Operation, operands: list[Value], converter: Converter) -> bo
     indices = op.group("multi_index")
     if not indices:
         return converter.replace_by(op, arith.constant_index(converter, 0))
-    is_disjoint = op.attributes["disjoint"] in (UNIT, TRUE)
+    is_disjoint = op.attribute_view["disjoint"] in (UNIT, TRUE)
     strides = _strides(converter, op, NSW_NUW if is_disjoint else NSW)
     terms = [binary(converter, arith.MULI, indices[at], stride, NSW) for at, stride in enumerate(strides)]
     terms.append(indices[-1])

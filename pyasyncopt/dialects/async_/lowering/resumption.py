@@ -41,6 +41,6 @@ def awaits_before_locks(module: Operation) -> set[Operation]:
 def _locks(op: Operation, tables: SymbolTables, on_workers: set[Block]) -> bool:
     if not op.has(CALL) or not any(async_.is_ref_counted(operand.type) for operand in op.operands):
         return op.definition in _LOCKING
-    reference = op.attributes.get("callee")
+    reference = op.attribute_view.get("callee")
     callee = tables.lookup(op, reference) if isinstance(reference, SymbolRefAttr) else None
     return callee is None or not callee.regions or callee.regions[0].first not in on_workers  # it starts a task

@@ -40,7 +40,7 @@ def _function(op: Operation, operands: list[Value], converter: Converter) -> boo
     attributes = function_attributes(op, pieces, converter)
     inputs = [type for group in pieces for type in group]
     attributes["function_type"] = TypeAttr.get(
-        types.function(result, inputs, op.attributes.get("func.varargs") is TRUE)
+        types.function(result, inputs, op.attribute_view.get("func.varargs") is TRUE)
     )
     function = converter.create(llvm.FUNC, [], [], attributes)
     body = function.regions[0]
@@ -50,7 +50,7 @@ def _function(op: Operation, operands: list[Value], converter: Converter) -> boo
     table = op.parent_op
     if table is not None and table.has(SYMBOL_TABLE):
         converter.symbols.symbols(table)[op.string("sym_name")] = function
-    if op.attributes.get("llvm.emit_c_interface") is UNIT and not is_bare:
+    if op.attribute_view.get("llvm.emit_c_interface") is UNIT and not is_bare:
         # Imported here, as most programs have no such function.
         from pyasyncopt.dialects.func.lowering.c_interface import add_c_interface
 
@@ -73,19 +73,19 @@ def _return(op: Operation, operands: list[Value], converter: Converter) -> bool:
         for position, operand in enumerate(operands):
             packed = building.insert(converter, packed, operand, [position])
         operands = [packed]
-    converter.insert(Operation(llvm.RETURN, op.location, operands, [], op.attributes.copy()))
+    converter.insert(Operation(llvm.RETURN, op.location, operands, [], op.attribute_view.copy()))
     return converter.erase(op)
 
 
 @PATTERNS.converts(func.CALL, func.CALL_INDIRECT)
 def _call(op: Operation, operands: list[Value], converter: Converter) -> bool:
-    reference = op.attributes.get("callee")
+    reference = op.attribute_view.get("callee")
     callee = converter.symbols.lookup(op, reference) if isinstance(reference, SymbolRefAttr) else None
     is_bare = uses_bare_pointers(callee or op, converter)
     result = result_type(op.result_types, is_bare, converter)
     if result is None or (is_bare and argument_pieces(op.operand_types, is_bare, converter) is None):
         return False
-    attributes = op.attributes.copy()
+    attributes = op.attribute_view.copy()
     arguments = pass_arguments(converter, op.operand_types, operands, is_bare)
     if len(arguments) != len(operands):
         attributes.pop("arg_attrs", None)
@@ -109,11 +109,11 @@ def _call(op: Operation, operands: list[Value], converter: Converter) -> bool:
 def _is_variadic(function: Operation) -> bool:
     if function.definition is llvm.FUNC:
         return types.is_variadic(function.attribute("function_type", TypeAttr).value)
-    return function.attributes.get("func.varargs") is TRUE
+    return function.attribute_view.get("func.varargs") is TRUE
 
 
 @PATTERNS.converts(func.CONSTANT)
 def _address(op: Operation, operands: list[Value], converter: Converter) -> bool:
-    attributes = op.attributes.copy()
+    attributes = op.attribute_view.copy()
     attributes["global_name"] = attributes.pop("value")
     return converter.replace_by(op, converter.emit(llvm.ADDRESSOF, operands, types.PTR, attributes))

@@ -20,7 +20,7 @@ _POINTEE_TYPES: Final = ("llvm.byval", "llvm.byref", "llvm.sret", "llvm.inalloca
 
 
 def uses_bare_pointers(function: Operation, converter: Converter) -> bool:
-    return "llvm.bareptr" in function.attributes or converter.flag("use-bare-ptr-memref-call-conv")
+    return "llvm.bareptr" in function.attribute_view or converter.flag("use-bare-ptr-memref-call-conv")
 
 
 def _whole_type(type: Type, is_bare: bool, converter: Converter) -> Type | None:
@@ -68,7 +68,9 @@ def kept_attributes(function: Operation) -> dict[str, Attribute]:
     """Its discardable ones, apart from those that become part of an `llvm.func`."""
     properties = function.definition.properties
     return {
-        name: value for name, value in function.attributes.items() if name not in properties and name not in _TRANSLATED
+        name: value
+        for name, value in function.attribute_view.items()
+        if name not in properties and name not in _TRANSLATED
     }
 
 

@@ -32,7 +32,7 @@ def fastmath_flags(flags: Attribute) -> Attribute:
 
 def converted_attributes(op: Operation, kind: OpDef) -> dict[str, Attribute]:
     """Those of `op`, with the flags of `arith` as an op of this `kind` has them."""
-    attributes = op.attributes.copy()
+    attributes = op.attribute_view.copy()
     if "overflowFlags" in op.definition.properties:
         attributes["overflowFlags"] = _OVERFLOW_FLAGS[OVERFLOW.bits(attributes["overflowFlags"])]
     elif "fastmath" in attributes and "fastmath" in op.definition.properties and "fastmathFlags" in kind.properties:
@@ -53,7 +53,7 @@ def by_rows(
     op: Operation, operands: list[Value], converter: Converter, compute: Callable[[list[Value], Type], Value]
 ) -> bool:
     """Replaces `op` by what `compute` makes of scalars or one-dimensional vectors, and the type that it is to give."""
-    result = op.results[0].type
+    result = op.result.type
     type = converter.types.convert(result)
     if type is None:
         return False
@@ -87,7 +87,7 @@ class Counterpart:
         self._computes = computes
 
     def lower(self, op: Operation, operands: list[Value], converter: Converter) -> bool:
-        result = op.results[0].type
+        result = op.result.type
         type = converter.types.convert(result)
         keeps_types = type is result and operands[0].type is op.operands[0].type
         if type is None or (self._computes and not keeps_types and has_foreign_floats(op)):

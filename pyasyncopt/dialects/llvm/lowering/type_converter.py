@@ -44,7 +44,7 @@ def llvm_types(root: Operation, options: dict[str, str], first: TypeRule | None 
 def _declared_index_width(root: Operation) -> int:
     op: Operation | None = root
     while op is not None:
-        layout = op.attributes.get("dlti.dl_spec")
+        layout = op.attribute_view.get("dlti.dl_spec")
         entry = None if layout is None else re.search(_INDEX_ENTRY, str(layout))
         if entry is not None:
             return int(entry[1])

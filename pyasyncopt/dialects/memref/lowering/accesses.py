@@ -47,16 +47,16 @@ def _address(op: Operation, operands: list[Value], at: int, converter: Converter
 
 def _access_properties(op: Operation) -> dict[str, Attribute]:
     properties: dict[str, Attribute] = {}
-    if op.attributes.get("nontemporal") is TRUE:
+    if op.attribute_view.get("nontemporal") is TRUE:
         properties["nontemporal"] = UNIT
-    if "alignment" in op.attributes:
-        properties["alignment"] = op.attributes["alignment"]
+    if "alignment" in op.attribute_view:
+        properties["alignment"] = op.attribute_view["alignment"]
     return properties
 
 
 @ACCESSES.converts(memref.LOAD)
 def _load(op: Operation, operands: list[Value], converter: Converter) -> bool:
-    address, type = _address(op, operands, 0, converter, True), building.lowered_type(converter, op.results[0].type)
+    address, type = _address(op, operands, 0, converter, True), building.lowered_type(converter, op.result.type)
     return converter.replace_by(op, converter.emit(llvm.LOAD, [address], type, _access_properties(op)))
 
 
@@ -70,9 +70,9 @@ def _store(op: Operation, operands: list[Value], converter: Converter) -> bool:
 @ACCESSES.converts(memref.PREFETCH)
 def _prefetch(op: Operation, operands: list[Value], converter: Converter) -> bool:
     properties: dict[str, Attribute] = {
-        "rw": IntegerAttr.get(I32, int(op.attributes["isWrite"] is TRUE)),
-        "hint": op.attributes["localityHint"],
-        "cache": IntegerAttr.get(I32, int(op.attributes["isDataCache"] is TRUE)),
+        "rw": IntegerAttr.get(I32, int(op.attribute_view["isWrite"] is TRUE)),
+        "hint": op.attribute_view["localityHint"],
+        "cache": IntegerAttr.get(I32, int(op.attribute_view["isDataCache"] is TRUE)),
     }
     converter.create(llvm.PREFETCH, [_address(op, operands, 0, converter)], [], properties)
     return converter.erase(op)
@@ -80,7 +80,7 @@ def _prefetch(op: Operation, operands: list[Value], converter: Converter) -> boo
 
 @ACCESSES.converts(memref.ATOMIC_RMW)
 def _update(op: Operation, operands: list[Value], converter: Converter) -> bool:
-    kind = memref.ATOMIC_RMW_KIND.keyword(op.attributes["kind"])
+    kind = memref.ATOMIC_RMW_KIND.keyword(op.attribute_view["kind"])
     if kind in _PRODUCTS:
         return allows_branches(op.block.region) and _multiply_in_a_loop(op, kind, converter)
     properties: dict[str, Attribute] = {

@@ -64,7 +64,7 @@ def _allocate(op: Operation, name: str, arguments: list[Value], converter: Conve
 def _malloc(op: Operation, size: Value, converter: Converter) -> tuple[Value, Value]:
     """Takes more than it needs, to find an aligned start within."""
     element = ranked_type(op.result).element
-    if "alignment" in op.attributes:
+    if "alignment" in op.attribute_view:
         alignment = building.index(converter, size.type, op.integer("alignment"))
     elif is_signless(element) or element is INDEX or isinstance(element, FloatType):
         allocated = _allocate(op, "malloc", [size], converter)
@@ -80,7 +80,9 @@ def _aligned_alloc(op: Operation, size: Value, converter: Converter) -> tuple[Va
     """C wants a size that is a multiple of the alignment."""
     type = ranked_type(op.result)
     factor = _byte_size(building.lowered_type(converter, type.element))
-    wanted = op.integer("alignment") if "alignment" in op.attributes else max(_LEAST_ALIGNMENT, _power_of_two(factor))
+    wanted = (
+        op.integer("alignment") if "alignment" in op.attribute_view else max(_LEAST_ALIGNMENT, _power_of_two(factor))
+    )
     for extent in type.shape:
         factor *= 1 if extent == DYNAMIC else extent
     alignment = building.index(converter, size.type, wanted)
@@ -111,8 +113,8 @@ def _alloca(op: Operation, operands: list[Value], converter: Converter) -> bool:
         return False
     sizes, strides, count = descriptors.row_major(converter, type, operands)
     properties: dict[str, Attribute] = {"elem_type": TypeAttr.get(building.lowered_type(converter, type.element))}
-    if "alignment" in op.attributes and op.integer("alignment"):
-        properties["alignment"] = op.attributes["alignment"]
+    if "alignment" in op.attribute_view and op.integer("alignment"):
+        properties["alignment"] = op.attribute_view["alignment"]
     start = converter.emit(llvm.ALLOCA, [count], unranked.pointer_type(type), properties)
     descriptor = building.lowered_type(converter, type)
     return converter.replace_by(op, descriptors.describe(converter, descriptor, start, start, sizes, strides))
@@ -166,8 +168,10 @@ def _global(op: Operation, operands: list[Value], converter: Converter) -> bool:
     type = op.attribute("type", TypeAttr).value
     if not isinstance(type, MemRefType) or not _has_plain_layout(type, converter):
         return False
-    storage, value = _storage_type(type, converter), op.attributes.get("initial_value")
-    properties = {name: kept for name, kept in op.attributes.items() if name in ("sym_name", "constant", "alignment")}
+    storage, value = _storage_type(type, converter), op.attribute_view.get("initial_value")
+    properties = {
+        name: kept for name, kept in op.attribute_view.items() if name in ("sym_name", "constant", "alignment")
+    }
     properties["global_type"] = TypeAttr.get(storage)
     properties["addr_space"] = IntegerAttr.get(I32, address_space(type) or 0)
     properties["linkage"] = enums.LINKAGE.get("external" if visibility(op) == "public" else "private")
