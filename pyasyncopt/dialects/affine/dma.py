@@ -74,6 +74,12 @@ def _parse_start(parser: Parser, state: OpState) -> None:
     state.operands += parser.resolve_all([count, *stride], INDEX)
 
 
+@DMA_START.custom_form_test
+@DMA_WAIT.custom_form_test
+def _has_only_maps(op: Operation) -> bool:
+    return all(name.endswith("_map") and name.removesuffix("_map") in _ROLES for name in op.attribute_view)
+
+
 @DMA_START.printer
 def _print_start(printer: Printer, op: Operation) -> None:
     *memrefs, count = element_starts(op)

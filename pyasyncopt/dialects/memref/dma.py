@@ -84,6 +84,12 @@ def _parse_start(parser: Parser, state: OpState) -> None:
     ]
 
 
+@DMA_START.custom_form_test
+def _has_no_attributes(op: Operation) -> bool:
+    """mlir-opt prints them, but does not read them."""
+    return not op.attribute_view
+
+
 @DMA_START.printer
 def _print_start(printer: Printer, op: Operation) -> None:
     source, destination, count, tag, stride = dma_operands(op)
@@ -93,7 +99,6 @@ def _print_start(printer: Printer, op: Operation) -> None:
     printer.write(f", {count.label},")
     print_element(printer, tag)
     printer.write("".join([f", {value.label}" for value in stride]))
-    printer.optional_attribute_dict(op)
     printer.write(" : ")
     printer.types([source[0].type, destination[0].type, tag[0].type])
 
