@@ -14,7 +14,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import ClassVar, TypeVar
 
-from pyasyncopt.ir.constraints import AttrConstraint, TypeConstraint
+from pyasyncopt.ir.constraints import AttrConstraint, RegionConstraint, TypeConstraint
 from pyasyncopt.ir.declarations import Arity, Rule
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.dialect import Dialect
@@ -69,12 +69,13 @@ def retired(
     operands: dict[str, TypeConstraint | Arity] | None = None,
     results: dict[str, TypeConstraint | Arity] | None = None,
     properties: dict[str, AttrConstraint] | None = None,
+    regions: dict[str, RegionConstraint] | None = None,
     rules: list[Rule] | None = None,
     syntax: str = "",
 ) -> OpDef:
     """Declares an op as `Dialect.op` does, for old files only. It is verified before its `once_read` sees it."""
     op = OpDef(f"{dialect.name}.{mnemonic}", dialect, 0)
-    op.declare(operands or {}, results or {}, properties or {}, {}, {})
+    op.declare(operands or {}, results or {}, properties or {}, regions or {}, {})
     op.adopt(rules or [], None)
     op.syntax = syntax
     _forms(op).is_retired = True

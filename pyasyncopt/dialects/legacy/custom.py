@@ -28,7 +28,7 @@ def read_custom_op(parser: Parser, failed: OpState) -> OpState | None:
 def _read_old_op(parser: Parser, failed: OpState) -> OpState | None:
     parser.seek(failed.offset)
     written = parser.take()
-    if written == "return" and not parser.met_old_syntax:
+    if written in ("return", "yield") and not parser.met_old_syntax:
         return None  # only an old `func` around it could make it valid
     if written in BODY_ENDS:
         return OpState(foreign_op(written), failed.location, failed.offset, 0)

@@ -18,7 +18,7 @@ from pyasyncopt.ir.shaped import TensorType, element_type
 from pyasyncopt.ir.types import I32
 
 # Each names the size of an output tile, and that of the filter.
-_TILINGS: Final = Enumeration(["F_2_3", "F_4_3", "F_2_5"], I32)
+TILINGS: Final = Enumeration(["F_2_3", "F_4_3", "F_2_5"], I32)
 
 
 def _one_element_type(summary: str) -> Rule:
@@ -64,7 +64,7 @@ def _winograd(stage: str, input: str, input_rank: int, output_rank: int) -> OpDe
         f"winograd_{stage}_transform",
         summary=f"The {stage} transform of Winograd's convolution",
         operands={input: _tensor_of_rank(input_rank), "output": _tensor_of_rank(output_rank)},
-        properties={"fmr": _TILINGS.constraint},
+        properties={"fmr": TILINGS.constraint},
         results={"result": _tensor_of_rank(output_rank)},
         rules=[_one_element_type(f"all of {{{input}, output}} have same element type")],
         syntax=f"attr-dict `fmr` `(` $fmr `)` {_ins_and_outs(input)} `->` type($result)",
@@ -79,7 +79,7 @@ WINOGRAD_OUTPUT_TRANSFORM: Final = _winograd("output", "value", 6, 4)
 
 
 def tile_and_filter(op: Operation) -> tuple[int, int]:
-    _, tile, window = _TILINGS.keyword(op.attributes["fmr"]).split("_")
+    _, tile, window = TILINGS.keyword(op.attributes["fmr"]).split("_")
     return int(tile), int(window)
 
 
