@@ -46,7 +46,8 @@ class _Plan:
         self.legality = legality
         self.test: LegalityTest | None = test
         self.patterns: list[ConversionPattern] = [] if legality == LEGAL else patterns.for_op(definition)
-        self.is_idle = legality == LEGAL or (legality != ILLEGAL and not self.patterns and not can_fold(definition))
+        self.folds = legality != LEGAL and can_fold(definition)
+        self.is_idle = legality != ILLEGAL and not self.patterns and not self.folds
 
 
 @final
@@ -130,13 +131,21 @@ class Conversion:
             return True
         if steps > _MOST_STEPS:
             raise op.error("is converted over and over: the patterns lead to no legal op")
+        return (plan.folds and self._fold(op, steps)) or self._apply(op, plan.patterns, steps)
+
+    def _fold(self, op: Operation, steps: int) -> bool:
+        operands, attributes = op.operands.copy(), op.shared_attributes
         folded = fold(op)
         while folded is not None and not folded:
             self.changed = True
             folded = fold(op)
-        if folded is not None and self._replace_folded(op, folded, steps):
+        if folded is None:
+            return False
+        if self._replace_folded(op, folded, steps):
             return True
-        return len(plan.patterns) > 0 and self._apply(op, plan.patterns, steps)
+        if attributes is not None and attributes is op.shared_attributes and operands != op.operands:
+            op.set_operands(operands)  # mlir-opt takes back the steps towards a fold that does not count
+        return False
 
     def _replace_folded(self, op: Operation, folded: list[Value | Attribute], steps: int) -> bool:
         """A fold counts only if its constants are legal, or can be made so."""

@@ -8,7 +8,8 @@ from pyasyncopt.conversion.casts import CAST, reconcile_inside
 from pyasyncopt.conversion.driver import convert
 from pyasyncopt.conversion.patterns import Patterns
 from pyasyncopt.conversion.target import Target
-from pyasyncopt.dialects import async_, func, memref
+from pyasyncopt.dialects import arith, async_, func, memref
+from pyasyncopt.dialects.arith.expansion.narrow_floats import NARROW_CASTS
 from pyasyncopt.dialects.common.functions import function_type
 from pyasyncopt.dialects.llvm.lowering import TO_LLVM, convert_to_llvm
 from pyasyncopt.dialects.llvm.lowering.type_converter import llvm_types
@@ -22,6 +23,7 @@ from pyasyncopt.passes.context import PassContext
 from pyasyncopt.passes.table import PASSES
 
 _DEVICE_DIALECTS: Final = ("gpu", "nvgpu", "nvvm", "xegpu")
+_FLOAT_CASTS: Final = [arith.EXTF, arith.TRUNCF, arith.SCALING_EXTF, arith.SCALING_TRUNCF]
 _EXPANDED: Final = [memref.SUBVIEW, memref.EXPAND_SHAPE, memref.COLLAPSE_SHAPE, memref.REALLOC, memref.ALLOCA_SCOPE]
 
 
@@ -32,6 +34,7 @@ def run(module: Operation, context: PassContext) -> None:
     chain.run("vector", "convert-vector-to-scf")
     chain.run("complex", "convert-complex-to-standard")
     chain.expand_math()
+    chain.expand_narrow_floats()
     chain.expand_memrefs()
     chain.run("affine", "lower-affine")
     chain.lower_async()
@@ -78,6 +81,10 @@ class _Chain:
 
             expand_all_but_intrinsics(self._module)
             self._survey()
+
+    def expand_narrow_floats(self) -> None:
+        if self._kinds.intersection(_FLOAT_CASTS):
+            convert(self._module, Target(unknown=_FLOAT_CASTS, others=True), NARROW_CASTS)
 
     def expand_memrefs(self) -> None:
         """Scopes go before the async passes, as a coroutine cannot suspend inside one."""

@@ -14,7 +14,7 @@ from pyasyncopt.dialects.llvm.lowering.type_converter import address_space
 from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Value
 from pyasyncopt.ir.shaped import MemRefType, UnrankedMemRefType
-from pyasyncopt.ir.types import I8, bit_width
+from pyasyncopt.ir.types import I8, I64, bit_width
 
 RANK: Final = 0
 RANKED: Final = 1
@@ -33,7 +33,7 @@ def describe(converter: Converter, rank: Value, ranked: Value) -> Value:
 
 def spill(converter: Converter, value: Value) -> Value:
     """The address of a copy on the stack."""
-    return building.spill(converter, value, building.index(converter, building.index_type(converter), 1))
+    return building.spill(converter, value, building.index(converter, I64, 1))
 
 
 def address_of_field(converter: Converter, ranked: Value, position: int, pointer: Type) -> Value:

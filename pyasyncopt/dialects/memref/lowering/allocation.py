@@ -20,7 +20,7 @@ from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import MemRefType, VectorType
 from pyasyncopt.ir.symbols import visibility
-from pyasyncopt.ir.types import I32, INDEX, FloatType, IntegerType, bit_width, is_signless
+from pyasyncopt.ir.types import I32, I64, INDEX, FloatType, IntegerType, bit_width, is_signless
 
 ALLOCATIONS: Final = Patterns()
 
@@ -193,6 +193,6 @@ def _get_global(op: Operation, operands: list[Value], converter: Converter) -> b
     building.size_of(converter, building.lowered_type(converter, type.element), count.type, count)  # as mlir-opt does
     address = address_of(converter, op.attribute("name", SymbolRefAttr).root, unranked.pointer_type(type))
     start = building.advance(converter, address, _storage_type(type, converter), [0] * (type.rank + 1))
-    allocated = converter.emit(llvm.INTTOPTR, [building.index(converter, count.type, _NEVER_ALLOCATED)], start.type)
+    allocated = converter.emit(llvm.INTTOPTR, [building.index(converter, I64, _NEVER_ALLOCATED)], start.type)
     descriptor = building.lowered_type(converter, type)
     return converter.replace_by(op, descriptors.describe(converter, descriptor, allocated, start, sizes, strides))
