@@ -79,9 +79,8 @@ class PredicateReader:
             if is_of_element and children[0].text("replacement") == "elementType":
                 return self._of_element(children[0])
         replacement = predicate.text("replacement")
-        if plain(replacement) == "$_self.getElementType()" and re.search(
-            "(Shaped|Vector|Tensor|MemRef)Type", replacement
-        ):
+        is_shaped = re.search("(Shaped|Vector|Tensor|MemRef)Type", replacement) is not None
+        if is_shaped and plain(replacement) == "$_self.getElementType()":
             return self._of_element(predicate)
         raise Untranslatable
 

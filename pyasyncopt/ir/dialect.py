@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Final, final
 
 from pyasyncopt.ir import entry_points
+from pyasyncopt.ir.attributes import OpaqueAttr
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.families import AttrDef as AttrDef
 from pyasyncopt.ir.families import DialectAttr as DialectAttr
@@ -149,6 +150,13 @@ def is_known_elsewhere(name: str) -> bool:
     """Whether mlir-opt has a dialect `name` of which some or all ops are foreign here."""
     dialect = find_dialect(name)
     return name in foreign_dialects if dialect is None else dialect.partial
+
+
+def is_unexplained(attribute: Attribute) -> bool:
+    """Whether it is foreign or a plugin's, so that nothing says which interfaces it has in C++."""
+    if isinstance(attribute, DialectAttr):
+        return not is_built_in(attribute.definition.dialect)
+    return isinstance(attribute, OpaqueAttr)
 
 
 def needs_no_flag(name: str) -> bool:

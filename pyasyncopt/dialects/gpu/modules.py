@@ -22,7 +22,7 @@ from pyasyncopt.dialects.gpu.attributions import (
 from pyasyncopt.dialects.gpu.dialect import DIALECT
 from pyasyncopt.dialects.gpu.objects import OBJECT, SELECT_OBJECT, may_be_target
 from pyasyncopt.ir import traits
-from pyasyncopt.ir.attributes import UNIT, ArrayAttr, DenseArrayAttr, IntegerAttr, OpaqueAttr, StringAttr
+from pyasyncopt.ir.attributes import UNIT, ArrayAttr, DenseArrayAttr, IntegerAttr, StringAttr
 from pyasyncopt.ir.constraints import (
     ANY_ATTR,
     ANY_REGION,
@@ -35,6 +35,7 @@ from pyasyncopt.ir.constraints import (
     AttrConstraint,
 )
 from pyasyncopt.ir.declarations import WITH_CONSTRAINTS, Rule, Variadic
+from pyasyncopt.ir.dialect import is_unexplained
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.symbols import SYMBOL_NAME
@@ -57,7 +58,7 @@ def _filled_array_of(element: AttrConstraint, summary: str) -> AttrConstraint:
 
 _HANDLER: Final = ANY_ATTR.where(
     "any attribute with the `OffloadingTranslationAttrTrait` trait.",
-    lambda attribute: SELECT_OBJECT.matches(attribute) or isinstance(attribute, OpaqueAttr),
+    lambda attribute: SELECT_OBJECT.matches(attribute) or is_unexplained(attribute),
 ).optional()
 
 MODULE: Final = DIALECT.op(

@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from pyasyncopt.dialects.gpu.dialect import DIALECT
-from pyasyncopt.ir.attributes import ArrayAttr, DictionaryAttr, IntegerAttr, OpaqueAttr, StringAttr
+from pyasyncopt.ir.attributes import ArrayAttr, DictionaryAttr, IntegerAttr, StringAttr
 from pyasyncopt.ir.constraints import ANY_ATTR, ANY_TYPE, ARRAY_ATTR, DICTIONARY_ATTR, STRING_ATTR, attr_of_family
+from pyasyncopt.ir.dialect import is_unexplained
 from pyasyncopt.ir.families import DialectAttr
 from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.parameters import TEXT, Parameter, list_of, parameter
@@ -20,8 +21,10 @@ _FORMATS: Final = ("offload", "assembly", "bin", _DEFAULT_FORMAT)
 
 
 def may_be_target(attribute: Attribute) -> bool:
-    """Targets are all of other dialects, such as `#nvvm.target`, so any foreign attribute may be one."""
-    return isinstance(attribute, OpaqueAttr)
+    """Targets are all of other dialects, such as `#nvvm.target`."""
+    return is_unexplained(attribute) or (
+        isinstance(attribute, DialectAttr) and attribute.definition.mnemonic == "target"
+    )
 
 
 _STRING: Final = parameter(STRING_ATTR).named("StringAttr")

@@ -8,7 +8,7 @@ from pyasyncopt.dialects.common.loops import verify_carried_values
 from pyasyncopt.dialects.common.mixed_indices import verify_mixed_values
 from pyasyncopt.interfaces.control import UpdatesSharedOutput
 from pyasyncopt.interfaces.region_flow import ONE_REGION_RUNS, PARENT, Route, declare_flow
-from pyasyncopt.ir.attributes import ArrayAttr, OpaqueAttr
+from pyasyncopt.ir.attributes import ArrayAttr
 from pyasyncopt.ir.constraints import (
     ANY_REGION,
     ANY_TYPE,
@@ -24,7 +24,7 @@ from pyasyncopt.ir.constraints import (
 )
 from pyasyncopt.ir.declarations import Variadic
 from pyasyncopt.ir.definition import OpDef
-from pyasyncopt.ir.dialect import Dialect, DialectAttr
+from pyasyncopt.ir.dialect import Dialect, DialectAttr, is_unexplained
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation, Region
 from pyasyncopt.ir.rules import all_types_match
@@ -68,7 +68,7 @@ def _gpu_mnemonic(attribute: Attribute) -> str:
 
 def _is_device_mapping(mapping: Attribute) -> bool:
     return isinstance(mapping, ArrayAttr) and all(
-        isinstance(entry, OpaqueAttr) or _gpu_mnemonic(entry) in _GPU_MAPPINGS for entry in mapping.values
+        is_unexplained(entry) or _gpu_mnemonic(entry) in _GPU_MAPPINGS for entry in mapping.values
     )
 
 

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyasyncopt.ir.attributes import OpaqueAttr
 from pyasyncopt.ir.constraints import ANY_TYPE, AttrConstraint
-from pyasyncopt.ir.dialect import Dialect
+from pyasyncopt.ir.dialect import Dialect, is_unexplained
 from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.locations import Location
 from pyasyncopt.ir.operation import Operation
@@ -18,7 +17,7 @@ POISON_VALUE: Final = DIALECT.attribute("poison").get()
 
 # Another dialect may define a kind of poison of its own.
 _ANY_POISON: Final = AttrConstraint(
-    "PoisonAttrInterface instance", lambda value: value is POISON_VALUE or isinstance(value, OpaqueAttr)
+    "PoisonAttrInterface instance", lambda value: value is POISON_VALUE or is_unexplained(value)
 )
 
 POISON: Final = DIALECT.op(
