@@ -23,6 +23,7 @@ from pyasyncopt.rewrite.dead_code import erase_unreachable_blocks
 from pyasyncopt.rewrite.rewriter import Rewriter
 
 _MOST_OPS_SEARCHED: Final = 200  # for a value to stand in
+_STAND_INS_TRIED: Final = 4
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def _zero(type: Type) -> Attribute | None:
     return FloatAttr.from_bits(type, 0) if isinstance(type, FloatType) else integer_like(type, 0)
 
 
-def _stand_in(type: Type, op: Operation) -> Value | None:
+def _stand_in(type: Type, op: Operation, skipped: int = 0) -> Value | None:
     """A value of `type` that is there before `op`: one of its operands, the nearest other, or a new zero."""
     nearby, at, steps = op.operands.copy(), op, 0
     while at.parent is not None and steps < _MOST_OPS_SEARCHED:
@@ -60,9 +61,9 @@ def _stand_in(type: Type, op: Operation) -> Value | None:
         if outer is None or outer.has(ISOLATED):
             break
         at = outer
-    for value in nearby:
-        if value.type is type and value.op is not op:
-            return value
+    fitting = [value for value in dict.fromkeys(nearby) if value.type is type and value.op is not op]
+    if len(fitting) > skipped:
+        return fitting[skipped]
     zero = _zero(type)
     return None if zero is None else arith.constant(Builder.ahead_of(op), zero)
 
@@ -94,9 +95,9 @@ def _do_without(user: Operation, value: Value) -> None:
 
 
 def _bypass(op: Operation, variant: int) -> None:
-    """Its users get stand-ins, where there are any."""
+    """Its users get stand-ins, where there are any. Later variants take them from further away."""
     for result in op.results:
-        stand_in = _stand_in(result.type, op) if result.is_used else None
+        stand_in = _stand_in(result.type, op, variant) if result.is_used else None
         if stand_in is not None:
             result.replace_uses(stand_in)
     _erase_with_users(op)
@@ -165,9 +166,7 @@ def _drop_result(op: Operation, variant: int) -> None:
             block.erase_arguments({carried.index})
             if len(_droppable_operands(op)) >= back:
                 _drop_operand(op, len(_droppable_operands(op)) - back)
-    del op.results[variant]
-    for index, result in enumerate(op.results):
-        result.index = index
+    Rewriter().erase_results(op, {variant}).foreign_properties = op.foreign_properties
 
 
 def _signature(op: Operation) -> FunctionType | None:
@@ -250,6 +249,7 @@ EDITS: Final = [
     Edit(lambda op: len(op.successors) if len(op.successors) > 1 and is_branch(op) else 0, _take_branch),
     Edit(_is_only_way_in, _merge_successor),
     Edit(lambda op: 2 * _is_removable(op) * (op.is_used and not op.has(CONSTANT)), _make_constant),
+    Edit(lambda op: _STAND_INS_TRIED * _is_removable(op) * op.is_used, _bypass),
     Edit(lambda op: len(op.operands if op.has(FOREIGN) else _droppable_operands(op)), _drop_operand),
     Edit(lambda op: len(op.results) if op.regions or op.has(FOREIGN) else 0, _drop_result),
     Edit(_signature_size, _shorten_signature),

@@ -335,16 +335,15 @@ def branches(random):
     for block in range(count):
 
         def edge(block=block):
-            return f"^b{random.randint(block + 1, count) if random.random() < 0.9 else random.randint(1, count)}({f.value('i3', 0.2)} : i3)"
+            target = random.randint(block + 1 if random.random() < 0.9 else 1, count)
+            return f"^b{target}({f.value('i3', 0.2)} : i3)"
 
         if random.random() < 0.5:
             statements(f, 0)
         endings = [
             lambda: f"cf.br {edge()}",
             lambda: f"cf.cond_br {f.value('i1', 0.1)}, {edge()}, {edge()}",
-            lambda: (
-                f"cf.switch {f.value('i3', 0.1)} : i3, [default: {edge()}, 1: {edge()}, {random.randint(2, 7)}: {edge()}]"
-            ),
+            lambda: f"cf.switch {f.value('i3', 0.1)} : i3, [default: {edge()}, 1: {edge()}, 6: {edge()}]",
         ]
         f.emit(random.choice(endings)())
         f.scope = [*f.arguments, (f.name(), "i3")]
@@ -408,7 +407,8 @@ def views(random):
             text = f"memref.subview {x}{' '.join(lists)}"
         else:
             layout = [random.choice([known_starts[0], "?"]), *known_steps]
-            text = f"memref.reinterpret_cast {x} to offset: {operands(known_starts[:1], starts[:1])}, sizes: {lists[1]}, strides: {lists[2]}"
+            offset = operands(known_starts[:1], starts[:1])
+            text = f"memref.reinterpret_cast {x} to offset: {offset}, sizes: {lists[1]}, strides: {lists[2]}"
         f.emit(f"{text} : {type} to {memref_type(sizes, layout)}", memref_type(sizes, layout))
     x, type = f.scope[-1]
     f.emit(f"memref.dim {x}, {f.constant('index', random.randint(0, 1))} : {type}", "index")

@@ -26,7 +26,9 @@ def shown(content):
 
 
 def mlir_opt(content, *flags):
-    return subprocess.run([MLIR_OPT, "-allow-unregistered-dialect", *flags], input=content, capture_output=True, check=True).stdout
+    return subprocess.run(
+        [MLIR_OPT, "-allow-unregistered-dialect", *flags], input=content, capture_output=True, check=True
+    ).stdout
 
 
 @pytest.mark.parametrize("bits", range(65))
@@ -45,7 +47,10 @@ def test_each_version_reads_back(version):
 
 
 @pytest.mark.skipif(not MLIR_OPT, reason="needs mlir-opt-22")
-@pytest.mark.parametrize(("path", "version"), [*[(PROGRAM, n) for n in range(7)], (INPUTS / "everything.mlir", 6), (INPUTS / "debug-info.mlir", 6)])
+@pytest.mark.parametrize(
+    ("path", "version"),
+    [*[(PROGRAM, n) for n in range(7)], (INPUTS / "everything.mlir", 6), (INPUTS / "debug-info.mlir", 6)],
+)
 def test_each_tool_reads_the_other(path, version):
     text = path.read_bytes()
     theirs = mlir_opt(text, "-emit-bytecode", f"-emit-bytecode-version={version}")

@@ -2,10 +2,12 @@
 
 import os
 import pty
+import select
 import signal
 import stat
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -164,3 +166,31 @@ def test_a_plain_run_imports_no_heavy_library(command):
     assert done.returncode == 0
     assert "pyasyncopt.cli.job" in imported
     assert not imported & {"click", "rich", "pyparsing", "importlib.metadata", "dataclasses"}
+
+
+def test_a_non_blocking_input_is_read_to_its_end():
+    reader, writer = os.pipe()
+    os.set_blocking(reader, False)
+    words = [sys.executable, "-m", "pyasyncopt"]
+    with subprocess.Popen(words, stdin=reader, stdout=subprocess.PIPE, text=True) as process:
+        os.write(writer, b"func.func private @first()\n")
+        while select.select([reader], [], [], 0)[0]:  # until the command has taken that, and finds nothing more
+            time.sleep(0.01)
+        os.write(writer, b"func.func private @second()\n")
+        os.close(writer)
+        assert "@second" in process.stdout.read()
+    os.close(reader)
+
+
+@pytest.mark.parametrize(
+    ("character", "name"),
+    [("\x1b", "U+001B ESCAPE"), ("\u201c", "U+201C LEFT DOUBLE QUOTATION MARK"), ("\udcff", "the byte 0xFF")],
+)
+def test_an_unexpected_character_is_named(command, character, name):
+    assert f"note: the character is {name}" in command(stdin=f"module {{ {character} }}").stderr
+
+
+def test_errors_on_one_long_line_show_only_their_part_of_it(command):
+    done = command(stdin="".join(f"func.func @f{index}() -> i8 {{ return }} " for index in range(300)))
+    assert done.stderr.count("error: ") == 300
+    assert max(map(len, done.stderr.splitlines())) < 250

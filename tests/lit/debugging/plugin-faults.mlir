@@ -1,0 +1,27 @@
+// RUN: not pyasyncopt %s -load-plugin=%S/Inputs/faulty.py -split-input-file -choke -canonicalize 2>&1 | FileCheck %s
+// CHECK-NOT: Traceback
+
+// CHECK: faulty.py:10:1: error: plugin failed in pass 'choke': KeyError: 'muli'
+// CHECK-NEXT: raise KeyError("muli")
+func.func @raises(%x: i8) {
+  %0 = arith.muli %x, %x : i8
+  return
+}
+
+// -----
+
+// CHECK: faulty.py:12:1: error: plugin failed in pass 'choke': SystemExit: 0
+func.func @exits(%x: i8) {
+  %0 = arith.xori %x, %x : i8
+  return
+}
+
+// -----
+
+// CHECK: faulty.py:33:1: error: plugin failed to read or verify an op: ZeroDivisionError
+faulty.checked
+
+// -----
+
+// CHECK: faulty.py:38:1: error: plugin failed in pass 'canonicalize': IndexError
+faulty.rewritten
