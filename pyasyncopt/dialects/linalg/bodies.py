@@ -14,10 +14,11 @@ from pyasyncopt.ir import types
 from pyasyncopt.ir.attributes import FloatAttr, IntegerAttr
 from pyasyncopt.ir.builder import Builder
 from pyasyncopt.ir.dialect import find_op
+from pyasyncopt.ir.effects import is_effect_free
 from pyasyncopt.ir.interned import Attribute, Type
-from pyasyncopt.ir.locations import UNKNOWN
-from pyasyncopt.ir.operation import Region, Value
+from pyasyncopt.ir.operation import Operation, Region, Value
 from pyasyncopt.ir.types import F64, I32, I64, ComplexType, FloatType, IntegerType
+from pyasyncopt.syntax.state import OpState
 
 # The op for each function on complex numbers, floats, integers and booleans.
 _BINARY: Final = {
@@ -42,12 +43,10 @@ class UnsupportedTypes(Exception):
 class Body:
     """Builds one body. `arguments` stand for the op's operands, the output last."""
 
-    def __init__(self, operand_types: list[Type], attributes: dict[str, Attribute]) -> None:
-        self.region = Region()
-        block = self.region.add_block([scalar_type(type) for type in operand_types])
-        self.arguments = block.arguments
+    def __init__(self, builder: Builder, arguments: list[Value], attributes: dict[str, Attribute]) -> None:
+        self.builder = builder
+        self.arguments = arguments
         self.attributes = attributes
-        self.builder = Builder.at_end(block, UNKNOWN)
 
     def emit(self, name: str, type: Type, *operands: Value, **attributes: Attribute) -> Value:
         definition = find_op(name)
@@ -129,10 +128,34 @@ def _conversion(source: Type, target: Type, sign: str) -> str:
 Formula = Callable[[Body], Value]
 
 
-def build_body(formula: Formula, operand_types: list[Type], attributes: dict[str, Attribute]) -> Region:
-    body = Body(operand_types, attributes)
-    body.builder.create(YIELD, [formula(body)])
-    return body.region
+def build_body(formula: Formula, op: Operation | OpState) -> Region:
+    """Its ops have the location of `op`, where mlir-opt gives them none, so that an error in one has a place."""
+    region = Region()
+    block = region.add_block([scalar_type(operand.type) for operand in op.operands])
+    builder = Builder.at_end(block, op.location)
+    builder.create(YIELD, [formula(Body(builder, block.arguments, op.attributes))])
+    return region
+
+
+def has_body(op: Operation, formula: Formula) -> bool:
+    """Whether the op's body computes the formula and does nothing else. Its constants may have been hoisted."""
+    try:
+        model = build_body(formula, op).entry
+    except UnsupportedTypes:
+        return False
+
+    def is_same(value: Value, wanted: Value) -> bool:
+        if wanted.op is None:
+            return value.block is op.body and value.index == wanted.index
+        if value.op is None or value.op.definition is not wanted.op.definition or value.type is not wanted.type:
+            return False
+        return value.op.attributes == wanted.op.attributes and all(map(is_same, value.op.operands, wanted.op.operands))
+
+    terminator = op.body.terminator
+    if terminator.attributes or len(terminator.operands) != 1 or not all(map(is_effect_free, op.body.ops)):
+        return False
+    # Folding changes the body of the random numbers beyond recognition.
+    return formula is random_number or is_same(terminator.operands[0], model.terminator.operands[0])
 
 
 def first_input(body: Body) -> Value:

@@ -29,7 +29,7 @@ from pyasyncopt.ir.declarations import Variadic
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.enums import DialectEnum
 from pyasyncopt.ir.interned import Attribute
-from pyasyncopt.ir.operation import Operation, Value, types_of
+from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import ShapedType
 from pyasyncopt.ir.types import INDEX
 from pyasyncopt.syntax.parser import Parser
@@ -96,7 +96,7 @@ def read_call_form(parser: Parser, state: OpState) -> bool:
         state.operands.reverse()
     state.result_types = parser.optional_arrow_types()
     state.set_segments([1, 1])
-    state.add_region(bodies.build_body(bodies.first_input, types_of(state.operands), {}))
+    state.add_region(bodies.build_body(bodies.first_input, state))
     return True
 
 
@@ -113,12 +113,10 @@ def convert_filler(op: Operation) -> None:
         return
     value, output = op.operands
     if value.type is not scalar_type(output.type):
-        converter = bodies.Body([], {})
-        converter.builder = Builder.ahead_of(op)
-        op.set_operand(0, converter.cast(value, scalar_type(output.type)))
+        op.set_operand(0, bodies.Body(Builder.ahead_of(op), [], {}).cast(value, scalar_type(output.type)))
         for block in op.regions[0].blocks:
             block.erase()
-        op.regions[0].take_blocks(bodies.build_body(bodies.first_input, op.operand_types, {}))
+        op.regions[0].take_blocks(bodies.build_body(bodies.first_input, op))
 
 
 @once_read(linalg.MAP)

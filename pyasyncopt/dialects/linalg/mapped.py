@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
-from pyasyncopt.dialects.linalg.bodies import function_of_inputs, multiply_add
+from pyasyncopt.dialects.linalg.bodies import function_of_inputs, has_body, multiply_add
 from pyasyncopt.dialects.linalg.dialect import (
     BINARY_FUNCTIONS,
     CAST_PROPERTY,
@@ -68,6 +68,7 @@ def _matrix_product(mnemonic: str, summary: str, letters: str) -> OpDef:
             raise op.error(fault)
 
     definition.region_verifier(verify_contraction)
+    definition.custom_form_test(lambda op: has_body(op, multiply_add))
     return definition
 
 
@@ -125,6 +126,7 @@ CONTRACT: Final = structured_op(
     regions={"combiner": ONE_BLOCK},
 )
 CONTRACT.region_verifier(verify_contraction)
+CONTRACT.custom_form_test(lambda op: has_body(op, multiply_add))
 
 
 # contract ::= indexing-maps named-op
@@ -191,19 +193,31 @@ ELEMENTWISE: Final = structured_op(
 )
 
 
+def _operand_count(function: str) -> int:
+    return 2 if function in UNARY_FUNCTIONS else 3 if function in BINARY_FUNCTIONS else 4
+
+
+@ELEMENTWISE.custom_form_test
+def _applies_its_kind(op: Operation) -> bool:
+    function = ELEMENTWISE_KIND.keyword(op.attributes["kind"])
+    return len(op.operands) == _operand_count(function) and has_body(op, function_of_inputs(function))
+
+
 # elementwise ::= `kind` `=` attribute indexing-maps? named-op
 @ELEMENTWISE.parser
 def _parse_elementwise(parser: Parser, state: OpState) -> None:
     parser.expect_keyword("kind")
     parser.expect("=")
-    kind = state.attributes["kind"] = parser.attribute()
+    try:
+        kind = state.attributes["kind"] = parser.attribute()
+    except DiagnosticError as error:
+        raise parser.also(error, parser.custom_error("expected operation 'kind' attribute")) from None
     if not ELEMENTWISE_KIND.constraint.accepts(kind):
         raise parser.custom_error("expected ElementwiseKind attribute")
     maps = parse_optional_maps(parser, is_one_attribute=False)
     function = ELEMENTWISE_KIND.keyword(kind)
-    arity = 1 if function in UNARY_FUNCTIONS else 2 if function in BINARY_FUNCTIONS else 3
     try:
-        parse_named(parser, state, arity + 1, function_of_inputs(function))
+        parse_named(parser, state, _operand_count(function), function_of_inputs(function))
     except DiagnosticError as error:
         raise parser.also(error, parser.custom_error("unable to parse elemwise op")) from None
     if maps is None and not isinstance(state.operands[-1].type, ShapedType):

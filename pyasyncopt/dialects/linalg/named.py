@@ -115,12 +115,15 @@ def _factors(attribute: Attribute | None) -> tuple[int, ...]:
     return attribute.values * attribute.type.element_count if attribute.is_splat else attribute.values
 
 
+def _own_maps(op: Operation, letters: str) -> ArrayAttr:
+    return maps_from_letters(letters, *[_factors(op.attributes.get(name)) for name in op.definition.properties])
+
+
 def _lettered_loops(letters: str) -> Callable[[Operation], Loops]:
     def loops(op: Operation) -> Loops:
         maps = op.attributes.get(MEMOIZED_MAPS)
         if maps is None or not MAPS_ATTR.accepts(maps):
-            factors = [_factors(op.attributes.get(name)) for name in op.definition.properties]
-            maps = op.attributes[MEMOIZED_MAPS] = maps_from_letters(letters, *factors)
+            maps = op.attributes[MEMOIZED_MAPS] = _own_maps(op, letters)
         return Loops(maps_in(maps), reductions_in(letters))
 
     return loops
@@ -147,6 +150,13 @@ def _named(
         count = letters_or_arity.count(" ")
     definition.parser(lambda parser, state: parse_named(parser, state, count, formula))
     definition.printer(print_named)
+
+    @definition.custom_form_test
+    def is_as_named(op: Operation) -> bool:
+        maps = op.attributes.get(MEMOIZED_MAPS)
+        has_own_maps = maps is None or isinstance(letters_or_arity, int) or maps is _own_maps(op, letters_or_arity)
+        return has_own_maps and len(op.operands) == count and bodies.has_body(op, formula)
+
     return definition
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Final
 
 from pyasyncopt.dialects.common.extents import is_permutation
-from pyasyncopt.dialects.linalg.bodies import build_body, first_input
+from pyasyncopt.dialects.linalg.bodies import build_body, first_input, has_body
 from pyasyncopt.dialects.linalg.structured import (
     YIELD,
     Loops,
@@ -26,7 +26,7 @@ from pyasyncopt.ir.declarations import Arity, Variadic
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.dialect import find_op, foreign_op
 from pyasyncopt.ir.interned import Attribute
-from pyasyncopt.ir.operation import Operation, Region, Value, types_of
+from pyasyncopt.ir.operation import Operation, Region, Value
 from pyasyncopt.ir.shaped import MemRefType, TensorType
 from pyasyncopt.ir.traits import SAME_VARIADIC_SIZE
 from pyasyncopt.ir.types import I64
@@ -69,6 +69,8 @@ def _primitive(
     definition.argument_names(lambda op: ["in"] * len(inputs_of(op)) + ["init"] * len(outputs_of(op)))
     definition.parser(_parse)
     definition.printer(_print)
+    if region == "region":  # the other two show their bodies
+        definition.custom_form_test(lambda op: has_body(op, first_input))
     return definition
 
 
@@ -80,8 +82,8 @@ def _payload_operands(definition: OpDef, arguments: list[Value]) -> list[Value]:
 # primitive ::= payload? operands (keyword `=` `[` integer,* `]`)? attribute-dict? (`(` argument,* `)` region)?
 # payload   ::= `{` op-name attribute-dict? `}`
 def _parse(parser: Parser, state: OpState) -> None:
-    has_body = state.definition in (MAP, REDUCE)
-    payload = _parse_payload(parser) if has_body and parser.accept("{") else None
+    shows_body = state.definition in (MAP, REDUCE)
+    payload = _parse_payload(parser) if shows_body and parser.accept("{") else None
     outputs = parse_operands(parser, state)
     state.result_types = [output.type for output in outputs if isinstance(output.type, TensorType)]
     for name in state.definition.properties:
@@ -89,13 +91,12 @@ def _parse(parser: Parser, state: OpState) -> None:
         parser.expect("=")
         state.attributes[name] = parser.dense_array_body(I64)
     parser.optional_attribute_dict(state)
-    if has_body and payload is None:
+    if shows_body and payload is None:
         state.add_region(parser.region(parser.arguments("(", with_type=True) if parser.token == "(" else []))
     elif not state.operands:
         state.add_region(Region())
     elif payload is None:
-        body = state.add_region(build_body(first_input, types_of(state.operands), {})).entry
-        body.terminator.location = state.location
+        body = state.add_region(build_body(first_input, state)).entry
         for argument in body.arguments:
             argument.argument_location = state.operands[argument.index].location
     else:
@@ -122,15 +123,21 @@ def _parse_payload(parser: Parser) -> tuple[OpDef, dict[str, Attribute]]:
 def _payload(op: Operation) -> Operation | None:
     """The one op of a body that the short form can stand for."""
     payload, terminator = op.body.first, op.body.terminator
-    if payload is None or payload.next is not terminator or payload.regions or not payload.operands:
+    if (
+        payload is None
+        or payload.next is not terminator
+        or payload.regions
+        or not payload.operands
+        or terminator.attributes
+    ):
         return None
     takes_arguments = payload.operands == _payload_operands(op.definition, op.body.arguments)
     return payload if takes_arguments and len(payload.results) == 1 and terminator.operands == payload.results else None
 
 
 def _print(printer: Printer, op: Operation) -> None:
-    has_body = op.definition in (MAP, REDUCE)
-    payload = _payload(op) if has_body else None
+    shows_body = op.definition in (MAP, REDUCE)
+    payload = _payload(op) if shows_body else None
     if payload is not None:
         printer.write(f" {{ {payload.name}")
         has_no_flags = str(payload.attributes.get("fastmath")) == "#arith.fastmath<none>"
@@ -142,7 +149,7 @@ def _print(printer: Printer, op: Operation) -> None:
     for name in op.definition.properties:
         printer.write(f" {name} = [{_listed(op.integers(name))}] ")
     printer.optional_attribute_dict(op, list(op.definition.properties))
-    if has_body and payload is None:
+    if shows_body and payload is None:
         outer = printer.line_start
         printer.indent()
         printer.newline()

@@ -10,7 +10,7 @@ from pyasyncopt.dialects.linalg.dialect import MEMOIZED_MAPS
 from pyasyncopt.dialects.linalg.structured import inputs_of, outputs_of
 from pyasyncopt.ir.attributes import AffineMapAttr, ArrayAttr, DictionaryAttr
 from pyasyncopt.ir.interned import Attribute
-from pyasyncopt.ir.operation import Operation, Value, types_of
+from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.traits import SEGMENTED
 from pyasyncopt.syntax.properties import first_misfit
 
@@ -66,7 +66,7 @@ def parse_named(parser: Parser, state: OpState, operand_count: int, formula: For
         counts = f"expects {operand_count} args, got {len(state.operands)}"
         raise parser.custom_error(f"[parseNamedStructuredOpRegion] ods-gen generated region {counts}")
     try:
-        state.add_region(build_body(formula, types_of(state.operands), state.attributes))
+        state.add_region(build_body(formula, state))
     except UnsupportedTypes as error:
         raise parser.custom_error(str(error), start) from None
 

@@ -33,7 +33,7 @@ def _are_equal(first: Value, second: Value | None) -> bool:
 
 def _replace_with_fill(rewriter: Rewriter, op: Operation, filler: Value, output: Value) -> bool:
     fill = rewriter.create(linalg.FILL, [filler, output], [output.type])
-    fill.regions[0].take_blocks(build_body(first_input, fill.operand_types, {}))
+    fill.regions[0].take_blocks(build_body(first_input, fill))
     return replace_casting(rewriter, op, fill.results)
 
 
