@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from pyasyncopt.dialects import arith
+from pyasyncopt.dialects.arith.poison import comes_from_poison
 from pyasyncopt.dialects.scf.negation import negated
 from pyasyncopt.dialects.scf.ops import IF, YIELD
 from pyasyncopt.ir.attributes import FALSE, TRUE
@@ -79,6 +80,8 @@ def combine_nested(op: Operation, rewriter: Rewriter) -> bool:
         return False
     if not _does_nothing(op.regions[1]) or not _does_nothing(inner.regions[1]):
         return False
+    if comes_from_poison(inner.operands[0]):
+        return False  # the outer if may be what keeps the program from branching on it
     if_true, if_false = _yielded(op.regions[0]).copy(), _yielded(op.regions[1])
     from_outside: list[int] = []
     for index, value in enumerate(if_true):

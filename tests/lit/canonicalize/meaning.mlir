@@ -109,3 +109,17 @@ func.func @costly() -> (i8000, i16000000) {
   %1 = arith.shrui %wide, %one : i16000000
   return %0, %1 : i8000, i16000000
 }
+
+// CHECK-LABEL: @guarded_poison(
+// CHECK: scf.if %arg0 {
+// CHECK-NEXT: scf.if
+func.func @guarded_poison(%in_range: i1, %x: i8, %amount: i8, %out: memref<i8>) {
+  %shifted = arith.shli %x, %amount : i8
+  %grew = arith.cmpi ugt, %shifted, %x : i8
+  scf.if %in_range {
+    scf.if %grew {
+      memref.store %x, %out[] : memref<i8>
+    }
+  }
+  return
+}

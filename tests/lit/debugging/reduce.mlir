@@ -6,7 +6,8 @@
 
 // RUN: pyasyncopt %s -run -reduce -o %t && not pyasyncopt %t -run 2>&1 | FileCheck %s --check-prefix=RACE
 // RACE: error: data race
-// RUN: FileCheck %s --check-prefix=SMALL --implicit-check-not=scf.while --implicit-check-not=@scale < %t
+// RUN: FileCheck %s --check-prefix=SMALL < %t
+// SMALL-NOT: {{scf.while|@scale}}
 // SMALL: async.execute {
 // SMALL: memref.store
 
