@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from pyasyncopt.dialects import arith, ub
-from pyasyncopt.dialects.arith.attributes import OVERFLOW
+from pyasyncopt.dialects.arith.attributes import DIALECT, OVERFLOW
 from pyasyncopt.dialects.arith.constraints import element_width
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.traits import NO_EFFECTS
@@ -30,7 +30,7 @@ def comes_from_poison(value: Value) -> bool:
 
 def _may_make_poison(op: Operation) -> bool:
     definition, attributes = op.definition, op.attribute_view
-    if definition.dialect is not arith.DIALECT:
+    if definition.dialect is not DIALECT:
         return definition is ub.POISON
     if "isExact" in attributes or ("overflowFlags" in attributes and OVERFLOW.bits(attributes["overflowFlags"])):
         return True
