@@ -86,6 +86,10 @@ SECTIONS: Final = {
     "Running": [
         Option("run", False, "Run the program after the passes, and print its output rather than the IR"),
         Option("entry", "main", "The function to run"),
+        Option("arg", "", "Its next argument: a number, a .npy file, or a shape such as 64x64 to fill"),
+        Option("results", "", "Save its arguments and results in a .npz file", kind=FILE),
+        Option("checks", "", "More checks: any of uninitialized,memory-space,leak"),
+        Option("keep-going", False, "Report each distinct race once, and finish the run"),
         Option("schedules", 0, "Try this many random schedules", kind=UNSIGNED),
         Option("schedule-seed", "", "Replay the random schedule with this seed", kind=UNSIGNED),
         Option("trace", "", "Write a timeline in Chrome's trace format", kind=FILE),

@@ -95,8 +95,10 @@ class Job:
         if not self._passes.run(module, emit):
             return
         if arguments.is_on("run"):
+            from pyasyncopt.cli.running import run
+
             with self._stage("Run"):
-                self._run(module)
+                run(module, arguments, self._output, emit)
             return
         with self._stage("Output"):
             self._write(module, self._passes.verifies_each)
@@ -142,24 +144,6 @@ class Job:
             text = print_op(module, form)
             if print_op(self._read(Source("<round trip>", text), 0, len(text)), form) != text:
                 raise error_at(module.location, "the IR differs after printing and parsing it")
-
-    def _run(self, module: Operation) -> None:
-        from pyasyncopt.runtime import RunOptions, execute
-
-        arguments = self._arguments
-        options = RunOptions(
-            entry=arguments.text("entry"),
-            schedules=int(arguments.text("schedules")),
-            schedule_seed=arguments.integer("schedule-seed"),
-            trace=arguments.text("trace") or None,
-            max_steps=arguments.integer("max-steps"),
-        )
-        gc.enable()  # unlike a pass, a program can make garbage without end
-        try:
-            execute(module, options, self._output.write)
-        finally:
-            gc.disable()
-            self._output.flush()  # what the program printed comes before its fault
 
 
 def _first_error(arguments: Arguments, source: Source) -> tuple[str, Diagnostic] | None:

@@ -48,6 +48,7 @@ class DiagnosticError(Exception):
     def __init__(self, diagnostics: list[Diagnostic]) -> None:
         super().__init__()
         self.diagnostics = diagnostics
+        self.output = ""  # what the program had printed, if the failure is that of a run
 
     def note(self, location: Location, message: str) -> DiagnosticError:
         """Adds a note to the last diagnostic, as in `raise op.error(...).note(...)`."""

@@ -1,61 +1,21 @@
-"""Prepares a function to run: each value gets a register, and each op becomes closures, once."""
+"""Prepares a function to run: each value gets a register, and each op becomes steps, once."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from importlib import import_module
-from typing import Any, Final, final
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any, final
 
+from pyasyncopt.interfaces.terms import Number
+from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Block, Operation, Region, Value
-from pyasyncopt.runtime.code import FIRST_FREE_REGISTER, Action, Branch, Code, Fault, Registers, Routine, Step
+from pyasyncopt.ir.shaped import VectorType
+from pyasyncopt.ir.types import INDEX
+from pyasyncopt.runtime.code import FIRST_FREE_REGISTER, Action, Code, Fault, Function, Registers, Routine, Step
+from pyasyncopt.runtime.elementwise import Elementwise
 from pyasyncopt.runtime.machine import Machine
+from pyasyncopt.runtime.values import is_array, spell_sizes
 
-Prepare = Callable[["Assembler", Operation], None]
 Leave = Callable[[Operation], None]
-
-# The modules of `runtime.ops` for each dialect, loaded when one of its ops is first met.
-_MODULES: Final = {
-    "affine": ["affine"],
-    "arith": ["arithmetic"],
-    "async": ["functions", "tasks", "coroutines"],
-    "builtin": ["arithmetic"],
-    "cf": ["branches"],
-    "func": ["functions"],
-    "gpu": ["functions", "gpu_host", "gpu_kernel", "collectives"],
-    "index": ["arithmetic"],
-    "linalg": ["accesses"],
-    "math": ["arithmetic"],
-    "memref": ["buffers", "accesses", "views"],
-    "scf": ["structured"],
-    "ub": ["arithmetic"],
-    "vector": ["output"],
-}
-
-_preparers: Final[dict[str, Prepare]] = {}
-
-
-def prepares(*names: str) -> Callable[[Prepare], Prepare]:
-    """Registers how to run the named ops. A dialect's name stands for all of its ops that are not named."""
-
-    def register(prepare: Prepare) -> Prepare:
-        _preparers.update(dict.fromkeys(names, prepare))
-        return prepare
-
-    return register
-
-
-def _preparer(op: Operation) -> Prepare:
-    name = op.name
-    if name not in _preparers:
-        dialect = name.partition(".")[0]
-        for module in _MODULES.get(dialect, []):
-            import_module(f"pyasyncopt.runtime.ops.{module}")
-        _preparers.setdefault(name, _preparers.get(dialect, refuse))
-    return _preparers[name]
-
-
-def refuse(assembler: Assembler, op: Operation) -> None:
-    raise Fault(f"cannot run '{op.name}': the interpreter does not know what it does")
 
 
 @final
@@ -70,18 +30,19 @@ class Assembler:
         self.owner = owner
         self.op = owner
         self.code = self._entry = Code(owner)
-        self.fail: tuple[Code, int] | None = (
-            None  # in a task: the way to its error state, and the register of the cause
-        )
+        # In a task: the way to its error state, and the register of the cause.
+        self.fail: tuple[Code, int] | None = None
+        self.skipped: Collection[Operation | None] = ()
+        self.leaves: dict[Region, Leave] = {}
+        self.types: list[Type] = [INDEX] * FIRST_FREE_REGISTER
         self._template: Registers = [None] * FIRST_FREE_REGISTER
         self._registers: dict[Value, int] = {}
         self._targets: dict[Block, Code] = {}
-        self._leaves: dict[Region, Leave] = {}
         self._queue: list[tuple[Assembler, Block]] = [] if outer is None else outer._queue
 
     def routine(self, parameters: Sequence[Value]) -> Routine:
         """It can run once the outermost assembler has done `assemble`."""
-        return Routine(self._entry, self._template, self.registers(parameters))
+        return Routine(self._entry, self._template, self.types, self.registers(parameters))
 
     def assemble(self) -> None:
         while self._queue:
@@ -89,12 +50,15 @@ class Assembler:
             assembler._assemble_block(block)
 
     def _assemble_block(self, block: Block) -> None:
+        from pyasyncopt.runtime.statements import prepare
+
         self.code = self._targets[block]
         for op in block.ops:
             self.op = op
             self.code.cost += 1
             try:
-                _preparer(op)(self, op)
+                if op not in self.skipped:
+                    prepare(self, op)
             except Fault as fault:  # An op that cannot run is no error until it is reached.
                 self.fault(str(fault))
                 return
@@ -104,57 +68,70 @@ class Assembler:
     def register(self, value: Value) -> int:
         register = self._registers.get(value)
         if register is None:
-            register = self._registers[value] = self.temporary()
+            register = self._registers[value] = self.temporary(type=value.type)
         return register
 
     def registers(self, values: Sequence[Value]) -> list[int]:
         return [self.register(value) for value in values]
 
-    def temporary(self, initial: Any = None) -> int:
+    def temporary(self, initial: Any = None, type: Type = INDEX) -> int:
         self._template.append(initial)
+        self.types.append(type)
         return len(self._template) - 1
 
     def define(self, value: Value, constant: Any) -> None:
         self._template[self.register(value)] = constant
 
+    def numbers(self, numbers: Sequence[Number]) -> list[int]:
+        """Emits the steps that work out these terms, and gives their registers."""
+        from pyasyncopt.runtime.statements.terms import registers_for
+
+        return registers_for(self, numbers)
+
     # Steps
 
-    def step(self, step: Step) -> None:
+    def add(
+        self,
+        function: Function | None,
+        inputs: list[int],
+        outputs: list[int],
+        *,
+        pure: bool = False,
+        array: Function | None = None,
+        lanes: Function | None = None,
+        source: str = "",
+        names: Mapping[str, object] | None = None,
+    ) -> Step:
+        """`Step` says what the forms are."""
+        step = Step(self.op, function, inputs, outputs)
+        step.is_pure |= pure
+        step.array, step.lanes, step.source, step.names = array, lanes, source, names or {}
         self.code.steps.append(step)
-        self.code.step_ops.append(self.op)
+        self.code.closures.append(step.closure())
+        return step
 
-    def compute(self, function: Callable[..., Any], inputs: list[int], output: int) -> None:
-        self.step(_computation(function, inputs, output))
+    def compute(self, function: Function, inputs: list[int], output: int, **forms: Any) -> None:
+        self.add(function, inputs, [output], **forms)
 
-    def evaluate(self, function: Callable[..., Any]) -> None:
+    def evaluate(self, function: Function, **forms: Any) -> None:
         """The op is `function` of its operands: its result, a sequence of them if it has several, or None."""
-        inputs, outputs = self.registers(self.op.operands), self.registers(self.op.results)
-        if len(outputs) <= 1:
-            self.compute(function, inputs, outputs[0] if outputs else self.temporary())
-            return
+        self.add(function, self.registers(self.op.operands), self.registers(self.op.results), **forms)
 
-        def step(r: Registers) -> None:
-            for output, value in zip(outputs, function(*[r[input] for input in inputs]), strict=True):
-                r[output] = value
-
-        self.step(step)
+    def apply(self, function: Elementwise, inputs: list[int], outputs: list[int]) -> None:
+        shaped = [self.types[input] for input in inputs if is_array(self.types[input])]
+        if not shaped:
+            step = self.add(function.scalar, inputs, outputs, pure=True, array=function.array, source=function.source)
+        elif isinstance(shaped[0], VectorType):
+            step = self.add(function.on_arrays, inputs, outputs, pure=True)
+        else:
+            step = self.add(lambda *tensors: function.on_arrays(*_of_one_shape(tensors)), inputs, outputs, pure=True)
+        if len(shaped) in (0, len(inputs)):
+            step.elementwise = function
 
     def move(self, sources: list[int], targets: list[int]) -> None:
         """All at once, so that values may swap places."""
-        if len(sources) == 1:
-            source, target = sources[0], targets[0]
-
-            def move_one(r: Registers) -> None:
-                r[target] = r[source]
-
-            self.step(move_one)
-        elif sources:
-
-            def move_all(r: Registers) -> None:
-                for index, value in enumerate([r[source] for source in sources]):
-                    r[targets[index]] = value
-
-            self.step(move_all)
+        if sources:
+            self.add(None, sources, targets)
 
     def assign(self, sources: Sequence[Value], targets: Sequence[Value]) -> None:
         self.move(self.registers(sources), self.registers(targets))
@@ -164,22 +141,31 @@ class Assembler:
     def new_code(self) -> Code:
         return Code(self.op)
 
-    def branch(self, branch: Branch) -> None:
-        self.code.exit_op = self.op
-        self.code.branch = branch
-
     def jump(self, target: Code) -> None:
-        self.branch(lambda r: target)
+        self.code.exit_op = self.op
+        self.code.next = target
 
     def choose(self, condition: int, if_true: Code, if_false: Code) -> None:
-        self.branch(lambda r: if_true if r[condition] else if_false)
+        self.jump(if_true)
+        self.code.selector, self.code.cases = condition, {0: if_false}
 
-    def action(self, action: Action) -> None:
-        """Ends the current code with `action`, and goes on in the code that follows it."""
-        code = self.code
-        code.exit_op = self.op
-        code.action = action
-        code.next = self.code = self.new_code()
+    def begin_code(self) -> Code:
+        """Goes on in new code, to which a loop can come back."""
+        following = self.new_code()
+        self.jump(following)
+        self.code = following
+        return following
+
+    def action(self, action: Action, in_lanes: Function | None = None) -> None:
+        """Ends the current code with `action`, and goes on in the code that follows it.
+
+        `in_lanes` does the same as the `lanes` form of a step from the op's operands to its results.
+        """
+        self.code.action = action
+        if in_lanes is not None:
+            step = Step(self.op, in_lanes, self.registers(self.op.operands), self.registers(self.op.results))
+            step.lanes, self.code.in_lanes = in_lanes, step
+        self.begin_code()
 
     def fault(self, message: str) -> None:
         def fail(strand: object, r: Registers) -> None:
@@ -190,9 +176,12 @@ class Assembler:
     def switch_point(self) -> None:
         """Precedes an op whose order among strands shows in the output, so that a random schedule may vary it."""
         if self.machine.random is not None:
-            following = self.new_code()
-            self.jump(following)
-            self.code = following
+            self.begin_code()
+
+    def yield_point(self) -> None:
+        """Follows a step that may find that its strand spins, so that the strand's turn can end there."""
+        self.code.in_lanes = Step(self.op, None, [], [])
+        self.action(lambda strand, r: None)
 
     def target(self, block: Block) -> Code:
         code = self._targets.get(block)
@@ -203,7 +192,7 @@ class Assembler:
 
     def enter(self, region: Region, leave: Leave) -> Code:
         """The code of `region`. `leave` is called later, to emit what each terminator that leaves the region does."""
-        self._leaves[region] = leave
+        self.leaves[region] = leave
         return self.target(region.entry)
 
     def enter_for_results(self, region: Region, results: list[int], after: Code) -> Code:
@@ -221,29 +210,8 @@ class Assembler:
         self.code = after
 
 
-def leave_region(assembler: Assembler, terminator: Operation) -> None:
-    """Prepares a terminator by asking the op around it."""
-    assembler._leaves[terminator.block.region](terminator)
-
-
-def _computation(function: Callable[..., Any], inputs: list[int], output: int) -> Step:
-    """One and two inputs are spelt out, being most of what runs."""
-    if len(inputs) == 1:
-        (a,) = inputs
-
-        def unary(r: Registers) -> None:
-            r[output] = function(r[a])
-
-        return unary
-    if len(inputs) == 2:
-        a, b = inputs
-
-        def binary(r: Registers) -> None:
-            r[output] = function(r[a], r[b])
-
-        return binary
-
-    def general(r: Registers) -> None:
-        r[output] = function(*[r[input] for input in inputs])
-
-    return general
+def _of_one_shape(tensors: Sequence[Any]) -> Sequence[Any]:
+    shapes = [tensor.shape for tensor in tensors if hasattr(tensor, "shape")]
+    if len(set(shapes)) > 1:
+        raise Fault(f"the operands have different sizes: {', '.join(map(spell_sizes, shapes))}")
+    return tensors

@@ -9,8 +9,9 @@ from pyasyncopt.hazards.clocks import ZERO, Clock, join
 from pyasyncopt.hazards.reports import READS, Wait, name_of, on_line
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.runtime.code import Fault
-from pyasyncopt.runtime.machine import Machine, as_task
-from pyasyncopt.runtime.strands import BLOCKED, Access, Strand, Task
+from pyasyncopt.runtime.machine import Machine
+from pyasyncopt.runtime.parties import Access
+from pyasyncopt.runtime.strands import BLOCKED, Strand, Task, as_task
 
 if TYPE_CHECKING:
     from pyasyncopt.runtime.memory import Buffer
@@ -50,6 +51,7 @@ class Awaitable:
         task = as_task(strand)
         if self.is_ready:
             self._release(task)
+            self.machine.settle()
         else:
             task.state = BLOCKED
             task.waiting = (self, op, name)
@@ -193,7 +195,7 @@ class References:
         if self._last_drop is not None:
             raise reports.use_after_release(self.origin, op, self._last_drop)
         access = self._awaitable.machine.access(op, READS)
-        if self._uses and self._uses[-1].task is access.task:
+        if self._uses and self._uses[-1].party is access.party:
             self._uses.pop()
         self._uses.append(access)
 
@@ -209,7 +211,7 @@ class References:
         if self.count:
             return
         for use in self._uses:
-            if use.task_time > self._drops.time_of(use.task.number):
+            if use.time > self._drops.time_of(use.party.number):
                 raise reports.use_after_release(self.origin, use.op, op, is_certain=False)
         self._uses.clear()
         self._last_drop = op

@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from typing import Any, Final
 
+import numpy as np
+
 from pyasyncopt.hazards.reports import HOST, READS
 from pyasyncopt.ir.interned import Type
-from pyasyncopt.ir.operation import Operation
-from pyasyncopt.ir.shaped import MemRefType, element_type, is_memref
-from pyasyncopt.ir.types import BF16, F16, F32, F64, I8, I16, I32, I64, INDEX, FloatType
+from pyasyncopt.ir.operation import Operation, Value, types_of
+from pyasyncopt.ir.shaped import ShapedType, element_type, is_memref, is_tensor
+from pyasyncopt.ir.types import BF16, F16, F32, F64, I8, I16, I32, I64, INDEX, ComplexType, FloatType
+from pyasyncopt.runtime.allocation import address_of
 from pyasyncopt.runtime.code import Fault
 from pyasyncopt.runtime.machine import Machine
-from pyasyncopt.runtime.memory import View, address_of
+from pyasyncopt.runtime.memory import CONSTANT, Buffer, View, row_major_strides
 from pyasyncopt.runtime.printing import format_float, format_rows, formatter
-from pyasyncopt.runtime.races import Site
-from pyasyncopt.runtime.values import is_scalar
+from pyasyncopt.runtime.sites import Site
+from pyasyncopt.runtime.values import is_scalar, to_scalars
 
 External = Callable[..., Any]
 
@@ -31,6 +33,8 @@ _ELEMENTS: Final[dict[str, Type]] = {
     "BF16": BF16,
     "F32": F32,
     "F64": F64,
+    "C32": ComplexType.get(F32),
+    "C64": ComplexType.get(F64),
 }
 _SCALAR_PRINTERS: Final[dict[str, Type]] = {
     "printI64": I64,
@@ -41,9 +45,11 @@ _TOLERANCES: Final[dict[Type, float]] = {F32: 1e-6, F64: 1e-12}
 _SECONDS_PER_STEP: Final = 1e-6
 
 
-def external_function(machine: Machine, name: str, call: Operation, inputs: list[Type]) -> External:
-    """What the function `name` does when `call` gives it arguments of the types `inputs`."""
-    known = name.removeprefix("_mlir_ciface_")
+def external_function(machine: Machine, name: str, call: Operation, arguments: list[Value]) -> External:
+    """What the function `name` does when `call` gives it `arguments`."""
+    known, inputs = name.removeprefix("_mlir_ciface_"), types_of(arguments)
+    if known.startswith("mgpuMemGetDeviceMemRef") and call.result_types == inputs and len(inputs) == 1:
+        return lambda view: view  # There is one address space.
     found = _memref_function(machine, known, call, inputs) or _scalar_function(machine, known, inputs)
     if found is None:
         raise Fault(
@@ -79,21 +85,33 @@ def _scalar_function(machine: Machine, name: str, inputs: list[Type]) -> tuple[E
 
 
 def _memref_function(machine: Machine, name: str, call: Operation, inputs: list[Type]) -> tuple[External, int] | None:
-    if not inputs or not all(is_memref(type) and element_type(type) is element_type(inputs[0]) for type in inputs):
+    """A tensor is taken for the memref that it is bufferized to."""
+    if not inputs or not all((is_memref(type) or is_tensor(type)) for type in inputs):
         return None
-    element, site = element_type(inputs[0]), Site(machine, call, READS)
-    rank = f"{inputs[0].rank}d" if isinstance(inputs[0], MemRefType) else ""
+    first, element, site = inputs[0], element_type(inputs[0]), Site(machine, call, READS)
+    rank = f"{first.rank}d" if isinstance(first, ShapedType) and first.has_rank else ""
+
+    def as_view(value: Any) -> View:
+        if not isinstance(value, np.ndarray):
+            view: View = value
+            return view
+        buffer = Buffer("a tensor", CONSTANT, value.shape, element, value.ravel())
+        return View(buffer, 0, value.shape, row_major_strides(value.shape))
+
+    def print_memref(value: Any) -> None:
+        view, title = as_view(value), "Unranked Memref" if name == f"printMemref{suffix}" else "Memref"
+        rows = format_rows(list(map(_speller(type), to_scalars(element, site.read(view)))), view.sizes)
+        machine.write(f"{title} {_metadata(machine, view)} data = \n{rows}\n")
+
     for suffix, type in _ELEMENTS.items():
         if type is not element and {type, element} != {I64, INDEX}:
             continue
-        if name == f"verifyMemRef{suffix}" and len(inputs) == 2:
-            return lambda actual, expected: _count_differences(actual, expected, element, site), 1
+        if name == f"verifyMemRef{suffix}" and len(inputs) == 2 and element_type(inputs[1]) is element:
+            return lambda actual, expected: _count_differences(as_view(actual), as_view(expected), element, site), 1
         if name == f"printMemrefShape{suffix}" and len(inputs) == 1:
-            return lambda view: machine.write(f"Unranked Memref {_metadata(machine, view)}\n"), 0
+            return lambda value: machine.write(f"Unranked Memref {_metadata(machine, as_view(value))}\n"), 0
         if name in (f"printMemref{suffix}", f"printMemref{rank}{suffix}") and len(inputs) == 1:
-            return _memref_printer(
-                machine, "Unranked Memref" if name == f"printMemref{suffix}" else "Memref", type, site
-            ), 0
+            return print_memref, 0
     return None
 
 
@@ -102,26 +120,19 @@ def _metadata(machine: Machine, view: View) -> str:
     return f"base@ = {address_of(machine, view):#x} rank = {len(view.sizes)} {layout}"
 
 
-def _memref_printer(machine: Machine, title: str, element: Type, site: Site) -> External:
-    spell = format_float if isinstance(element, FloatType) else _character if element is I8 else formatter(element)
-
-    def print_memref(view: View) -> None:
-        rows = format_rows([spell(value) for value in view.read(view.positions(), site)], view.sizes)
-        machine.write(f"{title} {_metadata(machine, view)} data = \n{rows}\n")
-
-    return print_memref
-
-
-def _character(value: int) -> str:
-    """C++ streams take an `int8_t` for a character."""
-    return bytes([value & 0xFF]).decode(errors="surrogateescape")
+def _speller(element: Type) -> Callable[[Any], str]:
+    """As C++ streams show it, which take an `int8_t` for a character."""
+    if isinstance(element, ComplexType):
+        return lambda value: f"({format_float(value.real)},{format_float(value.imag)})"
+    if element is I8:
+        return lambda value: bytes([value & 0xFF]).decode(errors="surrogateescape")
+    return formatter(element)
 
 
 def _count_differences(actual: View, expected: View, element: Type, site: Site) -> int:
     if (actual.offset, actual.sizes, actual.strides) != (expected.offset, expected.sizes, expected.strides):
         return -1
-    pairs = zip(actual.read(actual.positions(), site), expected.read(expected.positions(), site), strict=True)
-    tolerance = _TOLERANCES.get(element)
+    got, wanted, tolerance = site.read(actual), site.read(expected), _TOLERANCES.get(element)
     if tolerance is None:
-        return sum(got != wanted for got, wanted in pairs)
-    return sum(not (math.isfinite(wanted) and abs(got - wanted) <= tolerance * abs(wanted)) for got, wanted in pairs)
+        return int(np.count_nonzero(got != wanted))
+    return int(np.count_nonzero(~(np.isfinite(wanted) & (np.abs(got - wanted) <= tolerance * np.abs(wanted)))))

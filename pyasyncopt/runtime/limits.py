@@ -1,8 +1,8 @@
-"""How much a program may ask of the interpreter."""
+"""How much a program may ask of a run."""
 
 from typing import Final
 
 MOST_DEPTH: Final = 200_000  # of calls, and of tasks that start tasks
-MOST_ELEMENTS: Final = 1 << 26  # in all the buffers that are not yet freed
-MOST_LANES: Final = 1 << 20  # in one vector
-MOST_STRANDS: Final = 500_000  # unfinished tasks and GPU ops; also the threads of one block
+MOST_ELEMENTS: Final = 1 << 28  # in all the buffers that are not yet freed; also in one tensor or vector
+MOST_RANK: Final = 30  # NumPy's own limit is 32 or 64, and lanes and elements that are vectors add axes
+MOST_STRANDS: Final = 500_000  # unfinished tasks and GPU ops; also the threads that are under way at once

@@ -2,8 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
-from typing import NamedTuple
+from typing import Any, Final, NamedTuple
+
+# The checks that depend on the platform
+UNINITIALIZED: Final = "uninitialized"
+MEMORY_SPACE: Final = "memory-space"
+LEAK: Final = "leak"
+CHECKS: Final = (UNINITIALIZED, MEMORY_SPACE, LEAK)
 
 
 class RunOptions(NamedTuple):
@@ -14,3 +21,7 @@ class RunOptions(NamedTuple):
     schedule_seed: int | None = None
     trace: str | PathLike[str] | None = None
     max_steps: int | None = None
+    arguments: Sequence[Any] = ()
+    externals: Mapping[str, Callable[..., Any]] = {}
+    checks: Sequence[str] = ()
+    keep_going: bool = False

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from typing import Any, Final
 
@@ -11,7 +12,7 @@ from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.shaped import VectorType
 from pyasyncopt.ir.types import I1, INDEX, FloatType
 from pyasyncopt.runtime.code import Fault
-from pyasyncopt.runtime.values import is_scalar, to_bits
+from pyasyncopt.runtime.values import is_scalar, to_bits, to_scalars
 
 Formatter = Callable[[Any], str]
 _Field = tuple[str, str, bool]  # the sign and base, the digits, and whether zeros may go between them
@@ -32,7 +33,7 @@ def formatter(type: Type) -> Formatter:
     """As `vector.print` shows a value."""
     if isinstance(type, VectorType):
         scalar, shape = formatter(type.element), type.shape or (1,)
-        return lambda lanes: _in_parentheses([scalar(lane) for lane in lanes], shape)
+        return lambda lanes: _in_parentheses([scalar(lane) for lane in to_scalars(type, lanes)], shape)
     if isinstance(type, FloatType):
         return format_float
     if not is_scalar(type):
@@ -57,8 +58,6 @@ def format_rows(texts: list[str], sizes: Sequence[int]) -> str:
 
 
 def format_like_printf(template: str, types: Sequence[Type], values: Sequence[Any]) -> str:
-    import re
-
     arguments = iter(zip(types, values, strict=True))
 
     def take() -> tuple[Type, Any]:
@@ -117,14 +116,26 @@ def _convert(flags: str, precision: int, length: str | None, letter: str, type: 
 def _float_field(flags: str, precision: int, letter: str, number: float) -> _Field:
     prefix = _sign(flags, math.copysign(1.0, number) < 0)
     if letter in "aA" and math.isfinite(number):
-        digits, _, exponent = abs(number).hex().removeprefix("0x").partition("p")
-        prefix, body = f"{prefix}0x", f"{digits.rstrip('0').rstrip('.') or 0}p{exponent}"
+        prefix, body = f"{prefix}0x", _hexadecimal(abs(number), precision, "#" in flags)
     else:
         form = ("#" if "#" in flags else "") + (f".{precision}" if precision >= 0 else "")
         body = format(abs(number), form + letter.lower().replace("a", "f"))
     if letter.isupper():
         prefix, body = prefix.upper(), body.upper()
     return prefix, body, math.isfinite(number)
+
+
+def _hexadecimal(number: float, precision: int, keeps_point: bool) -> str:
+    from fractions import Fraction
+
+    digits, _, exponent = number.hex().removeprefix("0x").partition("p")
+    whole, _, fraction = digits.partition(".")
+    if 0 <= precision < len(fraction):
+        rounded = round(Fraction(int(whole + fraction, 16), 16 ** (len(fraction) - precision)))
+        digits = f"{rounded:0{precision + 1}x}"
+        whole, fraction = digits[0], digits[1:]
+    fraction = fraction.rstrip("0") if precision < 0 else fraction.ljust(precision, "0")
+    return f"{whole}{'.' * bool(fraction or keeps_point)}{fraction}p{exponent}"
 
 
 def _sign(flags: str, is_negative: bool) -> str:

@@ -1,193 +1,169 @@
-"""Finds data races and uses after free, by holding each access to an element against the earlier ones."""
+"""Finds data races and uses after free, by holding each access against the history of its cells at each level."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Final, final
+from collections.abc import Callable
+from typing import final
 
 from pyasyncopt.hazards import reports
-from pyasyncopt.hazards.clocks import ZERO, Clock, join
-from pyasyncopt.hazards.reports import READS, WRITES
-from pyasyncopt.ir.diagnostics import DiagnosticError
+from pyasyncopt.hazards.reports import ALLOCATES, FREES, UPDATES, WRITES
 from pyasyncopt.ir.operation import Operation
+from pyasyncopt.runtime.history import Cells, History
 from pyasyncopt.runtime.machine import Machine
-from pyasyncopt.runtime.strands import Access, Strand, Thread
+from pyasyncopt.runtime.memory import Buffer
+from pyasyncopt.runtime.parties import IN_FLIGHT, Access, Lane, Party
+from pyasyncopt.runtime.values import Array
 
-if TYPE_CHECKING:
-    from pyasyncopt.runtime.memory import Buffer
-
-_FEW: Final = 16
-
-
-@final
-class Crowd:
-    """Accesses to one element that may be unordered without harm: all reads, or all atomic updates."""
-
-    __slots__ = ("_summary", "accesses", "follower")
-
-    def __init__(self, first: Access) -> None:
-        self.accesses = [first]
-        self.follower = None  # lets a crowd stand where an access does
-        self._summary: Clock | None = None
-
-    def add(self, new: Access) -> None:
-        """Keeps only what is needed: whatever is unordered with a dropped access is so with one that stays."""
-        accesses, strand = self.accesses, new.strand
-        self._summary = None
-        while accesses and strand.follows(accesses[-1]):
-            accesses.pop()
-        size = len(accesses)
-        if size >= 2 and _stand_for(accesses[-2].strand, accesses[-1].strand, strand):
-            return
-        if size >= _FEW and size & (size - 1) == 0:
-            unordered = [access for access in accesses if not strand.follows(access)]
-            if 2 * len(unordered) <= size:  # or it could be back at this size at once
-                self.accesses = unordered
-        self.accesses.append(new)
-
-    def unordered_with(self, new: Access) -> Access | None:
-        if len(self.accesses) > _FEW:
-            # Many tasks may each have to come after many others. Comparing clocks spares trying all the pairs.
-            clock = new.task.clock
-            if join(clock, self._summarized()) is clock:
-                return None
-        return next((access for access in self.accesses if not new.strand.follows(access)), None)
-
-    def _summarized(self) -> Clock:
-        if self._summary is None:
-            self._summary = ZERO
-            for access in sorted(self.accesses, key=lambda access: access.task_time):
-                self._summary = self._summary.with_time(access.task.number, access.task_time)
-        return self._summary
+# Whether a store leaves the bits as they are, at these positions among its cells, or at all of them.
+KeepsBits = Callable[["Array | None"], bool]
 
 
-def _stand_for(one: Strand, other: Strand, new: Strand) -> bool:
-    """Whether no thread of the launch can follow the unordered `one` and `other` without following `new`."""
-    if not (isinstance(new, Thread) and isinstance(one, Thread) and isinstance(other, Thread)):
-        return False
-    return one.task is other.task is new.task and (
-        one.workgroup is not other.workgroup or other.workgroup is new.workgroup
-    )
+def levels(machine: Machine, buffer: Buffer) -> list[tuple[Party, History]]:
+    """Each party that the current strand is, the innermost first, with what those beside it did to `buffer`."""
+    strand, found = machine.current, []
+    parties: list[tuple[Party, dict[Buffer, History]]] = []
+    if buffer.owner is not strand.lanes:
+        parties = [(lane, lane.team.histories) for lane in strand.lanes if not lane.team.is_over]
+    if machine.is_concurrent:
+        parties.append((strand.task, machine.histories))
+    for party, histories in parties:
+        history = histories.get(buffer)
+        if history is None:
+            history = histories[buffer] = History(len(buffer.data))
+        found.append((party, history))
+    return found
 
 
-Record = Access | Crowd | None
+def _cell_at(cells: Cells, positions: Array | None) -> int:
+    position = 0 if positions is None else int(positions[0])
+    return int(cells.start + position if isinstance(cells, slice) else cells[position])
 
 
 @final
-class History:
-    """For each cell of a buffer, the last write, and the reads and atomic updates since."""
+class Watch:
+    """One op's way of touching memory, as the race detector sees it. Its buffers are roots, and not freed.
 
-    __slots__ = ("reads", "updates", "writes")
+    While there is a `transfer`, accesses are in flight and are added to it.
+    """
 
-    def __init__(self, size: int) -> None:
-        self.writes: list[Access | None] = [None] * size
-        self.reads: list[Record] = [None] * size
-        self.updates: dict[int, Access | Crowd] = {}
-
-
-@final
-class Site:
-    """One op's way of touching memory. `note` checks and records an access to one cell of a live buffer."""
-
-    __slots__ = ("_latest", "_machine", "note", "op", "verb")
+    __slots__ = ("_latest", "_latest_in_lane", "_machine", "_rank", "op", "transfer", "verb")
 
     def __init__(self, machine: Machine, op: Operation, verb: str) -> None:
         self.op = op
         self.verb = verb
-        self.note = self._read if verb == READS else self._write if verb == WRITES else self._update
+        self.transfer: list[tuple[Party, Access]] | None = None
         self._machine = machine
+        self._rank: int | None = None
         self._latest: Access | None = None
+        self._latest_in_lane: Access | None = None
 
-    def access(self) -> Access:
-        access, strand = self._latest, self._machine.current
-        if access is None or access.strand is not strand or access.time != strand.time:
-            access = self._latest = self._machine.access(self.op, self.verb)
+    def _access(self, party: Party) -> Access:
+        machine = self._machine
+        if isinstance(party, Lane):
+            access = self._latest_in_lane
+            if access is None or access.party is not party or access.time != party.time:
+                access = self._latest_in_lane = Access(party, machine.current.actor, self.op, self.verb)
+        else:
+            access = self._latest
+            if access is None or access.party is not party or access.time != party.time:
+                if self._rank is None:
+                    self._rank = machine.rank_of(self.op)
+                access = self._latest = machine.access(self.op, self.verb, self._rank)
         return access
 
-    def _read(self, buffer: Buffer, cell: int) -> None:
-        access, strand = self._latest, self._machine.current
-        if access is None or access.strand is not strand or access.time != strand.time:  # `access`, without the call
-            access = self.access()
-        history = buffer.history or buffer.begin_history()
-        write = history.writes[cell]
-        if write is not None and write.follower is not strand and not strand.follows(write):
-            raise _race(buffer, cell, access, write)
-        if history.updates:
-            _check(buffer, cell, access, history.updates.get(cell))
-        reads = history.reads[cell]
-        history.reads[cell] = access if reads is None or reads.follower is strand else _with(reads, access)
+    def try_one(self, buffer: Buffer, cell: int) -> bool:
+        """Checks and records an access to one cell. False if it takes `touch`, to deal with a rival."""
+        machine = self._machine
+        strand = machine.current
+        if not strand.lanes and machine.is_concurrent:  # The most common case, spelt out.
+            access, history = self._latest, machine.histories.get(buffer)
+            if history is not None and access is not None and access.party is strand and access.time == strand.time:
+                return history.try_one(cell, access, strand)
+        for party, history in levels(machine, buffer):
+            if not history.try_one(cell, self._access(party), party):
+                return False
+        return True
 
-    def _write(self, buffer: Buffer, cell: int) -> None:
-        access, strand = self._latest, self._machine.current
-        if access is None or access.strand is not strand or access.time != strand.time:  # `access`, without the call
-            access = self.access()
-        history = buffer.history or buffer.begin_history()
-        write = history.writes[cell]
-        if write is not None and write.follower is not strand and not strand.follows(write):
-            raise _race(buffer, cell, access, write)
-        reads = history.reads[cell]
-        if reads is not None:
-            if reads.follower is not strand:
-                _check(buffer, cell, access, reads)
-            history.reads[cell] = None
-        if history.updates:
-            _check(buffer, cell, access, history.updates.pop(cell, None))
-        history.writes[cell] = access
+    def has_rival(self, buffer: Buffer, cells: Cells) -> bool:
+        return any(
+            any(layer.rivals(cells, party))
+            for party, history in levels(self._machine, buffer)
+            for layer in history.opposed(self.verb)
+        )
 
-    def _update(self, buffer: Buffer, cell: int) -> None:
-        access = self.access()
-        history = buffer.history or buffer.begin_history()
-        _check(buffer, cell, access, history.writes[cell])
-        _check(buffer, cell, access, history.reads[cell])
-        updates = history.updates.get(cell)
-        history.updates[cell] = access if updates is None else _with(updates, access)
+    def touch(self, buffer: Buffer, cells: Cells, keeps_bits: KeepsBits | None = None) -> None:
+        for party, history in levels(self._machine, buffer):
+            access, has_rivals = self._access(party), False
+            for layer in history.opposed(self.verb):
+                for rival, positions in layer.rivals(cells, party):
+                    has_rivals = True
+                    is_harmless = (
+                        isinstance(rival.party, Lane)
+                        and rival.verb == WRITES
+                        and keeps_bits is not None
+                        and keeps_bits(positions)
+                    )
+                    self._report(buffer, _cell_at(cells, positions), access, rival, is_harmless)
+            if self.transfer is not None:
+                access = Access(IN_FLIGHT, access.actor, self.op, self.verb)
+                self.transfer.append((party, access))
+            history.record(cells, access, party, has_rivals)
 
-    def touch(self, buffer: Buffer, cells: Sequence[int]) -> None:
-        """Checks the access to any number of cells, whether or not the machine is concurrent."""
-        if buffer.freed is not None:
-            access = self.access()
-            target = buffer.describe(cells[0] if len(cells) == 1 else None)
-            is_ordered = access.strand.follows(buffer.freed)
-            raise reports.use_after_free(target, access.described(), buffer.freed.described(), is_ordered)
-        if self._machine.is_concurrent:
-            for cell in cells:
-                self.note(buffer, cell)
+    def _report(self, buffer: Buffer, cell: int, access: Access, rival: Access, is_harmless: bool) -> None:
+        machine = self._machine
+        ours, theirs = _described(machine, access), rival.described()
+        if ALLOCATES in (access.verb, rival.verb):
+            use, allocation = (theirs, ours) if access.verb == ALLOCATES else (ours, theirs)
+            raise reports.use_before_allocation(buffer.describe(None), use, allocation)
+        if machine.findings.is_new((is_harmless, buffer.origin, frozenset((access.op, rival.op)))):
+            if is_harmless:
+                machine.findings.warn(reports.same_value_stores(buffer.describe(cell), ours, theirs))
+            else:
+                machine.findings.race(reports.data_race(buffer.describe(cell), ours, theirs))
+
+    def use_after_free(self, buffer: Buffer, cell: int | None) -> Exception:
+        machine, free = self._machine, buffer.freed
+        assert free is not None
+        access = _described(machine, machine.access(self.op, self.verb))
+        if self.verb == ALLOCATES:
+            return reports.use_before_allocation(buffer.describe(None), free.described(), access)
+        is_ordered = machine.current.task.follows(free)
+        return reports.use_after_free(buffer.describe(cell), access, free.described(), is_ordered)
+
+    def synchronize(self, buffer: Buffer, cell: int | None, cells: Cells) -> None:
+        """An atomic update, which acquires from those before it and releases to those after it.
+
+        One whose result is unused acquires nothing: the program cannot know which came before it, so is right only if
+        it needs none of them.
+        """
+        assert self.verb == UPDATES
+        found = levels(self._machine, buffer)
+        for party, history in found if self.op.is_used else ():
+            history.acquire(cell, party)
+        if cell is None or not self.try_one(buffer, cell):
+            self.touch(buffer, cells)
+        for party, history in found:
+            history.release(cell, party)
 
 
-def check_free(buffer: Buffer, free: Access) -> None:
+def _described(machine: Machine, access: Access) -> reports.Access:
+    """Of the current strand, whose thread is known at any level."""
+    described = access.described()
+    if described.iteration is None:
+        described.thread = machine.current.ids
+    return described
+
+
+def check_free(machine: Machine, buffer: Buffer, free: Access) -> None:
     """Every access to `buffer` has to happen before `free`."""
     if buffer.freed is not None:
-        raise reports.use_after_free(buffer.describe(None), free.described(), buffer.freed.described())
-    history = buffer.history
-    if history is None:
-        return
-    for records in (history.writes, history.reads, history.updates.values()):
-        for record in dict.fromkeys(records):
-            rival = _unordered(record, free)
-            if rival is not None:
-                raise reports.early_free(buffer.describe(None), free.described(), rival.described())
-
-
-def _with(record: Access | Crowd, new: Access) -> Access | Crowd:
-    if isinstance(record, Access):
-        if new.strand.follows(record):
-            return new
-        record = Crowd(record)
-    record.add(new)
-    return record
-
-
-def _unordered(record: Record, new: Access) -> Access | None:
-    if isinstance(record, Crowd):
-        return record.unordered_with(new)
-    return None if record is None or new.strand.follows(record) else record
-
-
-def _check(buffer: Buffer, cell: int, new: Access, record: Record) -> None:
-    rival = _unordered(record, new)
-    if rival is not None:
-        raise _race(buffer, cell, new, rival)
-
-
-def _race(buffer: Buffer, cell: int, access: Access, rival: Access) -> DiagnosticError:
-    return reports.data_race(buffer.describe(cell), access.described(), rival.described())
+        raise reports.use_after_free(buffer.describe(None), _described(machine, free), buffer.freed.described())
+    strand = machine.current
+    for party, histories in [*[(lane, lane.team.histories) for lane in strand.lanes], (strand.task, machine.histories)]:
+        history = histories.pop(buffer, None)
+        for layer in [] if history is None else history.opposed(WRITES):
+            for rival, _ in layer.rivals(slice(0, layer.size), party):
+                ours = _described(machine, Access(party, free.actor, free.op, FREES))
+                if rival.verb == ALLOCATES:
+                    raise reports.use_before_allocation(buffer.describe(None), ours, rival.described())
+                raise reports.early_free(buffer.describe(None), ours, rival.described())

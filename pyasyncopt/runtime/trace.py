@@ -27,18 +27,21 @@ class Trace:
     def __init__(self) -> None:
         self._spans: dict[Strand, list[list[int]]] = {}
         self._links: list[tuple[Strand, int, Strand, int]] = []
+        self._resumed: set[Strand] = set()
 
     def ran(self, strand: Strand, began: int) -> None:
         """`strand` has run from `began` until now."""
         spans = self._spans.setdefault(strand, [])
-        if spans and spans[-1][1] >= began:
+        if spans and spans[-1][1] >= began and strand not in self._resumed:
             spans[-1][1] = strand.elapsed
-        else:
+        else:  # Perfetto would reverse an arrow into a slice that began before its source.
             spans.append([began, strand.elapsed])
+            self._resumed.discard(strand)
 
     def link(self, source: Strand, time: int, target: Strand) -> None:
         """What `target` does next comes after what `source` did until `time`."""
         if source is not target:
+            self._resumed.add(target)
             self._links.append((source, time, target, target.elapsed))
 
     def save(self, path: str | PathLike[str], entry: Operation) -> None:

@@ -24,7 +24,7 @@ from pyasyncopt.numerics.reals import EQUAL, GREATER, LESS, UNORDERED, Real, Rea
 ScalarFunction = Callable[..., Any]
 
 # The method of `Integers` or `Reals` that each op is.
-_METHODS: Final[dict[OpDef, str]] = {
+METHODS: Final[dict[OpDef, str]] = {
     arith.ADDI: "add",
     arith.SUBI: "subtract",
     arith.MULI: "multiply",
@@ -190,7 +190,7 @@ _PREPARERS: Final[dict[OpDef, Callable[[Operation], ScalarFunction]]] = {
 
 def scalar_function(op: Operation) -> ScalarFunction | None:
     """From the operands' elements to the result's, or a tuple for two results. It may raise `UndefinedResult`."""
-    method = _METHODS.get(op.definition)
+    method = METHODS.get(op.definition)
     if method is not None:
         return method_of(op.operands[0].type, method)
     prepare = _PREPARERS.get(op.definition)

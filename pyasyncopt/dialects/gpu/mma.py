@@ -49,7 +49,7 @@ def _spell_matrix(parameters: Parameters, spelling: Spelling) -> str:
 MMA_MATRIX: Final = DIALECT.type("mma_matrix", _parse_matrix, _spell_matrix)
 
 
-class _Matrix:
+class Matrix:
     """The parameters of a type that is known to be a matrix."""
 
     def __init__(self, type: Type) -> None:
@@ -75,7 +75,7 @@ def _in_words(types: list[Type]) -> str:
 def _matrix_of(elements: list[Type]) -> TypeConstraint:
     return TypeConstraint(
         f"gpu.mma_matrix of {_in_words(elements)} values",
-        lambda type: MMA_MATRIX.matches(type) and _Matrix(type).element in elements,
+        lambda type: MMA_MATRIX.matches(type) and Matrix(type).element in elements,
         kind=TypeConstraint("gpu.mma_matrix", MMA_MATRIX.matches),
     )
 
@@ -133,7 +133,7 @@ SUBGROUP_MMA_STORE_MATRIX: Final = DIALECT.op(
 @SUBGROUP_MMA_STORE_MATRIX.verifier
 def verify_store(op: Operation) -> None:
     _verify_unit_stride(op, "dstMemref", "destination")
-    if _Matrix(op.operands[0].type).role != "COp":
+    if Matrix(op.operands[0].type).role != "COp":
         raise op.plain_error("expected the operand matrix being stored to have 'COp' operand type")
 
 
@@ -150,7 +150,7 @@ SUBGROUP_MMA_COMPUTE: Final = DIALECT.op(
 
 @SUBGROUP_MMA_COMPUTE.verifier
 def verify_compute(op: Operation) -> None:
-    a, b, c = [_Matrix(type) for type in op.operand_types]
+    a, b, c = [Matrix(type) for type in op.operand_types]
     if [a.role, b.role, c.role] != _ROLES:
         raise op.plain_error("operands must be in the order AOp, BOp, COp")
     if a.columns != b.rows or a.rows != c.rows or b.columns != c.columns:
@@ -159,7 +159,7 @@ def verify_compute(op: Operation) -> None:
 
 def _is_element_of(matrix: str, scalar: str) -> Rule:
     summary = "value type matches element type of mma_matrix"
-    return type_follows(summary, matrix, scalar, lambda type: _Matrix(type).element)
+    return type_follows(summary, matrix, scalar, lambda type: Matrix(type).element)
 
 
 SUBGROUP_MMA_CONSTANT_MATRIX: Final = DIALECT.op(
@@ -190,7 +190,7 @@ SUBGROUP_MMA_INSERT_THREAD_LOCAL: Final = DIALECT.op(
 )
 
 _FLOAT_OPERATIONS: Final = ["addf", "mulf", "subf", "maxf", "minf", "divf"]
-_OPERATION: Final = keyword_attribute(
+OPERATION: Final = keyword_attribute(
     "mma_element_wise",
     [*_FLOAT_OPERATIONS, "addi", "muli", "subi", "divs", "divu", "negatef", "negates", "extf"],
     "MMAElementwiseOp",
@@ -201,7 +201,7 @@ SUBGROUP_MMA_ELEMENTWISE: Final = DIALECT.op(
     "subgroup_mma_elementwise",
     operands={"args": Variadic(_ANY_MATRIX)},
     results={"res": _ANY_MATRIX},
-    properties={"opType": _OPERATION.constraint},
+    properties={"opType": OPERATION.constraint},
     traits=PURE,
     syntax="$opType $args attr-dict `:` functional-type($args, $res)",
 )

@@ -119,7 +119,7 @@ func.func @main() {
 // -----
 
 func.func @main() {
-  // expected-error @below {{allocation of 1000000000000 elements is past the limit of 67108864}}
+  // expected-error @below {{allocation of 1000000000000 elements is past the limit of 268435456}}
   %huge = memref.alloc() : memref<1000000x1000000xf32>
   return
 }
@@ -127,7 +127,7 @@ func.func @main() {
 // -----
 
 func.func @main() {
-  // expected-error @below {{the limit is 1048576 elements}}
+  // expected-error @below {{size 1000000x1000000 is past the limit of 268435456 elements}}
   %huge = arith.constant dense<0> : vector<1000000x1000000xi8>
   return
 }
@@ -167,8 +167,8 @@ func.func @main() {
 
 // -----
 
-// expected-error @below {{cannot run @main: it takes 1 argument}}
-func.func @main(%argument: i32) {
+// expected-error @below {{argument 0 (%argument) of @main is a 'memref<?xi32>', but has no -arg to give its shape}}
+func.func @main(%argument: memref<?xi32>) {
   return
 }
 
@@ -207,7 +207,7 @@ func.func @main() {
   %c3 = arith.constant 3 : index
   %c4 = arith.constant 4 : index
   %row = memref.alloc(%c4) : memref<?xf32>
-  // expected-error @+1 {{a memref of size 4 cannot be expanded to 3x2}}
+  // expected-error @+1 {{invalid view: a memref of size 3x2 cannot have exactly the elements of %row}}
   %matrix = memref.expand_shape %row [[0, 1]] output_shape [%c3, 2] : memref<?xf32> into memref<?x2xf32>
   return
 }

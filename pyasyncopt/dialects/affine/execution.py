@@ -1,0 +1,62 @@
+"""What `affine` loads, stores and reduces under `-run`. Its maps, bounds and conditions are in its meaning."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pyasyncopt.dialects import affine
+from pyasyncopt.dialects.memref import ATOMIC_RMW_KIND
+from pyasyncopt.ir.attributes import ArrayAttr
+from pyasyncopt.ir.operation import Operation, Value
+from pyasyncopt.ir.shaped import MemRefType, VectorType
+from pyasyncopt.runtime.arithmetic import combiner, identity_of
+from pyasyncopt.runtime.assembler import Assembler
+from pyasyncopt.runtime.code import Fault
+from pyasyncopt.runtime.elementwise import Elementwise
+from pyasyncopt.runtime.registry import does_nothing, prepares
+from pyasyncopt.runtime.statements.accesses import Block, load, only_access, store
+from pyasyncopt.runtime.statements.loops import Reductions, parallel_loop
+from pyasyncopt.runtime.transfers import start_dma
+from pyasyncopt.runtime.values import as_value, fixed_shape
+
+prepares(affine.LOAD)(load)
+prepares(affine.STORE)(lambda assembler, op: store(assembler, op, op.value("value")))
+prepares(affine.DMA_START)(start_dma)
+does_nothing(affine.PREFETCH)
+
+
+def _box(assembler: Assembler, op: Operation, vector: Value) -> Block:
+    memref = op.value("memref").type
+    assert isinstance(vector.type, VectorType) and isinstance(memref, MemRefType)
+    if len(fixed_shape(vector.type)) > memref.rank or memref.element is not vector.type.element:
+        raise Fault(f"cannot run an access to a '{vector.type}' in a '{memref}'")
+    return Block(assembler, only_access(op))
+
+
+@prepares(affine.VECTOR_LOAD)
+def _vector_load(assembler: Assembler, op: Operation) -> None:
+    box = _box(assembler, op, op.result)
+    assembler.compute(box.read, box.inputs, assembler.register(op.result))
+
+
+@prepares(affine.VECTOR_STORE)
+def _vector_store(assembler: Assembler, op: Operation) -> None:
+    box = _box(assembler, op, op.value("value"))
+    assembler.add(box.write, [assembler.register(op.value("value")), *box.inputs], [])
+
+
+@prepares(affine.PARALLEL)
+def _parallel(assembler: Assembler, op: Operation) -> None:
+    keywords = [ATOMIC_RMW_KIND.keyword(kind) for kind in op.attribute("reductions", ArrayAttr).values]
+    kinds = list(zip(keywords, op.result_types, strict=True))
+    combiners, totals = [combiner(*kind) for kind in kinds], assembler.registers(op.results)
+
+    def reduce(terminator: Operation) -> None:
+        for combine, total, value in zip(combiners, totals, assembler.registers(terminator.operands), strict=True):
+            assembler.apply(combine, [total, value], [total])
+
+    def fold(combine: Elementwise, result: Value) -> Any:
+        return lambda scope, total, values: as_value(result.type, combine.reduce(total, values))
+
+    assembler.move([assembler.temporary(identity_of(*kind)) for kind in kinds], totals)
+    parallel_loop(assembler, op, reduce, Reductions(list(map(fold, combiners, op.results)), (), 0))

@@ -1,0 +1,185 @@
+"""Lanes that are at the same place. The `lanes` form of a step is written with the methods of `Group`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, final
+
+import numpy as np
+
+from pyasyncopt.interfaces.kernels import SUBGROUP_SIZE
+from pyasyncopt.ir.interned import Type
+from pyasyncopt.ir.operation import Value
+from pyasyncopt.runtime.code import Code, Registers, Routine
+from pyasyncopt.runtime.elementwise import Elementwise
+from pyasyncopt.runtime.lanes.plans import NEVER_SPREAD, Plan
+from pyasyncopt.runtime.lanes.views import LaneView, Unfit
+from pyasyncopt.runtime.memory import WORKGROUP
+from pyasyncopt.runtime.sites import Site
+from pyasyncopt.runtime.values import Array, element_shape, to_array
+
+if TYPE_CHECKING:
+    from pyasyncopt.runtime.device import Launch
+    from pyasyncopt.runtime.lanes.batches import Batch
+
+
+class Threads(NamedTuple):
+    """What a `Thread` knows of its place, for each lane."""
+
+    launch: Launch
+    rank: Any
+    id: Sequence[Any]
+    block_id: Sequence[Any]
+
+
+@final
+class Group:
+    """`lanes` are positions in the batch, in rising order. Each has yet to be charged the `cost`."""
+
+    def __init__(self, batch: Batch, plan: Plan, lanes: Array, registers: Registers) -> None:
+        self.batch = batch
+        self.plan = plan
+        self.lanes = lanes
+        self.registers = registers
+        self.is_whole = len(lanes) == batch.size
+        self.cost = 0
+
+    def of(self, values: Any) -> Any:
+        """This group's part of what is given for the whole batch."""
+        return values if self.is_whole or isinstance(values, int) else values[self.lanes]
+
+    def pay(self) -> None:
+        if self.cost:
+            self.batch.costs[slice(None) if self.is_whole else self.lanes] += self.cost
+            self.cost = 0
+
+    def spread(self, type: Type, value: Any) -> Array:
+        """With an element for each lane, even if all have the same."""
+        return np.broadcast_to(to_array(type, value), (len(self.lanes), *element_shape(type)))
+
+    def branch(self, code: Code) -> list[tuple[Code, Group]]:
+        if code.selector is None:
+            return [(code.next, self)]
+        selector = self.registers[code.selector]
+        if not isinstance(selector, np.ndarray):
+            return [(code.cases.get(selector, code.next), self)]
+        taken = np.count_nonzero(selector)
+        if taken in (0, len(selector)):
+            return [(code.next if taken else code.cases[0], self)]
+        self.pay()
+        ways = [(code.next, np.flatnonzero(selector)), (code.cases[0], np.flatnonzero(selector == 0))]
+        return [(target, self._part(positions, self.plan.live[target])) for target, positions in ways]
+
+    def _part(self, positions: Array, live: list[int]) -> Group:
+        registers, ranks = self.registers.copy(), self.plan.ranks
+        for register in live:
+            value = registers[register]
+            if isinstance(value, LaneView):
+                registers[register] = value.taken(positions)
+            elif isinstance(value, np.ndarray) and value.ndim > ranks[register]:
+                registers[register] = value[positions]
+        return Group(self.batch, self.plan, self.lanes[positions], registers)
+
+    def call(self, routine: Routine, arguments: Sequence[Any]) -> Any:
+        batch = self.batch
+        plan = batch.machine.remembered(routine.entry, lambda: Plan(routine.entry, routine.types))
+        group, returned = batch.run_from(plan, self.lanes, routine.registers(list(arguments)))
+        results = [group.registers[register] for register in returned]
+        if any(isinstance(result, LaneView) and result.buffer.owner is not None for result in results):
+            raise Unfit  # It may have ended with the callee.
+        return results[0] if len(results) == 1 else results
+
+    # Kernels
+
+    @cached_property
+    def threads(self) -> Threads:
+        if self.batch.launch is None:
+            raise Unfit
+        rank, *ids = map(self.of, self.batch.coordinates)
+        return Threads(self.batch.launch, rank, ids[:3], ids[3:])
+
+    def meet(self, is_in_subgroup: bool = False) -> int:
+        """Makes sure that the group is made of whole blocks or subgroups, and gives the size of one."""
+        threads = self.batch.unit
+        size = min(threads, SUBGROUP_SIZE) if is_in_subgroup else threads
+        if self.batch.launch is None or threads % size or len(self.lanes) % size:
+            raise Unfit
+        firsts, lasts = self.lanes[::size], self.lanes[size - 1 :: size]
+        if not self.is_whole and ((firsts % size).any() or (lasts - firsts != size - 1).any()):
+            raise Unfit
+        self.batch.memory.count_meeting(self, is_in_subgroup)
+        return size
+
+    def barrier(self) -> None:
+        self.meet()
+        self.batch.memory.pass_barrier(self)
+
+    # Memory
+
+    def load(self, site: Site, view: Any, indices: Sequence[Any]) -> Any:
+        return self.batch.memory.load(self, site, view, indices)
+
+    def store(self, site: Site, value: Any, view: Any, indices: Sequence[Any]) -> None:
+        self.batch.memory.store(self, site, value, view, indices)
+
+    def update(self, site: Site, kind: str, combine: Elementwise, value: Any, view: Any, indices: Sequence[Any]) -> Any:
+        """Atomically. Gives the old values, if the op's result is used."""
+        return self.batch.memory.update(self, site, kind, combine, self.spread(combine.inputs[1], value), view, indices)
+
+    def private(self, origin: Value, type: Type, operands: Sequence[Any]) -> LaneView:
+        return self.batch.memory.allocate(origin, type, operands, np.arange(len(self.lanes)), len(self.lanes), False)
+
+    def shared(self, key: object, origin: Value | str, type: Type, operands: Sequence[Any]) -> LaneView:
+        batch = self.batch
+        if batch.launch is None:
+            raise Unfit
+        if key not in batch.memory.shared:
+            batch.memory.shared[key] = batch.memory.allocate(origin, type, operands, batch.blocks, batch.count, True)
+        return batch.memory.shared[key] if self.is_whole else batch.memory.shared[key].taken(self.lanes)
+
+    def leave_shared(self, view: Any) -> None:
+        if not (view.buffer.kind == WORKGROUP and isinstance(view.buffer.origin, Value) and view.buffer.origin.op):
+            raise Unfit
+
+
+def merged(groups: list[Group], live: list[int]) -> Group:
+    first = groups[0]
+    if len(groups) == 1:
+        return first
+    for group in groups:
+        group.pay()
+    lanes = np.concatenate([group.lanes for group in groups])
+    order, registers = np.argsort(lanes, kind="stable"), first.registers
+
+    def joined(type: Type, values: list[Any]) -> Any:
+        return np.concatenate([group.spread(type, value) for group, value in zip(groups, values, strict=True)])[order]
+
+    for register in live:
+        values, rank = [group.registers[register] for group in groups], first.plan.ranks[register]
+        head = values[0]
+        if isinstance(head, LaneView):
+            registers[register] = _merged_views(groups, values, order)
+        elif all(value is head for value in values) and not (isinstance(head, np.ndarray) and head.ndim > rank):
+            continue
+        elif rank == NEVER_SPREAD:
+            raise Unfit
+        elif not all(type(value) is int and value == head for value in values):
+            registers[register] = joined(first.plan.types[register], values)
+    return Group(first.batch, first.plan, lanes[order], registers)
+
+
+def _merged_views(groups: list[Group], views: list[Any], order: Array) -> LaneView:
+    head = views[0]
+    kind = head.buffer, head.sizes, head.strides
+    if not all(isinstance(view, LaneView) and (view.buffer, view.sizes, view.strides) == kind for view in views):
+        raise Unfit
+
+    def joined(parts: list[Any]) -> Any:
+        if all(isinstance(part, int) for part in parts) and len(set(parts)) == 1:
+            return parts[0]
+        spread = [np.broadcast_to(part, len(group.lanes)) for group, part in zip(groups, parts, strict=True)]
+        return np.concatenate(spread)[order]
+
+    base, offset = joined([view.base for view in views]), joined([view.offset for view in views])
+    return LaneView(head.buffer, base, head.extent, offset, head.sizes, head.strides)

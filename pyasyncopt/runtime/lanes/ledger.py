@@ -1,0 +1,104 @@
+"""What lanes have done to memory that outlives them: how to undo it, and what to tell the levels around them."""
+
+from __future__ import annotations
+
+from typing import final
+
+import numpy as np
+
+from pyasyncopt.hazards.reports import UPDATES
+from pyasyncopt.runtime.history import Cells
+from pyasyncopt.runtime.lanes.views import Unfit
+from pyasyncopt.runtime.memory import Buffer
+from pyasyncopt.runtime.sites import Site
+from pyasyncopt.runtime.values import Array
+
+_SPARSE = 16  # Cells are listed until they are one in so many.
+
+
+@final
+class _Backup:
+    """The old values of the cells that were written or, once those are many, a copy of the whole array."""
+
+    def __init__(self, array: Array) -> None:
+        self._array = array
+        self._log: list[tuple[Array, Array]] = []
+        self._logged = 0
+        self._copy: Array | None = None
+
+    def save(self, cells: Array) -> None:
+        if self._copy is not None:
+            return
+        self._logged += len(cells)
+        if self._logged * _SPARSE < len(self._array):
+            self._log.append((cells, self._array[cells]))
+        else:
+            self._copy = self._rolled_back(self._array.copy())
+
+    def _rolled_back(self, array: Array) -> Array:
+        while self._log:
+            cells, values = self._log.pop()
+            array[cells] = values
+        return array
+
+    def restore(self) -> None:
+        if self._copy is not None:
+            self._array[...] = self._copy
+        self._rolled_back(self._array)
+
+
+@final
+class _Footprint:
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._parts: list[Array] = []
+        self._listed = 0
+        self._mask: Array | None = None
+
+    def add(self, cells: Array) -> None:
+        self._parts.append(cells)
+        self._listed += len(cells)
+        if self._listed * _SPARSE >= self._size:
+            if self._mask is None:
+                self._mask = np.zeros(self._size, bool)
+            while self._parts:
+                self._mask[self._parts.pop()] = True
+
+    def cells(self) -> Cells:
+        if self._mask is None:
+            return np.concatenate(self._parts)
+        return slice(0, self._size) if self._mask.all() else np.flatnonzero(self._mask)
+
+
+@final
+class Ledger:
+    def __init__(self) -> None:
+        self._backups: dict[int, _Backup] = {}
+        self._footprints: dict[tuple[Site, Buffer], _Footprint] = {}
+
+    def save(self, array: Array, cells: Array) -> None:
+        """Precedes a write."""
+        if id(array) not in self._backups:
+            self._backups[id(array)] = _Backup(array)
+        self._backups[id(array)].save(cells)
+
+    def undo(self) -> None:
+        for backup in self._backups.values():
+            backup.restore()
+
+    def note(self, site: Site, buffer: Buffer, cells: Array) -> None:
+        if (site, buffer) not in self._footprints:
+            self._footprints[site, buffer] = _Footprint(len(buffer.data))
+        self._footprints[site, buffer].add(cells)
+
+    def commit(self) -> None:
+        """Records all the accesses as those of the current strand, unless one of them has a rival."""
+        accesses = [(site, buffer, footprint.cells()) for (site, buffer), footprint in self._footprints.items()]
+        if any(site.watch.has_rival(buffer, cells) for site, buffer, cells in accesses):
+            raise Unfit
+        for site, buffer, cells in accesses:
+            if site.verb != UPDATES:
+                site.watch.touch(buffer, cells)
+        for site, buffer, cells in accesses:
+            if site.verb == UPDATES:
+                site.watch.synchronize(buffer, None, cells)

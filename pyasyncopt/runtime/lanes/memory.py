@@ -1,0 +1,225 @@
+"""The loads, stores, atomics and allocations of lanes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import prod
+from operator import is_
+from typing import TYPE_CHECKING, Any, Final, final
+
+import numpy as np
+
+from pyasyncopt.hazards.reports import DEVICE, READS, WRITES
+from pyasyncopt.ir.interned import Type
+from pyasyncopt.ir.operation import Value
+from pyasyncopt.ir.shaped import element_type
+from pyasyncopt.runtime.code import Fault
+from pyasyncopt.runtime.elementwise import Elementwise
+from pyasyncopt.runtime.lanes import Work
+from pyasyncopt.runtime.lanes.atomics import Atomics
+from pyasyncopt.runtime.lanes.claims import Claims, Unmarked
+from pyasyncopt.runtime.lanes.ledger import Ledger
+from pyasyncopt.runtime.lanes.plans import Plan
+from pyasyncopt.runtime.lanes.views import LaneView, Unfit
+from pyasyncopt.runtime.layouts import arrangement
+from pyasyncopt.runtime.machine import Machine
+from pyasyncopt.runtime.memory import CONSTANT, SCOPED, WORKGROUP, Buffer
+from pyasyncopt.runtime.options import MEMORY_SPACE, UNINITIALIZED
+from pyasyncopt.runtime.sites import Site
+from pyasyncopt.runtime.values import OBJECT, Array, element_shape, new_array, to_array
+
+if TYPE_CHECKING:
+    from pyasyncopt.runtime.lanes.batches import Batch
+    from pyasyncopt.runtime.lanes.groups import Group
+
+_MOST_OWN_ELEMENTS: Final = 1 << 24  # that the lanes of a batch allocate
+_MEETINGS_IN_A_ROUND: Final = 1 << 24
+
+
+class TooWide(Exception):
+    """The batch needs too much memory of its own."""
+
+
+@final
+class Memory:
+    """Lanes of different units must never share a cell that one writes. In a block, barriers allow that."""
+
+    _batch: Batch
+
+    def __init__(self, machine: Machine, work: Work, plan: Plan) -> None:
+        self.ledger = Ledger()
+        self.writes = 0
+        self.shared: dict[object, LaneView] = {}
+        self._machine = machine
+        self._plan = plan
+        self._has_blocks = work.launch is not None and plan.may_meet
+        self._is_watched = machine.is_concurrent or bool(machine.current.lanes)
+        lanes = work.units * (1 if work.launch is None else work.launch.threads)
+        self._mark_type = np.int32 if lanes < 2**31 - 2 else np.int64
+        self._across: dict[Buffer, Claims] = {}
+        self._within: dict[Buffer, Claims] = {}
+        self._top_floor = 1
+
+    def begin_batch(self, batch: Batch) -> None:
+        self._batch, self._allocated = batch, 0
+        self._own: set[Buffer] = set()
+        self._addresses: dict[Site, tuple[list[Array], list[int], Array]] = {}
+        self._atomics = Atomics(self.ledger)
+        self._rounds = np.zeros(batch.size, np.int64)  # for each lane, its meetings so far
+        units = batch.blocks + batch.first if self._has_blocks else np.arange(batch.size) + batch.first * batch.unit
+        self._marks = (units + 2).astype(self._mark_type)
+        self._raise_all_floors()
+
+    def end_batch(self) -> None:
+        self._atomics.flush()
+        self.shared.clear()
+        for buffer in self._own:
+            self._within.pop(buffer, None)
+
+    def _raise_all_floors(self) -> None:
+        self._floors: Any = self._top_floor + self._batch.size + 1
+        self._top_floor = self._floors
+        for claims in self._within.values():
+            claims.begin_epoch()
+
+    def count_meeting(self, group: Group, is_in_subgroup: bool) -> None:
+        """The plain path runs a block's threads in rounds, from one meeting to the next."""
+        lanes = slice(None) if group.is_whole else group.lanes
+        rounds = self._rounds[lanes]
+        self._rounds[lanes] = (rounds if is_in_subgroup else rounds | (_MEETINGS_IN_A_ROUND - 1)) + 1
+
+    def pass_barrier(self, group: Group) -> None:
+        if group.is_whole:
+            self._atomics.flush(self._own)
+            return self._raise_all_floors()
+        self._top_floor += self._batch.size + 1
+        self._floors = np.broadcast_to(self._floors, self._batch.size).copy()
+        self._floors[group.lanes] = self._top_floor
+        return None
+
+    def allocate(
+        self, origin: Value | str, type: Type, operands: Sequence[Any], parts: Array, count: int, is_shared: bool
+    ) -> LaneView:
+        """One buffer of `count` parts, and for each lane its part."""
+        if not all(isinstance(operand, int) for operand in operands):
+            raise Unfit
+        (offset, sizes, strides, shape), element = arrangement(type, operands), element_type(type)
+        extent = prod(shape)
+        self._allocated += count * extent * prod(element_shape(element))
+        if self._allocated > _MOST_OWN_ELEMENTS:
+            raise TooWide
+        if not extent or offset < 0 or min(strides, default=0) < 0:
+            raise Unfit
+        buffer = Buffer(
+            origin, WORKGROUP if is_shared else SCOPED, shape, element, new_array(element, [count * extent])
+        )
+        buffer.owner = None if is_shared else ()
+        if UNINITIALIZED in self._machine.checks:
+            buffer.written = np.zeros(count * extent, bool)
+        self._own.add(buffer)
+        return LaneView(buffer, parts * extent, extent, offset, sizes, strides)
+
+    def _locate(self, site: Site, view: Any, indices: Sequence[Any]) -> tuple[Array | None, int]:
+        """The cells, as a part that differs between lanes and one that does not. In a loop the first often stays."""
+        if not view.is_inside:
+            raise Unfit
+        shift, arrays, scales, limits = 0, [], [], []
+        terms = zip(indices, view.strides, view.sizes, strict=True)
+        for index, stride, size in [(view.offset, 1, -1), (getattr(view, "base", 0), 1, -1), *terms]:
+            if isinstance(index, np.ndarray):
+                arrays.append(index)
+                scales.append(stride)
+                limits.append(size)
+            elif size < 0 or 0 <= index < size:
+                shift += index * stride
+            else:
+                raise Fault
+        if not arrays:
+            return None, shift
+        known = self._addresses.get(site)
+        if known is None or known[1] != scales + limits or not all(map(is_, known[0], arrays)):
+            if any(
+                size >= 0 and array.view(np.uint64).max() >= size for array, size in zip(arrays, limits, strict=True)
+            ):
+                raise Fault
+            first, *rest = [array if scale == 1 else array * scale for array, scale in zip(arrays, scales, strict=True)]
+            known = self._addresses[site] = arrays, scales + limits, sum(rest, first)
+        return (known[2] + shift, 0) if shift < 0 or min(scales) < 0 else (known[2], shift)
+
+    def _access(self, group: Group, site: Site, view: Any, indices: Sequence[Any]) -> tuple[Array | None, int, Any]:
+        """Checks an access. Gives what `_locate` does, and a function that gives each lane's cell."""
+        buffer, verb, (spread, shift) = view.buffer, site.verb, self._locate(site, view, indices)
+        if buffer.root is not buffer or buffer.data.dtype == OBJECT:
+            raise Unfit
+        if buffer.freed is not None or (buffer.kind == CONSTANT and verb != READS) or not self._may_reach(buffer):
+            raise Fault
+        found: list[Array] = []
+
+        def cells() -> Array:
+            if not found:
+                found.append(
+                    np.full(len(group.lanes), shift) if spread is None else spread + shift if shift else spread
+                )
+            return found[0]
+
+        self._atomics.precede(buffer, verb)
+        is_own = buffer in self._own
+        if not is_own:
+            self._claim(self._across, buffer, verb, lambda: (cells(), group.of(self._marks), 1))
+            if self._is_watched:
+                self.ledger.note(site, buffer, cells())
+        if buffer.kind == WORKGROUP if is_own else self._has_blocks:
+            floors = group.of(self._floors)
+            self._claim(self._within, buffer, verb, lambda: (cells(), group.lanes + (floors + 1), floors))
+        if buffer.written is not None:
+            if verb != WRITES and not buffer.written[cells()].all():
+                raise Fault
+            if verb == WRITES:
+                self._write(buffer, buffer.written, cells(), True)
+        return spread, shift, cells
+
+    def _may_reach(self, buffer: Buffer) -> bool:
+        if MEMORY_SPACE not in self._machine.checks:
+            return True
+        return buffer.is_on_device if self._machine.current.actor.kind == DEVICE else buffer.is_on_host
+
+    def _claim(self, level: dict[Buffer, Claims], buffer: Buffer, verb: str, find: Any) -> None:
+        key = buffer.origin, level is self._within
+        if buffer not in level:
+            level[buffer] = Claims(len(buffer.data), key in self._plan.eager)
+        try:
+            level[buffer].claim(verb, find)
+        except Unmarked:
+            self._plan.eager.add(key)
+            raise
+
+    def _write(self, buffer: Buffer, array: Array, cells: Array, values: Any) -> None:
+        if buffer not in self._own:
+            self.ledger.save(array, cells)
+        array[cells] = values
+
+    def load(self, group: Group, site: Site, view: Any, indices: Sequence[Any]) -> Any:
+        spread, shift, _ = self._access(group, site, view, indices)
+        return view.buffer.load(shift) if spread is None else view.buffer.data[shift:].take(spread, axis=0)
+
+    def store(self, group: Group, site: Site, value: Any, view: Any, indices: Sequence[Any]) -> None:
+        cells, buffer = self._access(group, site, view, indices)[2](), view.buffer
+        self.writes += 1
+        self._write(buffer, buffer.data, cells, to_array(buffer.element, value))
+
+    def update(
+        self,
+        group: Group,
+        site: Site,
+        kind: str,
+        combine: Elementwise,
+        values: Array,
+        view: Any,
+        indices: Sequence[Any],
+    ) -> Any:
+        if self._machine.random is not None:  # which is there to try other orders
+            raise Unfit
+        cells = self._access(group, site, view, indices)[2]()
+        self.writes += 1
+        place = lambda: [group.lanes, group.of(self._rounds).copy(), group.of(self._batch.blocks)]
+        return self._atomics.update(view.buffer, kind, combine, cells, values, place, site.op.is_used)

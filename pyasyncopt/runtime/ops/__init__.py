@@ -1,1 +1,0 @@
-"""How to run each op. A module here registers functions that emit closures through the assembler."""

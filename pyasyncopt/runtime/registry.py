@@ -1,0 +1,76 @@
+"""The decorators by which a dialect's `execution` says what its ops do. They go from the simplest to the freest."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar, final
+
+from pyasyncopt.interfaces.execution import Execution
+from pyasyncopt.ir.definition import OpDef
+from pyasyncopt.ir.operation import Operation
+from pyasyncopt.runtime.assembler import Assembler
+from pyasyncopt.runtime.bodies import captured_by
+from pyasyncopt.runtime.code import Function
+from pyasyncopt.runtime.elementwise import Elementwise
+from pyasyncopt.runtime.machine import Machine
+
+Lift = TypeVar("Lift", bound=Callable[[Operation], Elementwise])
+Make = TypeVar("Make", bound=Callable[[Operation, Machine], Function])
+Prepare = TypeVar("Prepare", bound=Callable[[Assembler, Operation], None])
+
+
+@final
+@dataclass(frozen=True)
+class Computation(Execution):
+    function_for: Callable[[Operation, Machine], Function]
+
+
+def elementwise(*definitions: OpDef) -> Callable[[Lift], Lift]:
+    """For a function that gives an op's `Elementwise`. The op then runs on scalars, vectors, tensors and lanes."""
+
+    def register(lift: Lift) -> Lift:
+        @prepares(*definitions)
+        def prepare(assembler: Assembler, op: Operation) -> None:
+            assembler.apply(lift(op), assembler.registers(op.operands), assembler.registers(op.results))
+
+        return lift
+
+    return register
+
+
+def computes(*definitions: OpDef, pure: bool = False) -> Callable[[Make], Make]:
+    """For a function that gives, once for each op, the function from its operands to its results.
+
+    That of an op with regions takes a last argument, which is for their `Body`. A `pure` one touches no memory and
+    prints nothing.
+    """
+
+    def register(make: Make) -> Make:
+        def prepare(assembler: Assembler, op: Operation) -> None:
+            inputs = assembler.registers(op.operands)
+            if op.regions:
+                inputs.append(assembler.temporary())
+                assembler.compute(lambda *values: values, assembler.registers(captured_by(op)), inputs[-1])
+            assembler.add(make(op, assembler.machine), inputs, assembler.registers(op.results), pure=pure)
+
+        for definition in definitions:
+            definition.implements(Computation(prepare, make))
+        return make
+
+    return register
+
+
+def prepares(*definitions: OpDef) -> Callable[[Prepare], Prepare]:
+    """For a function that emits an op's steps itself."""
+
+    def register(prepare: Prepare) -> Prepare:
+        for definition in definitions:
+            definition.implements(Execution(prepare))
+        return prepare
+
+    return register
+
+
+def does_nothing(*definitions: OpDef) -> None:
+    prepares(*definitions)(lambda assembler, op: None)

@@ -1,0 +1,123 @@
+"""The accesses that an op's meaning states: to one element, or to a block of them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, final
+
+import numpy as np
+
+from pyasyncopt.interfaces.memory import Access, accesses_of
+from pyasyncopt.ir.declarations import READ, WRITE
+from pyasyncopt.ir.operation import Operation, Value
+from pyasyncopt.ir.shaped import element_type
+from pyasyncopt.ir.types import F32
+from pyasyncopt.runtime.assembler import Assembler
+from pyasyncopt.runtime.history import Cells
+from pyasyncopt.runtime.memory import View
+from pyasyncopt.runtime.sites import READS, UPDATES, WRITES, Site
+from pyasyncopt.runtime.values import Array, check_size
+
+
+def only_access(op: Operation) -> Access:
+    (access,) = accesses_of(op) or ()
+    return access
+
+
+def site_for(assembler: Assembler, access: Access) -> Site:
+    verb = READS if access.kind == READ else WRITES if access.kind == WRITE else UPDATES
+    return Site(assembler.machine, assembler.op, verb, access.memref)
+
+
+def element_registers(assembler: Assembler, access: Access) -> list[int]:
+    """Of the memref, and then of the indices."""
+    return [assembler.register(access.memref), *assembler.numbers(access.at or ())]
+
+
+def _if_plain(view: int, rank: int, field: str) -> tuple[str, str]:
+    """Source that unpacks a view and tests whether the access is an ordinary one; and then, that finds its cell `c`."""
+    sizes, strides = [f"n{axis}" for axis in range(rank)], [f"s{axis}" for axis in range(rank)]
+    bounds = [f"0 <= {{{view + 1 + axis}}} < n{axis}" for axis in range(rank)]
+    cell = " + ".join(["o", *[f"{{{view + 1 + axis}}} * s{axis}" for axis in range(rank)]])
+    unpack = f"{', '.join(['b', 'o', *sizes, *strides])} = {{{view}}}.{field}"
+    return f"{unpack}\nm = b.cells\nif {' and '.join([*bounds, 'm is not None'])}", f":\n c = {cell}\n"
+
+
+def _call(count: int) -> str:
+    return "{f}(" + ", ".join([f"{{{at}}}" for at in range(count)]) + ")"
+
+
+def load(assembler: Assembler, op: Operation) -> None:
+    """For an op whose result is the one element that it reads."""
+    access = only_access(op)
+    site, inputs = site_for(assembler, access), element_registers(assembler, access)
+    # The processor's conversion from f32 may change a NaN.
+    loaded = "t if t == t else b.load(c)" if op.result.type is F32 else "t"
+    source = "".join(_if_plain(0, len(inputs) - 1, "for_loads")) + (
+        f" if machine.is_watching: {{note}}(b, c)\n t = m[c]\n {{r}} = {loaded}\nelse:\n {{r}} = {_call(len(inputs))}"
+    )
+    forms: dict[str, Any] = {"source": source, "names": {"note": site.note}}
+    forms["lanes"] = lambda group, view, *indices: group.load(site, view, indices)
+    assembler.compute(site.load, inputs, assembler.register(op.result), **forms)
+
+
+def store(assembler: Assembler, op: Operation, value: Value) -> None:
+    access = only_access(op)
+    site, inputs = site_for(assembler, access), [assembler.register(value), *element_registers(assembler, access)]
+    test, branch = _if_plain(1, len(inputs) - 2, "for_stores")
+    source = (test + " and {0} == {0}" * (value.type is F32) + branch) + (
+        f" if machine.is_watching: {{note}}(b, c, {{0}})\n m[c] = {{0}}\nelse:\n {_call(len(inputs))}"
+    )
+    forms: dict[str, Any] = {"source": source, "names": {"note": site.note}}
+    forms["lanes"] = lambda group, stored, view, *indices: group.store(site, stored, view, indices)
+    assembler.add(site.store, inputs, [], **forms)
+
+
+@final
+class Block:
+    """The elements of an `Access`, which its methods find from the values of the registers `inputs`."""
+
+    def __init__(self, assembler: Assembler, access: Access) -> None:
+        self.site = site_for(assembler, access)
+        self.element = element_type(access.memref.type)
+        self._access = access
+        numbers = [*(access.at or ())]
+        for span in access.spans:
+            numbers += [span.length, span.flat, *[distance for _, distance in span.moves]]
+        vectors = [vector for vector in (access.mask, access.offsets) if vector is not None]
+        self.inputs = [assembler.register(access.memref), *assembler.numbers(numbers), *assembler.registers(vectors)]
+
+    def find(self, values: Sequence[Any]) -> tuple[View, Cells, tuple[int, ...]]:
+        """The memref, the cells that are touched in row-major order, and the shape of the block."""
+        access, rest = self._access, iter(values)
+        view: View = next(rest)
+        if access.at is None:
+            return view, view.all_cells(), view.sizes
+        indices, shift, shape, clipped = [next(rest) for _ in access.at], None, [], set()
+        for position, span in enumerate(access.spans):
+            shape.append(next(rest))
+            check_size(shape)
+            steps, flat = np.arange(shape[-1]).reshape(-1, *[1] * (len(access.spans) - position - 1)), next(rest)
+            shift = steps * flat + (0 if shift is None else shift) if flat or not span.moves else shift
+            for axis, _ in span.moves:
+                indices[axis] = indices[axis] + steps * next(rest)
+                clipped |= {axis} if span.is_clipped else set()
+        mask = None if access.mask is None else next(rest)
+        for axis in clipped:
+            mask = (indices[axis] < view.sizes[axis]) & (True if mask is None else mask)
+        if access.offsets is not None:
+            shift = next(rest) + (0 if shift is None else shift)
+        return view, self.site.locate(view, indices, mask, shift=shift)[0], tuple(shape)
+
+    def touch(self, *values: Any) -> None:
+        view, cells, _ = self.find(values)
+        self.site.touch(view.buffer, cells)
+
+    def read(self, *values: Any) -> Array:
+        view, cells, shape = self.find(values)
+        elements = self.site.read_cells(view.buffer, cells)
+        return elements.reshape((*shape, *elements.shape[1:]))
+
+    def write(self, elements: Array, *values: Any) -> None:
+        view, cells, _ = self.find(values)
+        self.site.write_cells(view.buffer, cells, elements.reshape(-1, *view.buffer.data.shape[1:]))

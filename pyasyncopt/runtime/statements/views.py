@@ -1,0 +1,122 @@
+"""Ops that take another view of a buffer, or work out an index."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from math import prod
+from typing import Any
+
+from pyasyncopt.hazards.reports import name_of
+from pyasyncopt.interfaces import memory
+from pyasyncopt.ir.operation import Operation, Value
+from pyasyncopt.ir.shaped import MemRefType, element_type
+from pyasyncopt.runtime import lanes
+from pyasyncopt.runtime.assembler import Assembler
+from pyasyncopt.runtime.code import Fault
+from pyasyncopt.runtime.layouts import mismatch, static_layout
+from pyasyncopt.runtime.memory import View
+from pyasyncopt.runtime.values import spell_sizes
+
+
+def views_and_formulas(assembler: Assembler, op: Operation) -> None:
+    views, formulas = op.definition.interface(memory.Views), op.definition.interface(memory.Formulas)
+    stated = [] if views is None else views.of(op)
+    numbers = {} if formulas is None else dict(zip(op.results, formulas.of(op), strict=True))
+    known = {result: number for result, number in numbers.items() if number is not None}
+    if len(stated) + len(known) != len(op.results):
+        raise Fault(f"cannot run '{op.name}': the interpreter does not know all of its results")
+    for view in stated:
+        _take_view(assembler, view)
+    assembler.move(assembler.numbers(list(known.values())), assembler.registers(list(known)))
+
+
+def _take_view(assembler: Assembler, stated: memory.View) -> None:
+    source, result, check = assembler.register(stated.source), assembler.register(stated.result), claims(stated.result)
+    if stated.layout is None:
+        return assembler.compute(check, [source], result, pure=True)
+    rank, (offset, sizes, strides) = len(stated.layout.sizes), stated.layout
+    if stated.byte_shift is not None:
+        element = element_type(stated.result.type)
+        inputs = [source, *assembler.numbers([stated.byte_shift, *sizes])]
+        return assembler.compute(lambda view, shift, *sizes: view.retyped(element, sizes, shift), inputs, result)
+    corner, spans = stated.window or ((), ())
+    axes = [span.moves[0][0] for span in spans]
+    numbers = [offset, *sizes, *strides, *corner, *[span.moves[0][1] for span in spans]]
+
+    def take(view: Any, offset: Any, *numbers: Any) -> Any:
+        """Also for lanes, where `view`, `offset` and the corner may differ from one to the next."""
+        sizes, strides, window = numbers[:rank], numbers[rank : 2 * rank], None
+        if stated.window is not None and all(sizes):
+            window = _window(view, numbers[2 * rank : 2 * rank + len(corner)], axes, numbers[len(numbers) - rank :])
+            if _all(window([0] * rank)) and _all(window([size - 1 for size in sizes])):
+                window = None
+        if isinstance(view, View) and isinstance(offset, int):
+            taken = View(view.buffer, offset, sizes, strides, window)
+        elif window is None:
+            taken = lanes.spread_view(view, offset, sizes, strides)
+        else:
+            raise lanes.Unfit
+        return check_whole(taken, view, stated.source) if stated.is_whole else taken
+
+    def in_lanes(group: Any, *values: Any) -> Any:
+        if not all(isinstance(number, int) for number in values[2 : 2 + 2 * rank]):
+            raise lanes.Unfit
+        return take(*values)
+
+    return assembler.compute(take, [source, *assembler.numbers(numbers)], result, lanes=in_lanes)
+
+
+def _all(truths: Any) -> bool:
+    return truths if isinstance(truths, bool) else bool(truths.all())
+
+
+def _window(
+    source: View, corner: Sequence[Any], axes: list[int], steps: Sequence[Any]
+) -> Callable[[Sequence[Any]], Any]:
+    def is_inside(indices: Sequence[Any]) -> Any:
+        moved, inside = list(corner), True
+        for axis, step, index in zip(axes, steps, indices, strict=True):
+            moved[axis] = moved[axis] + index * step
+        for index, size in zip(moved, source.sizes, strict=True):
+            inside = inside & (index >= 0) & (index < size)
+        return inside if source.window is None else inside & source.window(moved)
+
+    return is_inside
+
+
+def _runs(view: View) -> list[tuple[int, int]]:
+    """The stride and size of each axis, with those joined that continue each other."""
+    runs: list[tuple[int, int]] = []
+    axes = [(stride, size) for stride, size in zip(view.strides, view.sizes, strict=True) if size != 1]
+    for stride, size in sorted(axes, key=lambda axis: abs(axis[0])):
+        if runs and runs[-1][0] * runs[-1][1] == stride:
+            runs[-1] = runs[-1][0], runs[-1][1] * size
+        else:
+            runs.append((stride, size))
+    return runs
+
+
+def check_whole(view: View, source: View, name: Value) -> View:
+    count = prod(source.sizes)
+    if prod(view.sizes) != count or (count and _runs(view) != _runs(source)):
+        layout = spell_sizes(source.sizes) + f" with the strides {list(source.strides)}" * (prod(view.sizes) == count)
+        wanted = f"a memref of size {spell_sizes(view.sizes)}"
+        raise Fault(
+            f"invalid view: {wanted} cannot have exactly the elements of {name_of(name)}, whose size is {layout}"
+        )
+    return view
+
+
+def claims(result: Value) -> Callable[[View], View]:
+    """A check of what the type of `result` says about a memref, which was not known before the run."""
+    type = result.type
+    if not isinstance(type, MemRefType):
+        return lambda view: view
+    offset, strides = static_layout(type)
+
+    def check(view: View) -> View:
+        if found := mismatch(view, type.shape, offset, strides):
+            raise Fault(f"invalid view: a memref of {found} is not a '{type}'")
+        return view
+
+    return check
