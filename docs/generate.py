@@ -44,10 +44,11 @@ def pass_options():
 
 
 def ops():
-    def row(dialect):
-        return [code(dialect.name), ", ".join(code(name.partition(".")[2]) for name in sorted(dialect.ops))]
+    def section(dialect):
+        rows = [[code(name), dialect.ops[name].summary] for name in sorted(dialect.ops)]
+        return f"## {dialect.name}\n\n{table(['Op', 'Meaning'], rows)}"
 
-    return table(["Dialect", "Ops"], [row(find_dialect(name)) for name in dialect_names()])
+    return "\n".join(section(find_dialect(name)) for name in dialect_names())
 
 
 TABLES = {"flags": flags, "passes": passes, "pass-options": pass_options, "ops": ops}
