@@ -6,20 +6,18 @@ Here the token graph holds only order that is certain. A token has two events: i
 
 from __future__ import annotations
 
-from typing import Final, NamedTuple, final
+from typing import NamedTuple, final
 
+from pyasyncopt.analysis.program import Program, implements, is_async_function, is_opaque
 from pyasyncopt.analysis.token_graph import Event, TokenGraph
-from pyasyncopt.dialects import async_, gpu
 from pyasyncopt.hazards.clocks import ZERO, Clock, join
+from pyasyncopt.interfaces.control import Asserts, RunsOnce
+from pyasyncopt.interfaces.memory import accesses_of, allocations_of, releases_of
+from pyasyncopt.interfaces.order import DEVICE, TASK, Asynchronous, Waits, awaitable
+from pyasyncopt.interfaces.signals import CountsReferences, CreatesGroup, JoinsGroup, StoresPayload
 from pyasyncopt.ir.dominance import DominatorTree, has_ordered_ops
 from pyasyncopt.ir.operation import Block, Operation, Region, Value
-from pyasyncopt.ir.traits import FOREIGN, ISOLATED
-
-AWAITS: Final = (async_.AWAIT, async_.AWAIT_ALL, async_.RUNTIME_AWAIT)
-ADDS: Final = (async_.ADD_TO_GROUP, async_.RUNTIME_ADD_TO_GROUP)
-CREATE_GROUPS: Final = (async_.CREATE_GROUP, async_.RUNTIME_CREATE_GROUP)
-_RUN_ONCE: Final = ("scf.execute_region", "memref.alloca_scope")
-_COUNTS: Final = (async_.RUNTIME_ADD_REF, async_.RUNTIME_DROP_REF)
+from pyasyncopt.ir.traits import ISOLATED
 
 
 class Outcome(NamedTuple):
@@ -38,8 +36,14 @@ class Redundancies(NamedTuple):
     waits: dict[Operation, list[Value]]  # the waits that can go, and what replaces their results
 
 
+def only_waits(op: Operation) -> bool:
+    """Whether an asynchronous op has no work of its own."""
+    has_effects = op.regions or accesses_of(op) != [] or allocations_of(op) or releases_of(op)
+    return not has_effects and all(awaitable(value.type) for value in [*op.operands, *op.results])
+
+
 def find_redundancies(root: Operation) -> Redundancies:
-    finder = _Finder()
+    finder = _Finder(Program(root))
     finder.visit(root)
     return finder.found
 
@@ -68,13 +72,15 @@ class _Group:
 
 @final
 class _Finder:
-    def __init__(self) -> None:
+    def __init__(self, program: Program) -> None:
         self.found = Redundancies({}, {})
+        self._program = program
+        self._streams: dict[Value, Value] = {}  # for a device's token, the one that began its stream
         self._graph = TokenGraph()
         self._strand = _Strand(self._event([]))
         self._outcomes: dict[Value, Outcome] = {}
         self._groups: dict[Value, _Group] = {}
-        self._payloads: dict[Value, Value] = {}  # from the awaits that dominate this place
+        self._payloads: dict[Value, Value] = {}  # from the waits that dominate this place; a stream is its own
         self._is_stored_to: dict[Value, bool] = {}
 
     def _event(self, causes: list[Event]) -> Event:
@@ -88,25 +94,25 @@ class _Finder:
         if value in self._groups:
             return self._summarize(value, self._groups[value])
         if value not in self._outcomes:
-            self._outcomes[value] = self._new_outcome([], None if value.type is gpu.TOKEN else [])
+            token = awaitable(value.type)
+            self._outcomes[value] = self._new_outcome([], None if token and token.on is DEVICE else [])
         return self._outcomes[value]
 
     def visit(self, op: Operation) -> None:
         definition = op.definition
-        if definition is async_.EXECUTE:
-            self._visit_task(op)
-        elif definition in AWAITS:
-            self._visit_await(op)
-        elif definition in CREATE_GROUPS:
-            self._groups[op.result] = _Group(_is_closed(op))
-        elif definition in ADDS:
-            self._visit_add(op)
-        elif definition is async_.CALL:
+        if (work := definition.interface(Asynchronous)) is not None:
+            is_task = work.on is TASK and work.token_of(op) is not None
+            (self._visit_task if is_task else self._visit_device_op)(op, work)
+        elif (waits := definition.interface(Waits)) is not None:
+            self._visit_await(op, waits)
+        elif (creates := definition.interface(CreatesGroup)) is not None:
+            self._groups[op.result] = _Group(_is_closed(op, op.value(creates.size)))
+        elif (joins := definition.interface(JoinsGroup)) is not None:
+            self._visit_add(op, op.value(joins.member), op.value(joins.group))
+        elif (callee := self._program.callee(op)) is not None and is_async_function(callee):
             self._outcomes.update(dict.fromkeys(op.results, self._new_outcome([self._strand.event], [])))
-        elif gpu.takes_dependencies(op):
-            self._visit_gpu_op(op)
         else:
-            if op.has(FOREIGN) or op.name == "cf.assert":
+            if is_opaque(op) or implements(op, Asserts):
                 self._may_fail([])
             self._visit_regions(op)
 
@@ -120,20 +126,20 @@ class _Finder:
         for region in op.regions:
             if region.is_empty or not has_ordered_ops(region):
                 self._visit_graph_region(region)
-            elif op.has(ISOLATED | FOREIGN) or gpu.takes_dependencies(op):
-                strand, self._strand = self._strand, _Strand(self._event([]), op.definition is async_.FUNC)
+            elif op.has(ISOLATED) or is_opaque(op) or implements(op, Asynchronous):
+                strand, self._strand = self._strand, _Strand(self._event([]), is_async_function(op))
                 payloads, self._payloads = self._payloads, {}
                 self._visit_region(region, is_certain=True)
                 self._strand, self._payloads = strand, payloads
             else:
-                self._visit_region(region, op.name in _RUN_ONCE)
+                self._visit_region(region, implements(op, RunsOnce))
 
     def _visit_graph_region(self, region: Region) -> None:
         """Its ops may run in any order, so each is on its own."""
         strand, payloads = self._strand, self._payloads
         for op in [op for block in region.blocks for op in block.ops]:
             self._strand, self._payloads = _Strand(self._event([])), {}
-            if op.definition not in ADDS and op.definition not in CREATE_GROUPS:
+            if not implements(op, JoinsGroup, CreatesGroup):
                 self.visit(op)
         self._strand, self._payloads = strand, payloads
 
@@ -169,7 +175,7 @@ class _Finder:
     # Ops
 
     def _reduce(self, op: Operation, dependencies: list[Value], fixed: list[Value]) -> list[Outcome]:
-        """Notes which of the `dependencies`, the first operands, add nothing to each other and to the `fixed` ones."""
+        """Notes which of the `dependencies` add nothing to each other and to the `fixed` ones."""
         outcomes = [self._outcome(value) for value in dependencies + fixed]
         done = ok = self._strand.event.clock
         for index, outcome in enumerate(outcomes):
@@ -183,34 +189,70 @@ class _Finder:
             seen.add(outcome)
         return outcomes
 
-    def _visit_task(self, op: Operation) -> None:
-        outcomes, starter = self._reduce(op, op.group("dependencies"), op.group("bodyOperands")), self._strand
+    def _visit_task(self, op: Operation, work: Asynchronous) -> None:
+        inputs = op.group(work.inputs) if work.inputs else []
+        outcomes, starter = self._reduce(op, work.dependencies(op), inputs), self._strand
         task = self._strand = _Strand(self._event([starter.event, *[outcome.ok for outcome in outcomes]]))
         if any(outcome.can_fail for outcome in outcomes):
             task.failure = [starter.event, *[outcome.done for outcome in outcomes]]
         known = len(self._payloads)
-        for value, argument in zip(op.group("bodyOperands"), op.body.arguments, strict=True):
-            self._payloads.setdefault(value, argument)
-        self._visit_block(op.body)
+        for region in op.regions:
+            for value, argument in zip(inputs, region.arguments, strict=False):
+                self._payloads.setdefault(value, argument)
+            self._visit_region(region, is_certain=True)
+        if accesses_of(op) is None:
+            self._may_fail([])
         self._forget_payloads(known)
         self._strand = starter
         outcome = self._new_outcome(task.failure or [task.event], None if task.failure is None else [task.event])
         self._outcomes.update(dict.fromkeys(op.results, outcome))
 
-    def _visit_gpu_op(self, op: Operation) -> None:
-        strand, token, dependencies = self._strand, gpu.token_of(op), gpu.dependencies(op)
-        causes = [outcome.done for outcome in self._reduce(op, dependencies, [])]
+    def _visit_device_op(self, op: Operation, work: Asynchronous) -> None:
+        strand, token, dependencies = self._strand, work.token_of(op), work.dependencies(op)
+        causes = [outcome.done for outcome in self._reduce(op, dependencies, work.awaited(op)[len(dependencies) :])]
+        self._keep_streams(op, dependencies, token)
         if token is not None:
             self._outcomes[token] = self._new_outcome([strand.event, *causes], None)
-        elif op.definition is gpu.WAIT and causes and len(self.found.operands.get(op, ())) == len(causes):
+        elif causes and len(self.found.operands.get(op, ())) == len(causes) and only_waits(op):
             self.found.waits[op] = []
         else:
             strand.event = self._event([strand.event, *causes])
         self._visit_regions(op)
 
-    def _visit_await(self, op: Operation) -> None:
-        strand, operand = self._strand, op.operands[0]
-        outcome, checks_error = self._outcome(operand), op.definition is not async_.RUNTIME_AWAIT
+    def _keep_streams(self, op: Operation, dependencies: list[Value], token: Value | None) -> None:
+        """Lowered, an op that only waits begins a stream, or if it blocks, destroys those of its operands.
+
+        Any other op goes on with the stream of its one dependency. So some dependencies that order nothing still stay.
+        """
+        dropped = self.found.operands.pop(op, set())
+        streams = [self._streams.get(dependency) for dependency in dependencies]
+        if token is None and only_waits(op):
+            for index in sorted(range(len(streams)), key=dropped.__contains__):
+                if (stream := streams[index]) is not None and stream not in self._payloads:
+                    self._payloads[stream] = stream
+                    dropped.discard(index)
+        elif token is not None and only_waits(op):
+            self._streams[token] = token
+        elif token is not None:
+            if len(streams) == 1 and streams[0] is not None and streams[0] not in self._payloads:
+                dropped.clear()
+            kept = [stream for index, stream in enumerate(streams) if index not in dropped]
+            if len(kept) == 1 and kept[0] is not None:
+                self._streams[token] = kept[0]
+        if dropped:
+            self.found.operands[op] = dropped
+
+    def _visit_await(self, op: Operation, waits: Waits) -> None:
+        operands = op.group(waits.on)
+        if len(operands) == 1 and not accesses_of(op):
+            self._visit_single_await(op, operands[0], waits.passes_errors)
+        else:
+            outcomes = list(map(self._outcome, operands))
+            self._may_fail([])
+            self._strand.event = self._event([self._strand.event, *[outcome.done for outcome in outcomes]])
+
+    def _visit_single_await(self, op: Operation, operand: Value, checks_error: bool) -> None:
+        strand, outcome = self._strand, self._outcome(operand)
         awaited = outcome.ok if checks_error else outcome.done
         if awaited.precedes(strand.event) or self._has_awaited_members(operand):
             if not op.is_used:
@@ -228,13 +270,12 @@ class _Finder:
 
     def _can_change(self, value: Value) -> bool:
         if value not in self._is_stored_to:
-            self._is_stored_to[value] = any(user.definition is async_.RUNTIME_STORE for user in value.users())
+            self._is_stored_to[value] = any(implements(user, StoresPayload) for user in value.users())
         return self._is_stored_to[value]
 
     # Groups
 
-    def _visit_add(self, op: Operation) -> None:
-        member, value = op.operands
+    def _visit_add(self, op: Operation, member: Value, value: Value) -> None:
         group = self._groups.get(value)
         if group is not None and op.parent is value.defining_block:
             group.members.append(self._outcome(member))
@@ -265,13 +306,13 @@ def _clock(event: Event, is_included: bool) -> Clock:
     return event.clock if is_included else event.before
 
 
-def _is_closed(create: Operation) -> bool:
+def _is_closed(create: Operation, size: Value) -> bool:
     """Whether the group is filled in its own block, before anything else is done with it."""
-    users = [user for user in create.result.users() if user.definition not in _COUNTS]
-    adds = [user for user in users if user.definition in ADDS]
-    if len(adds) != create.operands[0].constant_int or any(add.parent is not create.parent for add in adds):
+    users = [user for user in create.result.users() if not implements(user, CountsReferences)]
+    adds = [user for user in users if implements(user, JoinsGroup)]
+    if len(adds) != size.constant_int or any(add.parent is not create.parent for add in adds):
         return False
     last = create.block.in_order([create, *adds])[-1]
-    waits = [create.block.ancestor_of(user) if user.definition in AWAITS else create for user in users]
-    others = [wait for wait, user in zip(waits, users, strict=True) if user.definition not in ADDS]
+    waits = [create.block.ancestor_of(user) if implements(user, Waits) else create for user in users]
+    others = [wait for wait, user in zip(waits, users, strict=True) if not implements(user, JoinsGroup)]
     return all(wait is None or last.is_before(wait) for wait in others)

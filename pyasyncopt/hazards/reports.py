@@ -5,8 +5,11 @@ Running a program and checking it statically describe what they found with the p
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Final, final
 
+from pyasyncopt.interfaces.memory import releases_of
+from pyasyncopt.interfaces.order import Asynchronous, awaitable
 from pyasyncopt.ir.diagnostics import WARNING, Diagnostic, DiagnosticError, error_at
 from pyasyncopt.ir.locations import SourceOffset
 from pyasyncopt.ir.operation import Operation, Value
@@ -49,13 +52,15 @@ class Actor:
     @property
     def token(self) -> Value | None:
         """What to wait for to come after this actor. The host has none, nor has a GPU op that blocks its starter."""
-        wanted = ("!gpu.async.token",) if self.kind == DEVICE else ("!async.token", "!async.value")
-        return next((result for result in self.op.results if str(result.type).startswith(wanted)), None)
+        return next((result for result in self.op.results if awaitable(result.type)), None)
 
     def __str__(self) -> str:
         if self.kind == HOST:
             return "the host"
-        noun = "task" if self.kind == TASK else self.op.name
+        is_named = self.kind == DEVICE or (
+            not self.op.regions and self.op.definition.interface(Asynchronous) is not None
+        )
+        noun = self.op.name if is_named else "task"
         token = self.token
         if token is not None and token.name:
             return f"{noun} {token.name}"
@@ -189,7 +194,7 @@ def early_free(target: str, free: Access, access: Access) -> DiagnosticError:
 
 
 def _how_freed(free: Access) -> str:
-    return "frees it here" if free.op.name.endswith("alloc") else "frees it here, at the end of its scope"
+    return "frees it here" if releases_of(free.op) else "frees it here, at the end of its scope"
 
 
 def _subject_beside(access: Access, other: Access) -> str:
@@ -242,7 +247,7 @@ def _dependency_hint(first: Actor, second: Actor) -> str:
         if len(steps) < 2:  # The token is out of reach, until the actors around it wait for it.
             steps.append(_wait_for(first, first.starter))
         first = first.starter
-    takes_dependencies = second.kind == DEVICE or second.op.name == "async.execute"
+    takes_dependencies = second.op.definition.interface(Asynchronous) is not None
     if takes_dependencies and first.kind == second.kind and first.order < second.order:
         # In a loop, the op that came first may stand later in the text.
         earlier = "the previous " if first.op.parent is second.op.parent and second.op.is_before(first.op) else ""
@@ -280,7 +285,36 @@ def _lineage(actor: Actor) -> set[Actor]:
     return lineage
 
 
+def invalid_view(op: Operation, reason: str) -> DiagnosticError:
+    return error_at(op.location, f"invalid view: {reason}")
+
+
+# Kernels
+
+
+def divergent_barrier(op: Operation, present: str, absent: str, instead: Operation | None) -> DiagnosticError:
+    """The thread that is `absent` waits at another op `instead`, if it has not ended."""
+    elsewhere = "has ended without it" if instead is None else f"waits at the {instead.name}{on_line(instead)}"
+    elsewhere = "reaches it through another call" if instead is op else elsewhere
+    return error_at(op.location, f"divergent barrier: {present} reaches this {op.name}, but {absent} {elsewhere}")
+
+
+def wrong_launch_size(
+    launch: Operation, kernel: Operation, size: str, actual: Sequence[object], promised: Sequence[int]
+) -> DiagnosticError:
+    given, known = ["x".join(map(str, sizes)) for sizes in (actual, promised)]
+    error = error_at(launch.location, f"launch bounds: the {size} is {given}, but the kernel is made for {known}")
+    return error.note(kernel.location, "the kernel says so here")
+
+
+def bound_exceeded(op: Operation, launch: Operation, bound: int, reached: int) -> DiagnosticError:
+    error = error_at(op.location, f"launch bounds: this {op.name} has the upper_bound {bound}, but reaches {reached}")
+    return error.note(launch.location, "the launch is here")
+
+
 # Waiting
+
+NO_TRANSFER: Final = "none is started with that element of it"
 
 
 def deadlock(waits: list[Wait]) -> DiagnosticError:

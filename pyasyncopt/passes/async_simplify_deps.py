@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pyasyncopt.analysis.dependencies import find_redundancies
+from pyasyncopt.interfaces.order import Asynchronous
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.passes.context import PassContext
 
@@ -11,8 +12,9 @@ def run(op: Operation, context: PassContext) -> None:
     operands, waits = find_redundancies(op)
     context.changed = bool(operands or waits)
     for user, indices in operands.items():
-        group = user.definition.operands[0].name
-        user.set_group(group, [value for index, value in enumerate(user.group(group)) if index not in indices])
+        work = user.definition.interface(Asynchronous)
+        assert work is not None
+        user.set_group(work.after, [value for at, value in enumerate(work.dependencies(user)) if at not in indices])
     for wait, payloads in waits.items():
         if payloads:
             wait.result.replace_uses(payloads[0])

@@ -256,7 +256,18 @@ _BUILT_IN: Final = [
         "GpuLaunchSinkIndexComputationsPass",
         "Copy cheap index computations into the gpu.launch that uses them",
     ),
-    PassDef("async-check", "AsyncCheckPass", "Report races, deadlocks and uses after free without running"),
+    PassDef(
+        "async-check",
+        "AsyncCheckPass",
+        "Report races, deadlocks and uses after free without running",
+        [Option("explain", False, "Add a remark at each place where the check loses sight")],
+    ),
+    PassDef(
+        "async-insert-deps",
+        "AsyncInsertDepsPass",
+        "Add the dependencies and waits that make a program behave as if it ran in order",
+        [Option("distinct-arguments", False, "Take callers outside the module to pass memrefs that do not overlap")],
+    ),
     PassDef("async-simplify-deps", "AsyncSimplifyDepsPass", "Remove dependencies and waits that others imply"),
     PassDef(
         "async-graph",

@@ -107,7 +107,8 @@ def test_the_code_after_a_lowered_loop_is_followed_once():
 @pytest.mark.parametrize("passes", ["", "convert-scf-to-cf"])
 def test_a_wait_in_a_loop_of_unknown_length_may_happen(passes):
     text = """
-    func.func @f(%m: memref<f32>, %x: f32, %from: index, %to: index, %step: index) {
+    func.func @f(%m: memref<f32>, %x: f32, %from: index, %count: memref<index>, %step: index) {
+      %to = memref.load %count[] : memref<index>
       %t = gpu.memset async %m, %x : memref<f32>, f32
       scf.for %i = %from to %to step %step { gpu.wait [%t] }
       memref.dealloc %m : memref<f32>

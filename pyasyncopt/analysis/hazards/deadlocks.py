@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from typing import Final
 
-from pyasyncopt.analysis.hazards.ordering import Hazard
 from pyasyncopt.analysis.token_graph import Event
 from pyasyncopt.analysis.unfolding.scalars import ALWAYS, Guard, excludes
-from pyasyncopt.analysis.unfolding.trace import MEMBERS, SETTING, WORK, Awaitable, Trace, Waiting
+from pyasyncopt.analysis.unfolding.trace import MEMBERS, SETTING, WORK, Awaitable, Hazard, Trace, Waiting
 from pyasyncopt.hazards import reports
 from pyasyncopt.hazards.reports import Wait, name_of
 

@@ -12,11 +12,15 @@ from itertools import islice, pairwise, product
 from math import prod
 from typing import Final, NamedTuple, TypeVar, final
 
-from pyasyncopt.analysis.hazards.ordering import Hazard, Ordering
+from pyasyncopt.analysis.hazards.ordering import Ordering
 from pyasyncopt.analysis.unfolding.scalars import Terms, as_linear, go_together
-from pyasyncopt.analysis.unfolding.trace import LOST, Buffer, Cells, Place, Touch, Trace
+from pyasyncopt.analysis.unfolding.trace import LOST, Buffer, Cells, Hazard, Place, Touch, Trace
 from pyasyncopt.hazards import reports
 from pyasyncopt.hazards.reports import READS, UPDATES, WRITES
+from pyasyncopt.ir.diagnostics import DiagnosticError
+from pyasyncopt.ir.elements import DenseElementsAttr
+from pyasyncopt.ir.operation import Value
+from pyasyncopt.ir.shaped import ShapedType, VectorType
 
 T = TypeVar("T")
 
@@ -39,12 +43,25 @@ def find_memory_hazards(trace: Trace, ordering: Ordering) -> list[Hazard]:
     races, hazards = _RaceFinder(ordering), []
     for buffer in trace.buffers:
         touches = sorted([touch for touch in buffer.touches if touch.place.event.is_settled], key=_schedule)
-        hazards += [races.find(buffer, touches), _find_bad_free(buffer, touches, ordering)]
+        early = _find_early_use(buffer, touches, ordering)
+        hazards += [early or races.find(buffer, touches), _find_bad_free(buffer, touches, ordering)]
     return [hazard for hazard in hazards if hazard is not None]
 
 
-def _schedule(touch: Touch) -> tuple[int, bool, int]:
-    return touch.place.event.rank, touch.place.phase == LOST, touch.place.phase
+def _find_early_use(buffer: Buffer, touches: list[Touch], ordering: Ordering) -> Hazard | None:
+    made = buffer.allocation
+    if made is None or not made.place.event.is_settled:
+        return None
+    for touch in touches + [free for free in buffer.frees if free.place.event.is_settled]:
+        used = touch.place
+        if go_together(made.place.guard, used.guard) and not ordering.may_precede(made.place.event, used.event):
+            error = reports.use_before_allocation(buffer.name, touch.described(), made.described())
+            return Hazard(error, [made.place, used], ("allocation", buffer.name))
+    return None
+
+
+def _schedule(touch: Touch) -> int:
+    return touch.place.event.rank
 
 
 def _find_bad_free(buffer: Buffer, touches: list[Touch], ordering: Ordering) -> Hazard | None:
@@ -58,11 +75,11 @@ def _find_bad_free(buffer: Buffer, touches: list[Touch], ordering: Ordering) -> 
                     error = reports.use_after_free(buffer.name, touch.described(), free.described())
                 else:
                     error = reports.early_free(buffer.name, free.described(), touch.described())
-                return Hazard(error, [touch.place, free.place])
+                return Hazard(error, [touch.place, free.place], ("free", buffer.name))
         for again in frees[index + 1 :]:
             if go_together(free.place.guard, again.place.guard):
                 error = reports.use_after_free(buffer.name, again.described(), free.described())
-                return Hazard(error, [free.place, again.place])
+                return Hazard(error, [free.place, again.place], ("free", buffer.name))
     return None
 
 
@@ -93,7 +110,7 @@ class _History:
 
 
 def _stands_for(new: Place, old: Place) -> bool:
-    return new.thread == old.thread if new.actor is old.actor else old.event.precedes(new.event)
+    return old.event.precedes(new.event) and (new.phase != LOST or old.phase == LOST)
 
 
 @final
@@ -103,9 +120,11 @@ class _RaceFinder:
         self._spare_steps = _SPARE_STEPS
 
     def find(self, buffer: Buffer, touches: list[Touch]) -> Hazard | None:
-        strands = {(touch.place.actor, touch.place.thread) for touch in touches}
-        if len(strands) < 2 or all(touch.verb == READS for touch in touches):
+        """Stores of the same bits are the answer only if there is nothing worse."""
+        in_order = all(one.place.event.precedes(other.place.event) for one, other in pairwise(touches))
+        if in_order or all(touch.verb == READS for touch in touches):
             return None
+        harmless = None
         runs = [None if touch.cells is None else self._runs(touch.cells) for touch in touches]
         segments, starts = _segments([run for some in runs for run in some or ()])
         everything = [index for index, segment in enumerate(segments) if _is_inside(segment, buffer)] + [len(segments)]
@@ -115,12 +134,15 @@ class _RaceFinder:
             indices = reversed(everything) if some is None else (index for span in spans for index in span)
             for index in self._rationed(indices):
                 for rival in histories[index].rivals(touch.verb):
-                    if self._is_race(rival.place, touch.place):
+                    is_same = touch.bits is not None and touch.bits == rival.bits and _are_peers(rival, touch)
+                    if not (is_same and harmless) and self._is_race(rival.place, touch.place):
                         target = _name(buffer, segments[index] if index < len(segments) else None)
-                        error = reports.data_race(target, touch.described(), rival.described())
-                        return Hazard(error, [rival.place, touch.place])
+                        if not is_same:
+                            return _race(buffer, target, touch, rival)
+                        warning = reports.same_value_stores(target, touch.described(rival), rival.described(touch))
+                        harmless = Hazard(DiagnosticError([warning]), [rival.place, touch.place], ("same", buffer.name))
                 histories[index].add(touch)
-        return None
+        return harmless
 
     def _rationed(self, items: Iterable[T], most: int | None = None) -> list[T]:
         """The first of the `items`: a few, and more while there are steps to spare."""
@@ -147,12 +169,32 @@ class _RaceFinder:
         """`one` is the earlier in some schedule."""
         if not go_together(one.guard, other.guard):
             return False
-        if one.actor is not other.actor:
-            ordering = self._ordering
-            return not ordering.may_precede(one.event, other.event) and not ordering.may_precede(other.event, one.event)
-        if one.thread is None or other.thread is None or one.thread == other.thread or LOST in (one.phase, other.phase):
+        if one.actor is other.actor and LOST in (one.phase, other.phase):
             return False
-        return one.thread[0] != other.thread[0] or one.phase == other.phase
+        ordering = self._ordering
+        return not ordering.may_precede(one.event, other.event) and not ordering.may_precede(other.event, one.event)
+
+
+def _are_peers(one: Touch, other: Touch) -> bool:
+    """Threads of one launch, or iterations of one loop, that store the same in each cell that they share."""
+    is_aligned = one.cells == other.cells or not any(
+        isinstance(value.type, VectorType) and not _is_splat(value) for value in one.place.op.operands
+    )
+    return one.place.actor is other.place.actor and not one.place.is_in_flight and is_aligned
+
+
+def _is_splat(vector: Value) -> bool:
+    constant, op = vector.constant, vector.op
+    if isinstance(constant, DenseElementsAttr):
+        return constant.is_splat
+    return op is not None and len(op.operands) == 1 and not isinstance(op.operands[0].type, ShapedType)
+
+
+def _race(buffer: Buffer, target: str, touch: Touch, rival: Touch) -> Hazard:
+    if touch.place.is_in_flight and not rival.place.is_in_flight:
+        touch, rival = rival, touch
+    error = reports.data_race(target, touch.described(rival), rival.described(touch))
+    return Hazard(error, [rival.place, touch.place], ("race", buffer.name))
 
 
 def _segments(runs: list[Run]) -> tuple[list[Run], dict[tuple[Terms, int], int]]:

@@ -4,19 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Final, NamedTuple, final
+from typing import Final, final
 
 from pyasyncopt.analysis.token_graph import Event
-from pyasyncopt.analysis.unfolding.trace import Place, Trace
-from pyasyncopt.ir.diagnostics import DiagnosticError
+from pyasyncopt.analysis.unfolding.trace import Trace
 
 _SEARCH_STEPS_PER_EVENT: Final = 8
 _SPARE_SEARCH_STEPS: Final = 20_000
-
-
-class Hazard(NamedTuple):
-    error: DiagnosticError
-    places: list[Place]
 
 
 @final

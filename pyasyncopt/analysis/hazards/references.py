@@ -5,9 +5,9 @@ from __future__ import annotations
 from itertools import product
 from typing import Final
 
-from pyasyncopt.analysis.hazards.ordering import Hazard, Ordering
+from pyasyncopt.analysis.hazards.ordering import Ordering
 from pyasyncopt.analysis.unfolding.scalars import Guard, is_free
-from pyasyncopt.analysis.unfolding.trace import SETTING, Awaitable, Place, Trace
+from pyasyncopt.analysis.unfolding.trace import SETTING, Awaitable, Hazard, Place, Trace
 from pyasyncopt.hazards import reports
 from pyasyncopt.hazards.clocks import ZERO, join
 

@@ -7,8 +7,12 @@ from contextlib import contextmanager
 
 from pyasyncopt.analysis.unfolding.scalars import assuming, is_free, restrict
 from pyasyncopt.analysis.unfolding.trace import MEMBERS, SETTING, Awaitable, Known, Touch, Waiting
-from pyasyncopt.analysis.unfolding.walker import Frame, Walker, handles
-from pyasyncopt.hazards.reports import READS, TASK, WRITES, Actor, name_of
+from pyasyncopt.analysis.unfolding.values import Frame
+from pyasyncopt.analysis.unfolding.walker import Walker
+from pyasyncopt.hazards.reports import TASK, WRITES, Actor, name_of
+from pyasyncopt.interfaces.control import Asserts
+from pyasyncopt.interfaces.order import Waits
+from pyasyncopt.interfaces.signals import CountsReferences, CreatesGroup, Fulfils, JoinsGroup, StoresPayload
 from pyasyncopt.ir.operation import Operation, Value
 
 
@@ -27,6 +31,7 @@ def started(walker: Walker, kind: str, op: Operation, frame: Frame, inputs: list
 
 
 def _become(walker: Walker, kind: str, op: Operation) -> None:
+    walker.trace.is_concurrent = True
     walker.actor = Actor(kind, op, walker.actor, len(walker.trace.graph.events))
 
 
@@ -90,47 +95,42 @@ def pass_on_failure(walker: Walker, awaited: Awaitable) -> None:
         walker.fail()
 
 
-@handles("async.await", "async.await_all")
-def _await(walker: Walker, op: Operation) -> None:
+def follow_wait(walker: Walker, op: Operation, waits: Waits) -> None:
     frame = walker.frame
-    if frame.is_async_function and frame.detached is None and frame.call is not None:
+    if waits.passes_errors and frame.is_async_function and frame.detached is None:
         frame.detached = walker.path([])
-        _become(walker, TASK, frame.call)
-    use(walker, op, walker.awaitable(op.operands[0]))
-    awaited = wait_for(walker, op, op.operands[0])
-    pass_on_failure(walker, awaited)
-    walker.bind(op.results, [payload_of(awaited) for _ in op.results])
+        _become(walker, TASK, frame.calls[-1])
+    payloads = []
+    for operand in op.group(waits.on):
+        use(walker, op, walker.awaitable(operand))
+        awaited = wait_for(walker, op, operand)
+        if waits.passes_errors:
+            pass_on_failure(walker, awaited)
+        payloads += [payload_of(awaited)] if op.results else []
+    walker.bind(op.results, payloads)
 
 
-@handles("async.runtime.await")
-def _runtime_await(walker: Walker, op: Operation) -> None:
-    use(walker, op, walker.awaitable(op.operands[0]))
-    wait_for(walker, op, op.operands[0])
-
-
-@handles("cf.assert")
-def _assert(walker: Walker, op: Operation) -> None:
+def follow_assertion(walker: Walker, op: Operation, asserts: Asserts) -> None:
     """An assertion that may hold is taken to hold."""
-    condition = walker.scalar(op.operands[0])
+    condition = walker.value(op.value(asserts.condition)) if asserts.condition else 0
     if assuming(walker.guard, condition) is None:
         walker.fail()
     elif not isinstance(condition, int):
         walker.frame.may_fail = True
+        walker.wishes.size(condition)
         if is_free(condition):  # It may rule out any branch that was taken on the way here.
             restrict(walker.passed_facts)
             walker.passed_facts.clear()
 
 
-@handles("async.create_group", "async.runtime.create_group")
-def _create_group(walker: Walker, op: Operation) -> None:
+def create_group(walker: Walker, op: Operation, creates: CreatesGroup) -> None:
     group = create(walker, op, MEMBERS, op.result)
-    group.size, group.has_failed = walker.scalar(op.operands[0]), False
+    group.size, group.has_failed = walker.value(op.value(creates.size)), False
     walker.bind(op.results, [group])
 
 
-@handles("async.add_to_group", "async.runtime.add_to_group")
-def _add_to_group(walker: Walker, op: Operation) -> None:
-    member, group = walker.awaitable(op.operands[0]), walker.awaitable(op.operands[1])
+def join_group(walker: Walker, op: Operation, joins: JoinsGroup) -> None:
+    member, group = walker.awaitable(op.value(joins.member)), walker.awaitable(op.value(joins.group))
     use(walker, op, member)
     use(walker, op, group)
     signal(walker, op, group)
@@ -141,66 +141,37 @@ def _add_to_group(walker: Walker, op: Operation) -> None:
     walker.bind(op.results)
 
 
-@handles("async.runtime.create")
-def _create(walker: Walker, op: Operation) -> None:
+def promise(walker: Walker, op: Operation) -> None:
     walker.bind(op.results, [create(walker, op, SETTING, op.result)])
 
 
-@handles("async.runtime.set_available", "async.runtime.set_error")
-def _set(walker: Walker, op: Operation) -> None:
-    token, is_error = walker.awaitable(op.operands[0]), op.name.endswith("error")
+def fulfil(walker: Walker, op: Operation, fulfils: Fulfils) -> None:
+    token = walker.awaitable(op.value(fulfils.promise))
     if token.kind != SETTING:
         walker.trace.escape(token)
         return walker.skip(op)
     # A token is set once. So if this is not certain to be reached, another op may yet give it the other state.
     is_certain = not token.signals and not token.has_escaped and walker.guard == token.guard
-    token.has_failed = is_error if is_certain else None
+    token.has_failed = fulfils.is_error if is_certain else None
     use(walker, op, token)
     signal(walker, op, token)
     return change_count(walker, op, token, -1)
 
 
-@handles("async.runtime.is_error")
-def _is_error(walker: Walker, op: Operation) -> None:
-    awaitable = walker.awaitable(op.operands[0])
-    use(walker, op, awaitable)
-    failed = has_failed(awaitable)
-    # Asked too early, even a token that is going to fail says no.
-    walker.bind(op.results, [0 if failed is False else -1 if failed and _follows_wait(walker, awaitable) else None])
-
-
-def _follows_wait(walker: Walker, awaitable: Awaitable) -> bool:
-    last = walker.trace.waits[-1] if walker.trace.waits else None
-    if last is None or last.awaited is not awaitable:
-        return False
-    return last.place.actor is walker.actor and last.place.guard <= walker.guard
-
-
-@handles("async.runtime.store")
-def _store(walker: Walker, op: Operation) -> None:
-    value = walker.awaitable(op.operands[1])
-    use(walker, op, value)
-    _touch_storage(walker, op, value, WRITES)
-    payload = walker.get(op.operands[0])
+def store_payload(walker: Walker, op: Operation, stores: StoresPayload) -> None:
+    value = walker.awaitable(op.value(stores.into))
+    touch_storage(walker, op, value, WRITES)
+    payload = walker.get(op.value(stores.payload))
     if isinstance(payload, Awaitable):
         payload.times_stored += 1
     give_payload(walker, value, payload)
 
 
-@handles("async.runtime.load")
-def _load(walker: Walker, op: Operation) -> None:
-    value = walker.awaitable(op.operands[0])
+def touch_storage(walker: Walker, op: Operation, value: Awaitable, verb: str) -> None:
     use(walker, op, value)
-    _touch_storage(walker, op, value, READS)
-    walker.bind(op.results, [payload_of(value)])
-
-
-def _touch_storage(walker: Walker, op: Operation, value: Awaitable, verb: str) -> None:
     value.storage = value.storage or walker.trace.buffer(name_of(value.origin), [], True)
     value.storage.touches.append(Touch(walker.here(op), verb, None))
 
 
-@handles("async.runtime.add_ref", "async.runtime.drop_ref")
-def _count(walker: Walker, op: Operation) -> None:
-    count = op.integer("count")
-    change_count(walker, op, walker.awaitable(op.operands[0]), count if op.name.endswith("add_ref") else -count)
+def count_references(walker: Walker, op: Operation, counts: CountsReferences) -> None:
+    change_count(walker, op, walker.awaitable(op.value(counts.counted)), counts.sign * op.integer(counts.count))

@@ -1,25 +1,30 @@
-"""Follows the blocks of a region: branches, the loops that they make, and the suspensions of a coroutine."""
+"""Follows the blocks of a region: branches, and the loops that they make."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from heapq import heappop, heappush
-from typing import Final, final
+from typing import ClassVar, final
 
-from pyasyncopt.analysis.unfolding.awaitables import started, use, wait_for
-from pyasyncopt.analysis.unfolding.block_layout import exits_of
-from pyasyncopt.analysis.unfolding.program import Effect
-from pyasyncopt.analysis.unfolding.scalars import Guard, Scalar, assuming, perhaps
+from pyasyncopt.analysis.block_layout import exits_of
+from pyasyncopt.analysis.program import Effect, implements, is_opaque
+from pyasyncopt.analysis.unfolding.scalars import Guard, Scalar, alternatives, is_free, perhaps
 from pyasyncopt.analysis.unfolding.trace import Known
-from pyasyncopt.analysis.unfolding.walker import Frame, Path, Walker, handles
-from pyasyncopt.hazards.reports import TASK
+from pyasyncopt.analysis.unfolding.values import Path
+from pyasyncopt.analysis.unfolding.walker import Walker
+from pyasyncopt.interfaces.control import Asserts, Branches
 from pyasyncopt.ir.branches import successor_operands
-from pyasyncopt.ir.elements import DenseElementsAttr
 from pyasyncopt.ir.operation import Block, Operation, Region
-from pyasyncopt.ir.traits import FOREIGN
 
-_BRANCHES: Final = ("cf.br", "cf.cond_br", "cf.switch", "async.coro.suspend")
-_REQUESTS: Final = ("async.runtime.resume", "async.runtime.await_and_resume")
+
+@final
+@dataclass(frozen=True)
+class UnfoldsBranch:
+    """How to `follow` a terminator that does more than choose a successor. It gives the index of one."""
+
+    follow: Callable[[Walker, Operation], int]
+    aspect: ClassVar[str] = "unfolding"
 
 
 def run_region(walker: Walker, region: Region, arguments: Sequence[Known] = ()) -> list[Known]:
@@ -28,33 +33,36 @@ def run_region(walker: Walker, region: Region, arguments: Sequence[Known] = ()) 
         return []
     walker.bind(region.arguments, arguments)
     if not region.has_one_block:
-        return _Flow(walker, region).run(region.entry)
+        return run_from(walker, region.entry)
     walker.run_block(region.entry)
     return _leave(walker, region.entry)
+
+
+def run_from(walker: Walker, block: Block) -> list[Known]:
+    return _Flow(walker, block.region).run(block)
 
 
 def _leave(walker: Walker, block: Block) -> list[Known]:
     last = block.last
     if not walker.is_live or last is None:
         return []
-    if last.has(FOREIGN):
+    if is_opaque(last):
         walker.skip(last)
         return []
-    if last.name == "ub.unreachable":
-        walker.trace.is_cut_short, walker.is_live = True, False
+    if implements(last, Asserts):
+        walker.trace.is_cut_short, walker.trace.is_misused, walker.is_live = True, True, False
     elif last.regions:
         walker.skip(last)
     return walker.get_all(last.operands)
 
 
-def alternatives(guard: Guard, conditions: list[Scalar]) -> list[Guard | None]:
-    """The guard under which each condition is the first that holds and, last, that under which none does."""
-    guards: list[Guard | None] = []
-    rest: Guard | None = guard
-    for condition in conditions:
-        guards.append(None if rest is None else assuming(rest, condition))
-        rest = None if rest is None else assuming(rest, condition, False)
-    return [*guards, rest]
+def choose(walker: Walker, op: Operation, conditions: list[Scalar]) -> list[Guard | None]:
+    """The `alternatives` at `op`."""
+    if not all(isinstance(condition, int) for condition in conditions):
+        walker.wishes.size(*conditions)
+        if not all(map(is_free, conditions)):
+            walker.lose_sight(op, "its condition depends on data, so what is under it is held only against itself")
+    return alternatives(walker.guard, conditions)
 
 
 @final
@@ -72,7 +80,8 @@ class _Flow:
 
     def run(self, block: Block) -> list[Known]:
         walker, layout = self._walker, self._layout
-        if not layout.is_reducible or any(last.name not in _BRANCHES for last in layout.branches):
+        if not layout.is_reducible or not all(implements(last, Branches, UnfoldsBranch) for last in layout.branches):
+            walker.lose_sight(layout.branches[0], "the branches of this region are not followed")
             self._skip(layout.blocks)
             return []
         exits: list[Path] = []
@@ -92,14 +101,15 @@ class _Flow:
     def _branch(self, op: Operation) -> None:
         walker = self._walker
         walker.fuel -= 1
-        if op.name == "async.coro.suspend":
-            edges = [(op.block, op.successors[self._suspend(op)], walker.path([]))]
-        else:
-            edges = []
-            for index, guard in enumerate(self._guards_of_edges(op)):
-                if guard is not None:
-                    path = walker.path(walker.get_all(successor_operands(op, index)))
-                    edges.append((op.block, op.successors[index], path._replace(guard=guard)))
+        branches, special = op.definition.interface(Branches), op.definition.interface(UnfoldsBranch)
+        edges = [] if special is None else [(op.block, op.successors[special.follow(walker, op)], walker.path([]))]
+        cases = () if branches is None else branches.cases(op)
+        for (_, index), guard in zip(
+            cases, choose(walker, op, [walker.number(test) for test, _ in cases]), strict=False
+        ):
+            if guard is not None:
+                path = walker.path(walker.get_all(successor_operands(op, index)))
+                edges.append((op.block, op.successors[index], path._replace(guard=guard)))
         while edges:
             source, target, path = edges.pop()
             is_back_edge = self._layout.ranks[target] <= self._layout.ranks[source]
@@ -112,19 +122,6 @@ class _Flow:
                 heappush(self._queue, self._layout.ranks[target])
             self._arrivals.setdefault(target, []).append(path)
 
-    def _guards_of_edges(self, op: Operation) -> list[Guard | None]:
-        walker = self._walker
-        if op.name == "cf.br":
-            return [walker.guard]
-        flag = walker.scalar(op.operands[0])
-        if op.name == "cf.cond_br":
-            return alternatives(walker.guard, [flag])
-        cases = op.attributes.get("case_values")
-        values = cases.values if isinstance(cases, DenseElementsAttr) else ()
-        tests = [walker.algebra.is_equal(flag, values[index % len(values)]) for index in range(len(op.successors) - 1)]
-        *guards, default = alternatives(walker.guard, tests)
-        return [default, *guards]
-
     def _can_repeat(self, header: Block, path: Path) -> bool:
         """Only if the next iteration is certain. A path that left the loop would still need this one's values."""
         walker = self._walker
@@ -134,6 +131,7 @@ class _Flow:
     def _skip_loop(self, header: Block, path: Path) -> list[tuple[Block, Block, Path]]:
         """Allows for any number of further iterations, and gives the edges that leave the loop."""
         walker, loop = self._walker, self._layout.loop(header)
+        walker.lose_sight(header.terminator, "only the first iterations of this loop are followed")
         walker.resume(path)
         self._skip(list(loop))
         exits = exits_of(loop)
@@ -147,59 +145,3 @@ class _Flow:
         inputs = [value for op in ops for value in program.inputs(op)]
         walker.skip_all(inputs + defined, max(map(program.effect, ops), default=Effect.NONE))
         walker.bind(defined)
-
-    def _suspend(self, op: Operation) -> int:
-        """Gives the successor to go on with. The first time, the rest of the coroutine is a task."""
-        walker, frame = self._walker, self._walker.frame
-        first = op.successors[0].first
-        if first is None or first.name != "async.coro.end" or not walker.can_descend or walker.fuel <= 0:
-            walker.skip_all(walker.program.inputs(self._region.parent or op), Effect.UNKNOWN)
-            return 0
-        if frame.is_resumed:
-            _await_resumption(walker, op)
-            return 1
-        resumed = Frame(frame.values.copy())
-        resumed.is_resumed, frame.stack = True, []
-        walker.fuel -= len(frame.values) // 16
-        with started(walker, TASK, frame.call or op, resumed, []):
-            _await_resumption(walker, op)
-            walker.depth += 1
-            _Flow(walker, self._region).run(op.successors[1])
-            walker.depth -= 1
-        return 0
-
-
-def _request_of(suspend: Operation) -> Operation | None:
-    """The op that asks for the coroutine to be resumed, if it is where lowering puts it."""
-    save, op = suspend.operands[0].op, suspend.previous
-    while op is not None and op.name not in _REQUESTS:
-        op = op.previous
-    return op if op is not None and save is not None and save.operands == op.operands[-1:] else None
-
-
-def _await_resumption(walker: Walker, suspend: Operation) -> None:
-    request = _request_of(suspend)
-    if request is None:
-        walker.meet_outside()
-        walker.guard = perhaps(walker.guard)
-    elif len(request.operands) == 2:
-        wait_for(walker, request, request.operands[0])
-
-
-@handles(*_REQUESTS)
-def _request(walker: Walker, op: Operation) -> None:
-    last = op.block.terminator
-    if last.name != "async.coro.suspend" or _request_of(last) is not op:
-        walker.skip(op)
-    elif len(op.operands) == 2:
-        use(walker, op, walker.awaitable(op.operands[0]))
-
-
-@handles("async.coro.id", "async.coro.begin", "async.coro.save", "async.coro.free", "async.runtime.num_worker_threads")
-def _nothing(walker: Walker, op: Operation) -> None:
-    walker.bind(op.results)
-
-
-@handles("async.coro.end")
-def _end(walker: Walker, op: Operation) -> None:
-    walker.is_live = not walker.frame.is_resumed  # What follows is for the first call alone.

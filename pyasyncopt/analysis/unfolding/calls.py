@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from typing import Final
+
+from pyasyncopt.analysis.program import has_body, is_async_function, runner_accesses
+from pyasyncopt.analysis.unfolding.accesses import touch_all
 from pyasyncopt.analysis.unfolding.awaitables import (
     change_count,
     create,
@@ -12,26 +16,33 @@ from pyasyncopt.analysis.unfolding.awaitables import (
     use,
 )
 from pyasyncopt.analysis.unfolding.blocks import run_region
-from pyasyncopt.analysis.unfolding.memory import free_stack, touch_all
-from pyasyncopt.analysis.unfolding.program import has_body, runner_function
+from pyasyncopt.analysis.unfolding.memory import follow_work, free_stack
 from pyasyncopt.analysis.unfolding.trace import WORK, Awaitable, Known
-from pyasyncopt.analysis.unfolding.walker import Frame, Walker, handles
-from pyasyncopt.hazards.reports import READS, TASK
+from pyasyncopt.analysis.unfolding.values import Frame
+from pyasyncopt.analysis.unfolding.walker import Walker
+from pyasyncopt.hazards.reports import TASK
+from pyasyncopt.interfaces.control import Call
+from pyasyncopt.interfaces.memory import accesses_of
+from pyasyncopt.interfaces.order import Asynchronous, awaitable
 from pyasyncopt.ir.operation import Operation
-from pyasyncopt.ir.shaped import is_memref
+from pyasyncopt.ir.symbols import symbol_name
+
+_MOST_RECURSIONS: Final = 64  # in one unfolding
 
 
-@handles("async.execute")
-def _execute(walker: Walker, op: Operation) -> None:
-    for operand in op.operands:
+def follow_task(walker: Walker, op: Operation, work: Asynchronous) -> None:
+    inputs, results = work.awaited(op), [result for result in op.results if awaitable(result.type)]
+    for operand in inputs:
         use(walker, op, walker.awaitable(operand))
-    outcome = [create(walker, op, WORK, result) for result in op.results]
-    with started(walker, TASK, op, Frame(walker.frame.values, is_task=True), op.operands) as awaited:
+    outcome = [create(walker, op, WORK, result) for result in results]
+    with started(walker, TASK, op, Frame(walker.frame.values, walker.frame.calls, is_task=True), inputs) as awaited:
         for dependency in awaited:
             pass_on_failure(walker, dependency)
-        payloads = [payload_of(value) for value in awaited[len(op.group("dependencies")) :]]
-        _finish(walker, op, outcome, run_region(walker, op.regions[0], payloads))
-    walker.bind(op.results, outcome)
+        payloads = [payload_of(value) for value in awaited[len(work.dependencies(op)) :]]
+        if walker.is_live:
+            follow_work(walker, op, accesses_of(op) or ())
+        _finish(walker, op, outcome, run_region(walker, op.regions[0], payloads) if op.regions else [])
+    walker.bind(results, outcome)
 
 
 def _finish(walker: Walker, op: Operation, outcome: list[Awaitable], payloads: list[Known]) -> None:
@@ -50,26 +61,24 @@ def _finish(walker: Walker, op: Operation, outcome: list[Awaitable], payloads: l
         change_count(walker, op, token, -1)
 
 
-@handles("func.constant")
-def _function_constant(walker: Walker, op: Operation) -> None:
-    walker.bind(op.results, [walker.program.symbol(op, "value")])
-
-
-@handles("func.call", "async.call", "func.call_indirect")
-def _call(walker: Walker, op: Operation) -> None:
-    is_indirect = op.name == "func.call_indirect"
-    callee = walker.get(op.operands[0]) if is_indirect else walker.program.symbol(op, "callee")
-    operands = op.operands[is_indirect:]
-    if not isinstance(callee, Operation) or not has_body(callee) or not walker.can_descend or walker.fuel <= 0:
-        name = runner_function(callee) if isinstance(callee, Operation) else ""
-        for operand in operands if name.startswith(("printMemref", "verifyMemRef")) and "Shape" not in name else ():
-            if is_memref(operand.type):
-                touch_all(walker, op, READS, operand)
+def follow_call(walker: Walker, op: Operation, call: Call) -> None:
+    indirect, operands = call.indirect_callee(op), op.group(call.arguments)
+    known = walker.program.callee(op) if indirect is None else walker.get(indirect)
+    callee = known if isinstance(known, Operation) else None
+    if callee is None or not has_body(callee):
+        accesses = runner_accesses(op, callee)
+        touch_all(walker, walker.here(op), accesses or ())
+        if accesses is None and callee is not None:
+            walker.lose_sight(op, f"@{symbol_name(callee)} has no body, so it may touch or wait for anything")
         return walker.skip(op)
-    walker.program.entered.add(callee)
+    is_recursive = any(walker.program.callee(outer) is callee for outer in walker.frame.calls)
+    walker.recursions += is_recursive
+    if not walker.can_descend or walker.fuel <= 0 or (is_recursive and walker.recursions > _MOST_RECURSIONS):
+        walker.lose_sight(op, "there are too many calls to follow")
+        return walker.skip(op)
+    walker.entered.add(callee)
     arguments, caller = walker.get_all(operands), walker.frame
-    walker.frame = Frame({}, is_task=callee.name == "async.func")
-    walker.frame.call = op
+    walker.frame = Frame({}, (*caller.calls, op), is_task=is_async_function(callee))
     results = (_call_async if walker.frame.is_task else _call_plain)(walker, op, callee, arguments)
     walker.frame = caller
     return walker.bind(op.results, results)

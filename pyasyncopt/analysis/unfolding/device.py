@@ -1,36 +1,47 @@
-"""Follows GPU work: copies, allocations, and the threads of kernels."""
+"""Follows work on a device: copies, allocations, and the threads of kernels."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from itertools import product
 from math import prod
-from typing import Final
+from typing import Final, final
 
+from pyasyncopt.analysis.program import Effect, has_body
+from pyasyncopt.analysis.token_graph import Event
 from pyasyncopt.analysis.unfolding.awaitables import started
 from pyasyncopt.analysis.unfolding.blocks import run_region
-from pyasyncopt.analysis.unfolding.memory import touch_all
-from pyasyncopt.analysis.unfolding.program import Effect, has_body
+from pyasyncopt.analysis.unfolding.memory import follow_work, shared_view
 from pyasyncopt.analysis.unfolding.scalars import Scalar, add, assuming, unknown
-from pyasyncopt.analysis.unfolding.trace import LOST, WORK, Known, View
-from pyasyncopt.analysis.unfolding.walker import Frame, Walker, handles
-from pyasyncopt.dialects import gpu
-from pyasyncopt.hazards.reports import DEVICE, READS, WRITES, Triple
-from pyasyncopt.ir.operation import Operation, Value, types_of
+from pyasyncopt.analysis.unfolding.threads import Meeting, Thread, Workgroup, find_divergence
+from pyasyncopt.analysis.unfolding.trace import LOST, WORK, Known
+from pyasyncopt.analysis.unfolding.values import Frame
+from pyasyncopt.analysis.unfolding.walker import Walker
+from pyasyncopt.hazards import reports
+from pyasyncopt.hazards.reports import DEVICE, Triple
+from pyasyncopt.interfaces.kernels import SUBGROUP_SIZE, Collective, Coordinate, Kernel, Launch, Locates
+from pyasyncopt.interfaces.memory import accesses_of
+from pyasyncopt.interfaces.order import Asynchronous
+from pyasyncopt.interfaces.terms import Operator
+from pyasyncopt.ir.operation import Operation, types_of
+from pyasyncopt.ir.shaped import MemRefType
 
 _MOST_KERNEL_STEPS: Final = 20_000  # spent on following every thread of one launch
-# The arguments of the body of a `gpu.launch`, three of each.
-_IDS: Final = ("gpu.block_id", "gpu.thread_id", "gpu.grid_dim", "gpu.block_dim")
+_SIZES: Final = (Coordinate.GRID_SIZE, Coordinate.BLOCK_SIZE)
 
 
-@handles("gpu")
-def _enqueue(walker: Walker, op: Operation) -> None:
-    if not gpu.takes_dependencies(op) or walker.ids:
+def enqueue(walker: Walker, op: Operation, work: Asynchronous) -> None:
+    if walker.thread is not None:
         return walker.skip(op)
-    token = gpu.token_of(op)
+    token, launch = work.token_of(op), op.definition.interface(Launch)
     walker.bind(op.results)
-    with started(walker, DEVICE, op, Frame(walker.frame.values), gpu.dependencies(op)):
-        _work(walker, op)
+    with started(walker, DEVICE, op, Frame(walker.frame.values, walker.frame.calls), work.awaited(op)):
+        if launch is not None:
+            _launch(walker, op, launch)
+        elif (accesses := accesses_of(op)) is not None:
+            follow_work(walker, op, accesses)
+        else:
+            walker.lose_sight(op, f"it is not known what '{op.name}' touches")
         done = walker.event
     if token is None:
         return walker.step(done)
@@ -38,110 +49,169 @@ def _enqueue(walker: Walker, op: Operation) -> None:
     return walker.bind([token], [walker.trace.awaitable(WORK, token, done)])
 
 
-def _work(walker: Walker, op: Operation) -> None:
-    definition = op.definition
-    if definition is gpu.ALLOC:
-        walker.bind(op.results[:1], [walker.new_view(op.results[0], walker.scalars(op.group("dynamicSizes")))])
-    elif definition is gpu.DEALLOC:
-        walker.free(walker.view(op.operands[-1]).buffer, op)
-    elif definition is gpu.MEMCPY:
-        touch_all(walker, op, READS, op.operands[-1])
-        touch_all(walker, op, WRITES, op.operands[-2])
-    elif definition is gpu.MEMSET:
-        touch_all(walker, op, WRITES, op.operands[-2])
-    elif definition is gpu.LAUNCH:
-        _launch(walker, op, op, [])
-    elif definition is gpu.LAUNCH_FUNC:
-        _launch_function(walker, op)
-
-
-def _launch_function(walker: Walker, op: Operation) -> None:
-    kernel, operands = walker.program.symbol(op, "kernel"), op.group("kernelOperands")
-    if op.group("asyncObject"):  # The stream orders it, in ways that the IR does not show.
+def _launch(walker: Walker, op: Operation, launch: Launch) -> None:
+    kernel = walker.program.symbol(op, launch.kernel) if launch.kernel else op
+    operands = op.group(launch.arguments) if launch.arguments else []
+    stated = None if kernel is None else kernel.definition.interface(Kernel)
+    if launch.stream and op.group(launch.stream):
+        walker.lose_sight(op, "it is not known what its stream orders")
         walker.meet_outside()
         walker.skip_all(operands, Effect.UNKNOWN)
-    elif kernel is not None and kernel.definition is gpu.FUNC and has_body(kernel) and walker.fuel > 0:
-        if types_of(kernel.body.arguments[: len(operands)]) == types_of(operands):
-            arguments = walker.get_all(operands)
-            walker.program.entered.add(kernel)
-            _launch(walker, op, kernel, arguments)
-    else:
+    elif kernel is None or stated is None or not (kernel is op or _can_follow(walker, kernel, op, launch)):
+        walker.lose_sight(op, "its kernel is not followed")
         walker.skip_all(operands, Effect.NONE)
+    else:
+        sizes = walker.numbers(launch.sizes(op))
+        for coordinate, actual in zip(_SIZES, (sizes[:3], sizes[3:]), strict=True):
+            promised = list(stated.promised(kernel, coordinate) or ())
+            if any(isinstance(size, int) and size != wanted for size, wanted in zip(actual, promised, strict=False)):
+                shown = [size if isinstance(size, int) else "?" for size in actual]
+                walker.report(op, reports.wrong_launch_size(op, kernel, coordinate.value, shown, promised))
+        walker.entered.add(kernel)
+        _Grid(walker, op, kernel, stated, sizes, walker.get_all(operands)).run()
 
 
-def _launch(walker: Walker, op: Operation, kernel: Operation, arguments: list[Known]) -> None:
-    """Follows every thread if that is cheap. If not, a few, and then one that stands for all."""
-    sizes = walker.scalars(gpu.grid_size(op) + gpu.block_size(op))
-    for size in sizes:
-        guard = assuming(walker.guard, walker.algebra.is_less(0, size))
-        if guard is None:
-            return
-        walker.guard = guard
-    counts = [size if isinstance(size, int) else 1 for size in sizes]
-    start, fuel = walker.path([]), walker.fuel
-    walker.frame = walker.frame if kernel is op else Frame({})
-    blocks: dict[Triple | None, dict[object, View]] = {}
+def _can_follow(walker: Walker, kernel: Operation, op: Operation, launch: Launch) -> bool:
+    types = types_of(op.group(launch.arguments))
+    return has_body(kernel) and walker.fuel > 0 and types_of(kernel.body.arguments[: len(types)]) == types
 
-    def follow(ids: list[Scalar], thread: tuple[Triple, Triple] | None) -> None:
-        walker.fuel -= 1
-        walker.ids = dict(zip(_IDS, [ids[:3], ids[3:], sizes[:3], sizes[3:]], strict=True))
-        walker.thread, walker.shared = thread, blocks.setdefault(thread and thread[0], {})
-        walker.phase = LOST if thread is None else 0
-        given = [id for triple in walker.ids.values() for id in triple] if kernel is op else arguments
-        run_region(walker, kernel.regions[0], _with_attributions(walker, kernel, list(given)))
+
+def launch_unasked(walker: Walker, kernel: Operation, stated: Kernel, arguments: list[Known]) -> None:
+    """For a kernel that nothing launches. It has one block or thread along each axis on which it never asks which."""
+    asked = {locates.of(op)[:2] for op in kernel.walk() if (locates := op.definition.interface(Locates))}
+    asked |= {(Coordinate.THREAD_ID, 0)} if {(Coordinate.LANE_ID, 0), (Coordinate.SUBGROUP_ID, 0)} & asked else set()
+    sizes: list[Scalar] = []
+    for size, id in zip(_SIZES, (Coordinate.BLOCK_ID, Coordinate.THREAD_ID), strict=True):
+        promised = stated.promised(kernel, size)
+        for axis, name in enumerate("xyz"):
+            is_asked = (id, axis) in asked or (Coordinate.GLOBAL_ID, axis) in asked
+            sizes.append(promised[axis] if promised else walker.parameter(f"{size.value} {name}") if is_asked else 1)
+    for count in sizes[:3]:
+        walker.wishes.step(count, 0)
+    shapes = [memref.type.shape for memref in stated.shared(kernel) if isinstance(memref.type, MemRefType)]
+    walker.wishes.large_sizes.update([shape[0] for shape in shapes if shape])
+    with started(walker, DEVICE, kernel, walker.frame, []):
+        _Grid(walker, kernel, kernel, stated, sizes, arguments).run()
+
+
+@final
+class _Grid:
+    """Follows every thread if that is cheap. If not, a block or a few threads, and then one that stands for all."""
+
+    def __init__(
+        self, walker: Walker, op: Operation, kernel: Operation, stated: Kernel, sizes: list[Scalar], given: list[Known]
+    ) -> None:
+        self._walker = walker
+        self._op = op
+        self._kernel = kernel
+        self._shared = stated.shared(kernel)
+        self._sizes = sizes
+        self._given = given
+        self._groups: dict[Triple | None, Workgroup] = {}
+        self._ends: list[Event] = []
+        self._followed: set[tuple[int, ...]] = set()
+
+    def run(self) -> None:
+        walker = self._walker
+        walker.wishes.size(*self._sizes)
+        for size in self._sizes:
+            guard = assuming(walker.guard, walker.algebra.is_less(0, size))
+            if guard is None:
+                return
+            walker.guard = guard
+        counts = [size if isinstance(size, int) else 1 for size in self._sizes]
+        slowest_first, fuel = counts[2::-1] + counts[:2:-1], walker.fuel
+        self._follow_each([(0,) * 6])
+        affordable = min(_MOST_KERNEL_STEPS, fuel // 4) // (fuel - walker.fuel)
+        if prod(counts) <= affordable:
+            self._follow_each(product(*map(range, slowest_first)))
+        elif walker.fuel > 0:
+            walker.lose_sight(self._op, "only some of its threads are held against each other")
+            self._follow_each(_samples(slowest_first))
+            if prod(counts[3:]) <= affordable:
+                self._follow_each(product([0], [0], [0], *map(range, slowest_first[3:])))
+            self._follow([unknown(extent=count) if count > 1 else 0 for count in counts], None)
+        walker.trace.faults += filter(None, map(find_divergence, self._groups.values()))
+        walker.step(*self._ends)
+
+    def _follow_each(self, threads: Iterable[tuple[int, ...]]) -> None:
+        for ids in threads:
+            if ids not in self._followed and (self._walker.fuel > 0 or not self._followed):
+                self._followed.add(ids)
+                bz, by, bx, z, y, x = ids
+                self._follow([bx, by, bz, x, y, z], ((bx, by, bz), (x, y, z)))
+
+    def _follow(self, ids: list[Scalar], name: tuple[Triple, Triple] | None) -> None:
+        walker, kernel, sizes = self._walker, self._kernel, self._sizes
+        start, frame, transfers = walker.path([]), walker.frame, walker.transfers
+        group = self._groups.setdefault(name and name[0], Workgroup(walker.trace.graph))
+        thread = walker.thread = Thread(self._op, group, ids, sizes, walker.guard)
+        group.threads.append(thread)
+        multiply, pending = walker.algebra.multiply, (transfers.open, transfers.groups, transfers.unseen)
+        thread.rank = add(ids[3], multiply(sizes[3], add(ids[4], multiply(sizes[4], ids[5]))))
+        walker.thread_name, walker.phase = name, LOST if name is None else 0
+        transfers.open, transfers.groups, transfers.unseen = [], [], []
+        walker.step()
+        arguments: list[Known] = [*ids, *sizes] if kernel.definition.interface(Launch) else list(self._given)
+        walker.frame = frame if kernel is self._op else Frame({}, frame.calls)
+        # Private memory is left unknown, which makes it a buffer of its own.
+        arguments += [None] * (len(kernel.body.arguments) - len(arguments))
+        for memref in self._shared:
+            arguments[memref.index] = shared_view(walker, memref, memref)
+        run_region(walker, kernel.regions[0], arguments)
+        thread.end = walker.here(kernel) if walker.is_live else None
+        if walker.phase != LOST:
+            group.barrier(walker.phase).causes.append(walker.event)
+        self._ends += [walker.event, *transfers.unseen]
+        transfers.open, transfers.groups, transfers.unseen = pending
+        walker.thread, walker.thread_name, walker.frame = None, None, frame
         walker.resume(start)
-
-    def follow_each(threads: Iterable[tuple[int, ...]]) -> None:
-        for bz, by, bx, z, y, x in threads:
-            if (bz or by or bx or z or y or x) and walker.fuel > 0:
-                follow([bx, by, bz, x, y, z], ((bx, by, bz), (x, y, z)))
-
-    follow([0] * 6, ((0, 0, 0), (0, 0, 0)))
-    slowest_first = counts[2::-1] + counts[:2:-1]
-    if (fuel - walker.fuel) * prod(counts) <= min(_MOST_KERNEL_STEPS, fuel // 4):
-        follow_each(product(*map(range, slowest_first)))
-    elif walker.fuel > 0:
-        follow_each(_samples(slowest_first))
-        follow([unknown(extent=count) if count > 1 else 0 for count in counts], None)
-    walker.ids, walker.thread = {}, None
 
 
 def _samples(counts: list[int]) -> list[tuple[int, ...]]:
-    """The second and the last along each axis."""
-    ends = [(axis, id) for axis, count in enumerate(counts) for id in sorted({1, count - 1}) if 0 < id < count]
-    return [tuple([id if at == axis else 0 for at in range(6)]) for axis, id in reversed(ends)]
+    """Along each axis the second and the last, and the last of the first subgroup."""
+    picks = [(axis, id) for axis, count in enumerate(counts) for id in (1, SUBGROUP_SIZE - 1, count - 1) if id < count]
+    return [
+        tuple([id if at == axis else 0 for at in range(6)]) for axis, id in sorted(picks, key=lambda pick: -pick[0])
+    ]
 
 
-def _with_attributions(walker: Walker, kernel: Operation, given: list[Known]) -> list[Known]:
-    """The arguments of the kernel's body. Private memory is left unknown, which makes it a buffer of its own."""
-    arguments = given + [None] * (len(kernel.body.arguments) - len(given))
-    for memref in gpu.workgroup_attributions(kernel):
-        arguments[memref.index] = _shared(walker, memref, memref)
-    return arguments
-
-
-def _shared(walker: Walker, key: object, memref: Value) -> View:
-    if key not in walker.shared:
-        walker.shared[key] = walker.new_view(memref)
-    return walker.shared[key]
-
-
-@handles("gpu.dynamic_shared_memory")
-def _dynamic_shared_memory(walker: Walker, op: Operation) -> None:
-    walker.bind(op.results, [_shared(walker, op.name, op.result) if walker.ids else None])
-
-
-@handles(*_IDS, "gpu.global_id")
-def _id(walker: Walker, op: Operation) -> None:
-    if not walker.ids:
+def locate(walker: Walker, op: Operation, locates: Locates) -> None:
+    thread, (coordinate, axis, bound) = walker.thread, locates.of(op)
+    if thread is None:
         return walker.bind(op.results)
-    axis = gpu.DIMENSION.bits(op.attributes["dimension"])
-    if op.name in _IDS:
-        return walker.bind(op.results, [walker.ids[op.name][axis]])
-    block, thread, _, size = [walker.ids[name][axis] for name in _IDS]
-    return walker.bind(op.results, [add(walker.algebra.multiply(block, size), thread)])
+    (block, id), (blocks, threads), multiply = thread.ids[axis::3], thread.sizes[axis::3], walker.algebra.multiply
+    number, extent = {
+        Coordinate.BLOCK_ID: (block, blocks),
+        Coordinate.THREAD_ID: (id, threads),
+        Coordinate.GRID_SIZE: (blocks, blocks),
+        Coordinate.BLOCK_SIZE: (threads, threads),
+    }.get(coordinate, (0, 0))
+    if coordinate is Coordinate.GLOBAL_ID:
+        number, extent = add(multiply(block, threads), id), multiply(blocks, threads)
+    elif coordinate in (Coordinate.LANE_ID, Coordinate.SUBGROUP_ID):
+        operator = Operator.MODULO if coordinate is Coordinate.LANE_ID else Operator.FLOOR_DIVIDE
+        number = walker.algebra.binary(operator, thread.rank, SUBGROUP_SIZE)
+        extent = add(number, 1)
+    if bound is not None and isinstance(extent, int) and extent > bound:
+        walker.report(op, reports.bound_exceeded(op, thread.launch, bound, extent - (coordinate not in _SIZES)))
+    return walker.bind(op.results, [number])
 
 
-@handles("gpu.barrier")
-def _barrier(walker: Walker, op: Operation) -> None:
-    walker.phase += walker.phase != LOST
+def meet(walker: Walker, op: Operation, collective: Collective) -> None:
+    thread = walker.thread
+    if thread is None:
+        return walker.skip(op)
+    lanes = 0 if collective.lanes is None else walker.number(collective.lanes(op))
+    if collective.is_uniform(op):
+        thread.is_sure &= walker.guard == thread.guard and isinstance(lanes, int)
+        if thread.is_sure and isinstance(lanes, int) and (lanes > 0 or collective.lanes is None):
+            thread.meetings.append((Meeting(op, walker.frame.calls, lanes), walker.here(op)))
+    if collective.is_barrier and walker.phase != LOST:
+        barrier = thread.group.barrier(walker.phase)
+        barrier.causes.append(walker.event)
+        walker.step(barrier)
+        walker.phase += 1
+    elif collective.lanes is None:  # It is lowered to barriers.
+        walker.lose_count()
+    return walker.bind(op.results)

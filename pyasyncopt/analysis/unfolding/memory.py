@@ -1,236 +1,175 @@
-"""Follows memrefs: which buffer each is a view of, and which of its cells an access touches."""
+"""Follows ops that touch, make, view and free memrefs, and those that only compute."""
 
 from __future__ import annotations
 
-from functools import reduce
+from collections.abc import Sequence
 
-from pyasyncopt.analysis.unfolding.arithmetic import apply_map, mixed
-from pyasyncopt.analysis.unfolding.scalars import Scalar, add, as_linear, assuming, unknown
-from pyasyncopt.analysis.unfolding.trace import Cells, Touch, View
-from pyasyncopt.analysis.unfolding.walker import Walker, handles
-from pyasyncopt.dialects.common.reassociation import groups_of
-from pyasyncopt.dialects.memref.layout import ranked_type
-from pyasyncopt.hazards.reports import READS, UPDATES, WRITES
-from pyasyncopt.ir.attributes import DYNAMIC, AffineMapAttr
+from pyasyncopt.analysis.program import ATOMIC, implements
+from pyasyncopt.analysis.unfolding.accesses import touch_all
+from pyasyncopt.analysis.unfolding.scalars import Scalar, bounds, likeness, unknown
+from pyasyncopt.analysis.unfolding.trace import Mask, Touch, View
+from pyasyncopt.analysis.unfolding.views import make_view
+from pyasyncopt.analysis.unfolding.walker import Walker
+from pyasyncopt.hazards.reports import ALLOCATES
+from pyasyncopt.interfaces.integers import Compares, Computes, is_on_integers
+from pyasyncopt.interfaces.kernels import is_workgroup_memory
+from pyasyncopt.interfaces.memory import (
+    Access,
+    Allocation,
+    Formulas,
+    MaskBounds,
+    NamesBuffer,
+    Storage,
+    Views,
+    accesses_of,
+    allocations_of,
+    releases_of,
+)
+from pyasyncopt.interfaces.order import Asynchronous, awaitable
+from pyasyncopt.interfaces.terms import Binary, Number, Offset, Stride
+from pyasyncopt.ir.attributes import IntegerAttr, SymbolRefAttr
 from pyasyncopt.ir.operation import Operation, Value
-from pyasyncopt.ir.shaped import MemRefType, is_memref
-from pyasyncopt.ir.types import FloatType, IntegerType, bit_width
+from pyasyncopt.ir.shaped import is_memref
+from pyasyncopt.ir.traits import NO_EFFECTS
 
-# Accesses
-
-
-def touch_element(walker: Walker, op: Operation, verb: str, memref: Value, indices: list[Scalar]) -> None:
-    view = _ranked(walker, memref)
-    cells = _cells(_position(walker, view, indices), [(1, view.width)])
-    view.buffer.touches.append(Touch(walker.here(op), verb, cells))
+# Scalars
 
 
-def touch_all(walker: Walker, op: Operation, verb: str, memref: Value) -> None:
-    """In part of a buffer, along an axis of unknown size, only the first element is certain, if there is one."""
-    view = walker.view(memref)
-    place, axes = walker.here(op), [(1, view.width)]
-    for size, stride in zip(view.sizes or [], view.strides, strict=True):
-        guard = assuming(place.guard, walker.algebra.is_less(0, size))
-        if guard is None:
-            return
-        place = place if view.is_whole else place._replace(guard=guard)
-        if isinstance(size, int) and isinstance(stride, int):
-            axes.append((stride, size))
-    view.buffer.touches.append(Touch(place, verb, None if view.is_whole else _cells(view.offset, axes)))
+def follow_constant(walker: Walker, op: Operation) -> None:
+    value = op.attribute_view.get("value")
+    if isinstance(value, SymbolRefAttr):
+        return walker.bind(op.results, [walker.program.symbol(op, "value")])
+    return walker.bind(op.results, [value.value]) if isinstance(value, IntegerAttr) else _bind_alike(walker, op, 0)
 
 
-def _position(walker: Walker, view: View, indices: list[Scalar]) -> Scalar:
-    position = view.offset
-    for index, size, stride in zip(indices, view.sizes or [], view.strides, strict=True):
-        if size != 1 or isinstance(index, int):  # Along an axis of one element, an index in bounds is 0.
-            position = add(position, walker.algebra.multiply(index, stride))
-    return position
+def follow_select(walker: Walker, op: Operation) -> None:
+    condition, *choices = walker.get_all(op.operands)
+    if isinstance(condition, int):
+        return walker.bind(op.results, [choices[not condition]])
+    if is_on_integers(op):
+        return walker.bind(op.results, [walker.algebra.apply(op.definition, walker.numbers(op.operands))])
+    if is_memref(op.result.type):
+        walker.wishes.size(walker.value(op.operands[0]))
+        walker.lose_sight(op, "it is not known which buffer this is")
+    return walker.bind(op.results, [walker.trace.one_of(choices)])
 
 
-def _cells(position: Scalar, axes: list[tuple[int, int]]) -> Cells:
-    """Turns the loop counters in `position` into further axes."""
-    for symbol, factor in as_linear(position).terms:
-        if symbol.extent:
-            axes.append((factor, symbol.extent))
-    constant, terms = as_linear(position)
-    rest = tuple([term for term in terms if not term[0].extent])
-    return Cells(as_linear(constant)._replace(terms=rest) if rest else constant, axes)
+def follow_arithmetic(walker: Walker, op: Operation) -> None:
+    computes = op.definition.interface(Computes)
+    if computes is None or not is_on_integers(op):
+        return _bind_alike(walker, op, 0)
+    operands = walker.numbers(op.operands)
+    if implements(op, Compares):
+        if op.operands[0].op is None and not op.block.is_entry:  # It looks like the test of a loop.
+            walker.wishes.range(operands[0], operands[1], 1)
+        one, other = bounds(operands[0]), bounds(operands[1])
+        if one and other and min(one[0], other[0]) >= 0 and (one[1] < other[0] or other[1] < one[0]):
+            operands = [one[0], other[0]]
+    numbers = [operand for operand in operands if isinstance(operand, int)]
+    if len(numbers) == len(operands):
+        return walker.bind(op.results, [computes.result_of(op, numbers)])
+    if (formula := computes.formula(op)) is not None:
+        return walker.bind(op.results, [walker.number(formula)])
+    result = walker.algebra.apply((op.definition, op.result.type, *op.attribute_view.values()), operands)
+    result.terms[0][0].name = op.result.name
+    return walker.bind(op.results, [result])
 
 
-@handles("memref.load", "memref.store", "memref.atomic_rmw", "memref.generic_atomic_rmw")
-def _access(walker: Walker, op: Operation) -> None:
-    verb = {"memref.load": READS, "memref.store": WRITES}.get(op.name, UPDATES)
-    touch_element(walker, op, verb, op.value("memref"), walker.scalars(op.group("indices")))
-    walker.skip(op)
+def _bind_alike(walker: Walker, op: Operation, read: int) -> None:
+    """Nothing is known of the results, but that they follow from the operands and from what was `read`."""
+    walker.bind(op.results)
+    operands = [likeness(walker.value(value)) for value in op.operands if not is_memref(value.type)]
+    for result in op.results:
+        if not is_memref(result.type) and not awaitable(result.type):
+            recipe = (op.definition, result.index, result.type, read, *op.attribute_view.values(), *operands)
+            walker.bind([result], [unknown(likeness=hash(recipe))])
 
 
-@handles("affine.load", "affine.store", "affine.vector_load", "affine.vector_store")
-def _affine_access(walker: Walker, op: Operation) -> None:
-    memref, *operands = op.operands[0 if op.results else 1 :]
-    touch_element(walker, op, READS if op.results else WRITES, memref, apply_map(walker, op, "map", operands))
-    walker.skip(op)
+# Memory
 
 
-@handles("memref.copy")
-def _copy(walker: Walker, op: Operation) -> None:
-    touch_all(walker, op, READS, op.operands[0])
-    touch_all(walker, op, WRITES, op.operands[1])
+def follow_plain(walker: Walker, op: Operation) -> None:
+    """For an op that is no control flow and orders nothing, or of which nothing is known."""
+    accesses = accesses_of(op)
+    is_plain = accesses is not None and not op.regions
+    if not is_plain or not walker.program.is_plain(op):
+        if accesses and accesses[0].kind == ATOMIC and not op.regions:
+            walker.trace.releases.add(walker.publish())  # It may raise a flag. A loop that waits for one is skipped.
+        else:
+            walker.skip(op)
+    if op.regions and not accesses and any(accesses_of(inner) for inner in op.walk()):
+        walker.lose_sight(op, f"it is not known how '{op.name}' runs its regions")
+    follow_work(walker, op, accesses or ())
 
 
-@handles("linalg.fill")
-def _fill(walker: Walker, op: Operation) -> None:
-    for output in op.group("outputs"):
-        if is_memref(output.type):
-            touch_all(walker, op, WRITES, output)
-    walker.skip(op)
+def follow_work(walker: Walker, op: Operation, accesses: Sequence[Access]) -> None:
+    definition = op.definition
+    read = touch_all(walker, walker.here(op), accesses) if accesses else 0
+    for release in releases_of(op):
+        walker.free(walker.view(release.memref).buffer, op)
+    if not op.result_count:
+        return
+    if (walker.thread or walker.iterations) and not op.regions and (accesses or (op.operands and op.has(NO_EFFECTS))):
+        _bind_alike(walker, op, read)
+    else:
+        walker.bind(op.results)
+    for allocation in allocations_of(op):
+        walker.bind([allocation.result], [_allocate(walker, op, allocation)])
+    if (views := definition.interface(Views)) is not None:
+        for view in views.of(op):
+            walker.bind([view.result], [make_view(walker, op, view)])
+    if (formulas := definition.interface(Formulas)) is not None:
+        for result, formula in zip(op.results, formulas.of(op), strict=False):
+            if formula is not None and _is_real(walker, formula):
+                walker.bind([result], [walker.number(formula)])
+    if (names := definition.interface(NamesBuffer)) is not None:
+        walker.bind(op.results, [_named_buffer(walker, op, names.symbol)])
+    if (mask := definition.interface(MaskBounds)) is not None:
+        walker.bind(op.results, [Mask(walker.numbers(mask.of(op)))])
+    if any(is_memref(result.type) and walker.frame.values[result] is None for result in op.results):
+        walker.lose_sight(op, "it is not known which buffer this is")
 
 
-# Buffers
+def _is_real(walker: Walker, number: Number) -> bool:
+    """The cells of a buffer that is not dense are not numbered as they lie."""
+    if isinstance(number, Binary):
+        return _is_real(walker, number.lhs) and _is_real(walker, number.rhs)
+    return not isinstance(number, (Stride, Offset)) or walker.view(number.memref).buffer.is_dense
 
 
-@handles("memref.alloc", "memref.alloca")
-def _alloc(walker: Walker, op: Operation) -> None:
-    view = walker.new_view(op.result, walker.scalars(op.operands))
-    walker.bind(op.results, [view])
-    if op.name == "memref.alloca":
+def _allocate(walker: Walker, op: Operation, allocation: Allocation) -> View:
+    sizes, thread = walker.numbers(allocation.sizes), walker.thread
+    if thread is not None and allocation.storage is not Storage.STACK and is_workgroup_memory(allocation.result.type):
+        site = (op, walker.frame.calls)
+        thread.allocations[site] += 1
+        return shared_view(walker, (site, thread.allocations[site]), allocation.result, sizes)
+    view = walker.new_view(allocation.result, sizes)
+    view.buffer.is_own = True
+    if allocation.storage is Storage.STACK:
         walker.frame.stack.append(view.buffer)
-
-
-@handles("memref.dealloc", "memref.realloc")
-def _dealloc(walker: Walker, op: Operation) -> None:
-    walker.free(walker.view(op.operands[0]).buffer, op)
-    walker.bind(op.results, [walker.new_view(result, walker.scalars(op.operands[1:])) for result in op.results])
-
-
-def free_stack(walker: Walker, op: Operation, keep: int = 0) -> None:
-    """Ends the life of what `memref.alloca` has made in this frame, but for the first `keep`."""
-    while len(walker.frame.stack) > keep:
-        walker.free(walker.frame.stack.pop(), op)
-
-
-@handles("memref.get_global")
-def _get_global(walker: Walker, op: Operation) -> None:
-    symbol = walker.program.symbol(op, "name") or op
-    space = str(ranked_type(op.result).memory_space)
-    views = walker.shared if walker.ids and space.startswith(("3 ", "#gpu.address_space<workgroup")) else walker.globals
-    if symbol not in views:
-        views[symbol] = walker.new_view(op.result, name=str(op.attributes["name"]))
-    walker.bind(op.results, [views[symbol]])
-
-
-# Views
-
-
-def _ranked(walker: Walker, memref: Value) -> View:
-    """The view, with the rank that its type claims."""
-    view, rank = walker.view(memref), ranked_type(memref).rank
-    if view.sizes is None or len(view.sizes) != rank:
-        unknowns: list[Scalar] = [unknown() for _ in range(2 * rank)]
-        view = view._replace(sizes=unknowns[:rank], strides=unknowns[rank:])
-        walker.bind([memref], [view])
+    work = op.definition.interface(Asynchronous)
+    if work is not None and work.token_of(op) is not None:
+        view.buffer.allocation = Touch(walker.here(op), ALLOCATES, None)
     return view
 
 
-def _reshape(walker: Walker, op: Operation, view: View, sizes: list[Scalar], strides: list[Scalar]) -> None:
-    walker.bind(op.results, [view._replace(sizes=sizes, strides=strides)])
+def shared_view(walker: Walker, key: object, memref: Value, sizes: list[Scalar] | None = None, name: str = "") -> View:
+    """The buffer that goes by `key`: in workgroup memory, one for each block."""
+    thread = walker.thread if is_workgroup_memory(memref.type) or memref.op is None else None
+    views = walker.globals if thread is None else thread.group.memory
+    if key not in views:
+        views[key] = walker.new_view(memref, sizes, name)
+        views[key].buffer.is_own = True
+    return views[key]
 
 
-@handles("memref.cast", "memref.memory_space_cast", "memref.assume_alignment", "memref.distinct_objects")
-def _same_view(walker: Walker, op: Operation) -> None:
-    walker.bind(op.results, walker.get_all(op.operands))
+def _named_buffer(walker: Walker, op: Operation, symbol: str) -> View:
+    if not symbol:
+        return shared_view(walker, op.definition, op.result)
+    return shared_view(walker, walker.program.symbol(op, symbol) or op, op.result, name=str(op.attribute_view[symbol]))
 
 
-def _slice(walker: Walker, op: Operation) -> list[list[Scalar]]:
-    return [mixed(walker, op, name, f"static_{name}") for name in ("offsets", "sizes", "strides")]
-
-
-@handles("memref.subview")
-def _subview(walker: Walker, op: Operation) -> None:
-    view, (offsets, sizes, steps) = _ranked(walker, op.operands[0]), _slice(walker, op)
-    static, shape = op.integers("static_sizes"), list(ranked_type(op.result).shape)
-    kept: list[int] = []
-    for axis in reversed(range(len(static))):
-        if shape and static[axis] == shape[-1]:
-            kept.insert(0, axis)
-            shape.pop()
-    is_whole = view.is_whole and sizes == view.sizes and all(step == 1 for step in steps)
-    strides = [walker.algebra.multiply(view.strides[axis], steps[axis]) for axis in kept]
-    moved = view._replace(offset=_position(walker, view, offsets), is_whole=is_whole)
-    _reshape(walker, op, moved, [sizes[axis] for axis in kept], strides)
-
-
-@handles("memref.reinterpret_cast")
-def _reinterpret_cast(walker: Walker, op: Operation) -> None:
-    view, (offsets, sizes, strides) = walker.view(op.operands[0]), _slice(walker, op)
-    if view.buffer.is_dense and view.width == 1:
-        _reshape(walker, op, view._replace(offset=offsets[0], is_whole=False), sizes, strides)
-    else:
-        walker.skip(op)
-
-
-@handles("memref.extract_strided_metadata")
-def _extract_strided_metadata(walker: Walker, op: Operation) -> None:
-    view = _ranked(walker, op.operands[0])
-    if view.buffer.is_dense and view.width == 1:
-        base = View(view.buffer, 0, [], [], 1, False)
-        walker.bind(op.results, [base, view.offset, *(view.sizes or []), *view.strides])
-    else:
-        walker.skip(op)
-
-
-@handles("memref.view")
-def _view(walker: Walker, op: Operation) -> None:
-    view, type = _ranked(walker, op.operands[0]), ranked_type(op.result)
-    if not isinstance(type.element, (IntegerType, FloatType)) or bit_width(type.element) not in (8, 16, 32, 64):
-        return walker.skip(op)
-    shift, *dynamic = walker.scalars(op.operands[1:])
-    sizes, width = [dynamic.pop(0) if size == DYNAMIC else size for size in type.shape], bit_width(type.element) // 8
-    moved = view._replace(offset=_position(walker, view, [shift]), width=width, is_whole=False)
-    return _reshape(walker, op, moved, sizes, walker.row_major(sizes, width))
-
-
-@handles("memref.transpose")
-def _transpose(walker: Walker, op: Operation) -> None:
-    view = _ranked(walker, op.operands[0])
-    axes = [result.value for result in op.attribute("permutation", AffineMapAttr).value.results]
-    _reshape(walker, op, view, [(view.sizes or [])[axis] for axis in axes], [view.strides[axis] for axis in axes])
-
-
-@handles("memref.collapse_shape")
-def _collapse_shape(walker: Walker, op: Operation) -> None:
-    view = _ranked(walker, op.operands[0])
-    old, sizes, strides = view.sizes or [], [], []
-    for group in groups_of(op):
-        axes = [axis for axis in group if old[axis] != 1] or group[-1:]
-        sizes.append(reduce(walker.algebra.multiply, [old[axis] for axis in axes]))
-        inner = [view.strides[axis] for axis in axes]
-        # The type may claim a contiguity that the numbering of cells from outside does not show.
-        strides.append(inner[-1] if inner == walker.row_major([old[axis] for axis in axes], inner[-1]) else unknown())
-    _reshape(walker, op, view, sizes, strides)
-
-
-@handles("memref.expand_shape")
-def _expand_shape(walker: Walker, op: Operation) -> None:
-    view, sizes = _ranked(walker, op.operands[0]), mixed(walker, op, "output_shape", "static_output_shape")
-    strides = [
-        stride
-        for axis, group in enumerate(groups_of(op))
-        for stride in walker.row_major([sizes[member] for member in group], view.strides[axis])
-    ]
-    _reshape(walker, op, view, sizes, strides or walker.row_major(sizes))
-
-
-@handles("memref.reshape")
-def _reshape_by_memory(walker: Walker, op: Operation) -> None:
-    view, type = walker.view(op.operands[0]), op.result.type
-    touch_all(walker, op, READS, op.operands[1])
-    if not isinstance(type, MemRefType) or not view.buffer.is_dense:
-        return walker.skip(op)
-    sizes: list[Scalar] = [unknown() if size == DYNAMIC else size for size in type.shape]
-    return _reshape(walker, op, view, sizes, walker.row_major(sizes, view.width))
-
-
-@handles("memref.dim")
-def _dim(walker: Walker, op: Operation) -> None:
-    sizes, axis = walker.view(op.operands[0]).sizes or [], walker.scalar(op.operands[1])
-    walker.bind(op.results, [sizes[axis] if isinstance(axis, int) and 0 <= axis < len(sizes) else None])
+def free_stack(walker: Walker, op: Operation, keep: int = 0) -> None:
+    """Ends the life of what has been put on the stack in this frame, but for the first `keep`."""
+    while len(walker.frame.stack) > keep:
+        walker.free(walker.frame.stack.pop(), op)

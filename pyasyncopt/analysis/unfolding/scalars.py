@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from itertools import count
 from typing import Final, NamedTuple, final
 
+from pyasyncopt.interfaces.terms import Operator
+
 _MOST_TERMS: Final = 12
 _MOST_FACTS: Final = 16
 _LARGEST: Final = 1 << 62  # Beyond this an index might wrap around.
@@ -13,19 +15,32 @@ _LARGEST: Final = 1 << 62  # Beyond this an index might wrap around.
 _numbers: Final = count()
 
 
+class Parameter(NamedTuple):
+    """A number that a caller chooses: an argument, a size of one, or a size of a kernel's launch."""
+
+    name: str
+    is_flag: bool = False
+
+
+_NO_PARAMETERS: Final[frozenset[Parameter]] = frozenset()
+
+
 @final
 class Symbol:
-    """An unknown integer. With an `extent` it is a loop's counter, which takes every value from 0 up to that.
+    """An unknown value. With an `extent` it is a loop's counter, which takes every value from 0 up to that.
 
-    It `is_free` if it follows from the function's arguments alone, so that a caller chooses it.
+    It `is_free` if it follows from `parameters` alone. Two of one `likeness` are computed alike from the same memory.
     """
 
-    __slots__ = ("extent", "is_free", "number")
+    __slots__ = ("extent", "is_free", "likeness", "name", "number", "parameters")
 
-    def __init__(self, is_free: bool, extent: int) -> None:
-        self.is_free = is_free
+    def __init__(self, extent: int = 0, likeness: int | None = None) -> None:
+        self.is_free = False
+        self.parameters = _NO_PARAMETERS
         self.extent = extent
         self.number = next(_numbers)
+        self.likeness = self.number if likeness is None else likeness
+        self.name = ""  # of a condition, in the source
 
 
 Terms = tuple[tuple[Symbol, int], ...]
@@ -41,8 +56,23 @@ class Linear(NamedTuple):
 Scalar = int | Linear
 
 
-def unknown(is_free: bool = False, extent: int = 0) -> Linear:
-    return Linear(0, ((Symbol(is_free, extent), 1),))
+def unknown(extent: int = 0, likeness: int | None = None) -> Linear:
+    return Linear(0, ((Symbol(extent, likeness), 1),))
+
+
+def chosen(parameter: Parameter) -> Linear:
+    symbol = Symbol()
+    symbol.is_free, symbol.parameters, symbol.name = True, frozenset([parameter]), parameter.name
+    return Linear(0, ((symbol, 1),))
+
+
+def parameters_of(*scalars: Scalar) -> frozenset[Parameter]:
+    return _NO_PARAMETERS.union(*[symbol.parameters for scalar in scalars for symbol, _ in as_linear(scalar).terms])
+
+
+def likeness(scalar: Scalar) -> int:
+    constant, terms = as_linear(scalar)
+    return hash((2 * constant, *[(symbol.likeness, 2 * factor) for symbol, factor in terms]))  # -1 hashes as -2
 
 
 def is_free(scalar: Scalar) -> bool:
@@ -90,7 +120,9 @@ class Algebra:
     def apply(self, function: object, operands: list[Scalar]) -> Linear:
         key = (function, *operands)
         if key not in self._symbols:
-            self._symbols[key] = unknown(all(map(is_free, operands)))
+            symbol = Symbol(likeness=hash((function, *map(likeness, operands))))
+            symbol.is_free, symbol.parameters = all(map(is_free, operands)), parameters_of(*operands)
+            self._symbols[key] = Linear(0, ((symbol, 1),))
         return self._symbols[key]
 
     def multiply(self, one: Scalar, other: Scalar) -> Scalar:
@@ -99,14 +131,27 @@ class Algebra:
         return add(0, other, one) if isinstance(one, int) else self.apply("*", [one, other])
 
     def is_less(self, one: Scalar, other: Scalar) -> Scalar:
-        """Signed. The result is an `i1`, in which true is -1."""
         span = bounds(add(other, one, -1))
         if span is not None and (span[0] > 0 or span[1] <= 0):
-            return -int(span[0] > 0)
-        return self.apply("<", [one, other])
+            return int(span[0] > 0)
+        return self.apply(Operator.IS_LESS, [one, other])
 
-    def is_equal(self, one: Scalar, other: int) -> Scalar:
-        return -int(one == other) if isinstance(one, int) else self.apply("==", [one, other])
+    def binary(self, operator: Operator, lhs: Scalar, rhs: Scalar) -> Scalar:
+        if operator is Operator.ADD:
+            return add(lhs, rhs)
+        if operator is Operator.MULTIPLY:
+            return self.multiply(lhs, rhs)
+        if operator is Operator.IS_LESS:
+            return self.is_less(lhs, rhs)
+        if operator in (Operator.FLOOR_DIVIDE, Operator.MODULO):
+            if isinstance(lhs, int) and isinstance(rhs, int):
+                return divmod(lhs, rhs)[operator is Operator.MODULO] if rhs else unknown()
+        elif (span := bounds(add(rhs, lhs, -1))) is not None:
+            if operator is Operator.IS_EQUAL and (span == (0, 0) or span[0] > 0 or span[1] < 0):
+                return int(span == (0, 0))
+            if operator is not Operator.IS_EQUAL and (span[0] >= 0 or span[1] <= 0):
+                return lhs if (span[0] >= 0) == (operator is Operator.MINIMUM) else rhs
+        return self.apply(operator, [lhs, rhs])
 
 
 # Code is reached exactly when all the facts of its guard hold.
@@ -123,6 +168,21 @@ def assuming(guard: Guard, condition: Scalar, outcome: bool = True) -> Guard | N
     if (condition, not outcome) in guard:
         return None
     return guard | {(condition, outcome)} if len(guard) < _MOST_FACTS else perhaps(ALWAYS)
+
+
+def alternatives(guard: Guard, conditions: list[Scalar]) -> list[Guard | None]:
+    """The guard under which each condition is the first that holds and, last, that under which none does."""
+    guards: list[Guard | None] = []
+    rest: Guard | None = guard
+    for condition in conditions:
+        guards.append(None if rest is None else assuming(rest, condition))
+        rest = None if rest is None else assuming(rest, condition, False)
+    return [*guards, rest]
+
+
+def is_chosen(guard: Guard) -> bool:
+    """Whether a caller can make it hold."""
+    return all(is_free(condition) for condition, _ in guard)
 
 
 def restrict(facts: Iterable[Fact]) -> None:
@@ -165,4 +225,4 @@ def go_together(one: Guard, other: Guard) -> bool:
     """
     if one == other:
         return True
-    return (one < other or other < one) and all(is_free(condition) for condition, _ in one ^ other)
+    return (one < other or other < one) and is_chosen(one ^ other)

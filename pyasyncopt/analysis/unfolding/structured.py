@@ -1,4 +1,4 @@
-"""Follows the conditionals and loops of `scf` and `affine`.
+"""Follows conditionals and loops.
 
 A loop is unrolled as far as the fuel goes. The rest of one that only computes is followed once, with a counter that
 stands for all its iterations; the rest of any other is skipped. With unknown bounds, only the first one is certain.
@@ -9,19 +9,21 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final, NamedTuple
 
-from pyasyncopt.analysis.unfolding.arithmetic import apply_map, extreme, mixed
-from pyasyncopt.analysis.unfolding.blocks import alternatives, run_region
+from pyasyncopt.analysis.program import Effect, implements
+from pyasyncopt.analysis.unfolding.blocks import choose, run_region
 from pyasyncopt.analysis.unfolding.memory import free_stack
-from pyasyncopt.analysis.unfolding.program import Effect
-from pyasyncopt.analysis.unfolding.scalars import Scalar, add, unknown
-from pyasyncopt.analysis.unfolding.trace import Known
-from pyasyncopt.analysis.unfolding.walker import Walker, handles
-from pyasyncopt.ir.attributes import AffineMapAttr, ArrayAttr, IntegerAttr, IntegerSetAttr
-from pyasyncopt.ir.operation import Operation, Region
+from pyasyncopt.analysis.unfolding.scalars import Scalar, add, alternatives, is_free, unknown
+from pyasyncopt.analysis.unfolding.trace import Iteration, Known
+from pyasyncopt.analysis.unfolding.walker import Walker
+from pyasyncopt.interfaces.control import Choice, CountedLoop
+from pyasyncopt.interfaces.kernels import Collective
+from pyasyncopt.ir.operation import Operation
+from pyasyncopt.ir.traits import ALLOCATION_SCOPE
 
 _MOST_PLAIN_STEPS: Final = 2000  # spent on unrolling one loop that only computes
 _SAMPLED_ITERATIONS: Final = 4  # of any other that is too long to unroll
 _MOST_DIMENSIONS: Final = 6
+_ONLY_THE_FIRST: Final = "only the first iterations of this loop are followed"
 
 Body = Callable[[Scalar, list[Known]], list[Known]]
 
@@ -32,44 +34,22 @@ class Bounds(NamedTuple):
     step: Scalar
 
 
-def _choose(walker: Walker, op: Operation, conditions: list[Scalar], regions: list[Region]) -> None:
-    """Runs the region of the first condition that holds, or else the last."""
-    start, paths = walker.path([]), []
-    for region, guard in zip(regions, alternatives(walker.guard, conditions), strict=True):
+def follow_choice(walker: Walker, op: Operation, choice: Choice) -> None:
+    start, paths, cases = walker.path([]), [], choice.cases(op)
+    *guards, neither = choose(walker, op, [walker.number(condition) for condition, _ in cases])
+    for (_, region), guard in zip(cases, guards, strict=True):
         if guard is not None:
             walker.resume(start, guard)
             values = run_region(walker, region)
             paths += [walker.path(values)] if walker.is_live else []
+    paths += [] if neither is None else [start._replace(guard=neither)]
     walker.bind(op.results, walker.merge(paths))
 
 
-@handles("scf.if")
-def _if(walker: Walker, op: Operation) -> None:
-    _choose(walker, op, walker.scalars(op.operands), op.regions)
-
-
-@handles("affine.if")
-def _affine_if(walker: Walker, op: Operation) -> None:
-    set, inputs = op.attribute("condition", IntegerSetAttr), walker.scalars(op.operands)
-    numbers = [input for input in inputs if isinstance(input, int)]
-    try:
-        condition = set.value.contains(numbers) if len(numbers) == len(inputs) else walker.algebra.apply(set, inputs)
-    except ZeroDivisionError:
-        return walker.skip(op)
-    return _choose(walker, op, [condition], op.regions)
-
-
-@handles("scf.index_switch")
-def _index_switch(walker: Walker, op: Operation) -> None:
-    tests = [walker.algebra.is_equal(walker.scalar(op.operands[0]), case) for case in op.integers("cases")]
-    _choose(walker, op, tests, [*op.regions[1:], op.regions[0]])
-
-
-@handles("scf.execute_region", "memref.alloca_scope")
-def _scope(walker: Walker, op: Operation) -> None:
+def follow_scope(walker: Walker, op: Operation) -> None:
     height = len(walker.frame.stack)
     walker.bind(op.results, run_region(walker, op.regions[0]))
-    if op.name == "memref.alloca_scope" and walker.is_live:
+    if op.has(ALLOCATION_SCOPE) and walker.is_live:
         free_stack(walker, op, height)
 
 
@@ -84,6 +64,9 @@ def _loop(walker: Walker, op: Operation, bounds: Bounds, carried: list[Known], b
     span, step = add(bounds.upper, bounds.lower, -1), bounds.step
     if isinstance(span, int) and isinstance(step, int) and step > 0:
         return _counted_loop(walker, op, bounds.lower, step, -(-span // step), carried, body)
+    walker.wishes.range(*bounds)
+    is_tried = all(map(is_free, bounds))
+    walker.lose_sight(op, "its bounds are tried with small numbers only" if is_tried else _ONLY_THE_FIRST)
     entered, passed = alternatives(walker.guard, [walker.algebra.is_less(bounds.lower, bounds.upper)])
     paths = [] if passed is None else [walker.path(carried)._replace(guard=passed)]
     if entered is not None:
@@ -98,11 +81,13 @@ def _loop(walker: Walker, op: Operation, bounds: Bounds, carried: list[Known], b
 def _counted_loop(
     walker: Walker, op: Operation, lower: Scalar, step: int, count: int, carried: list[Known], body: Body
 ) -> list[Known]:
-    is_plain, fuel = walker.program.is_plain(op), walker.fuel
+    is_plain, fuel, loop = walker.program.is_plain(op), walker.fuel, op.definition.interface(CountedLoop)
+    is_parallel = loop is not None and loop.is_parallel
     allowance = min(_MOST_PLAIN_STEPS, fuel // 16) if is_plain else fuel // 2
     for done in range(count):
-        is_sample = not is_plain and done < _SAMPLED_ITERATIONS and walker.fuel > 0
+        is_sample = done < (2 * is_parallel if is_plain else _SAMPLED_ITERATIONS) and walker.fuel > 0
         if done and not is_sample and (fuel - walker.fuel) * count > allowance * done:
+            walker.lose_sight(op, "its later iterations are taken together" if is_plain else _ONLY_THE_FIRST)
             if is_plain and walker.fuel > 0:
                 _follow_together(walker, add(add(lower, done, step), unknown(extent=count - done), step), body)
             return _skip_rest(walker, op, carried)
@@ -119,72 +104,60 @@ def _follow_together(walker: Walker, index: Scalar, body: Body) -> None:
     walker.resume(walker.path([]) if walker.is_live else start, start.guard)
 
 
-def _carrying_loop(walker: Walker, op: Operation, bounds: Bounds, inits: list[Known]) -> None:
-    def body(index: Scalar, carried: list[Known]) -> list[Known]:
-        return run_region(walker, op.regions[0], [index, *carried])
-
-    walker.bind(op.results, _loop(walker, op, bounds, inits, body))
-
-
-@handles("scf.for")
-def _for(walker: Walker, op: Operation) -> None:
-    bounds = Bounds(*walker.scalars(op.operands[:3]))
-    if "unsignedCmp" in op.attributes and not all(isinstance(bound, int) and bound >= 0 for bound in bounds):
+def follow_counted(walker: Walker, op: Operation, loop: CountedLoop) -> None:
+    ranges = loop.ranges(op)
+    nest = [Bounds(*walker.numbers(range[:3])) for range in ranges]
+    is_natural = all(isinstance(bound, int) and bound >= 0 for bounds in nest for bound in bounds)
+    if len(nest) > _MOST_DIMENSIONS or (any(range.is_unsigned for range in ranges) and not is_natural):
+        walker.wishes.size(*[bounds.upper for bounds in nest])
+        walker.lose_sight(op, "its iterations are not followed")
         walker.skip(op)
+    elif loop.is_parallel:
+        _parallel(walker, op, nest)
     else:
-        _carrying_loop(walker, op, bounds, walker.get_all(op.operands[3:]))
+        inits = walker.get_all(op.group(loop.inits) if loop.inits else [])
+        results = _loop(walker, op, nest[0], inits, lambda at, given: run_region(walker, op.regions[0], [at, *given]))
+        walker.bind(op.results, results)
 
 
-@handles("affine.for")
-def _affine_for(walker: Walker, op: Operation) -> None:
-    lower = extreme(walker, apply_map(walker, op, "lowerBoundMap", op.group("lowerBoundOperands")), True)
-    upper = extreme(walker, apply_map(walker, op, "upperBoundMap", op.group("upperBoundOperands")), False)
-    _carrying_loop(walker, op, Bounds(lower, upper, op.integer("step")), walker.get_all(op.group("inits")))
+def _parallel(walker: Walker, op: Operation, nest: list[Bounds]) -> None:
+    """Each iteration starts from the same event. Those that are skipped come after that, and before the end."""
+    is_plain, outer = walker.program.is_plain(op), walker.iterations
+    # With a barrier, it stands for the threads of a kernel. In an async function, an await ends the caller's part.
+    is_in_order = not is_plain and (
+        walker.frame.is_async_function or any(implements(inner, Collective) for inner in op.walk())
+    )
+    start, ends = walker.publish(), []
+    walker.trace.is_concurrent = True
 
-
-def _nest(walker: Walker, op: Operation, lower: list[Scalar], upper: list[Scalar], steps: list[Scalar]) -> None:
-    """The iterations of a parallel loop run in order, as under `-run`."""
+    def iterate(indices: list[Known]) -> None:
+        before, height = walker.event, len(walker.frame.stack)
+        if not is_in_order:
+            known = tuple([index for index in indices if isinstance(index, int)])
+            walker.iterations = (*outer, Iteration(op, start, known if len(known) == len(indices) else ()))
+            walker.event = walker.trace.graph.add([start])
+        run_region(walker, op.regions[0], indices)
+        if walker.is_live:
+            free_stack(walker, op, height)
+        ends.append(walker.event)
+        walker.event, walker.iterations = walker.event if is_in_order else before, outer
 
     def descend(indices: list[Known]) -> list[Known]:
-        axis = len(indices)
-        if axis == len(steps):
-            run_region(walker, op.regions[0], indices)
+        if len(indices) == len(nest):
+            iterate(indices)
         else:
-            _loop(walker, op, Bounds(lower[axis], upper[axis], steps[axis]), [], lambda at, _: descend([*indices, at]))
+            _loop(walker, op, nest[len(indices)], [], lambda at, _: descend([*indices, at]))
         return []
 
-    if len(lower) == len(upper) == len(steps) <= _MOST_DIMENSIONS:
-        walker.depth += len(steps)
-        descend([])
-        walker.depth -= len(steps)
-        walker.skip_all(op.operands, Effect.NONE)
-        walker.bind(op.results)
-    else:
-        walker.skip(op)
+    walker.depth += len(nest)
+    descend([])
+    walker.depth -= len(nest)
+    walker.step(*ends)
+    walker.skip_all(op.operands, Effect.NONE)
+    walker.bind(op.results)
 
 
-@handles("scf.parallel")
-def _parallel(walker: Walker, op: Operation) -> None:
-    _nest(walker, op, *[walker.scalars(op.group(name)) for name in ("lowerBound", "upperBound", "step")])
-
-
-@handles("scf.forall")
-def _forall(walker: Walker, op: Operation) -> None:
-    parts = [mixed(walker, op, f"dynamic{name}", f"static{name}") for name in ("LowerBound", "UpperBound", "Step")]
-    _nest(walker, op, *parts)
-
-
-@handles("affine.parallel")
-def _affine_parallel(walker: Walker, op: Operation) -> None:
-    split = op.attribute("lowerBoundsMap", AffineMapAttr).value.input_count
-    lower = apply_map(walker, op, "lowerBoundsMap", op.operands[:split])
-    upper = apply_map(walker, op, "upperBoundsMap", op.operands[split:])
-    steps = op.attribute("steps", ArrayAttr).values
-    _nest(walker, op, lower, upper, [step.value for step in steps if isinstance(step, IntegerAttr)])
-
-
-@handles("scf.while")
-def _while(walker: Walker, op: Operation) -> None:
+def follow_while(walker: Walker, op: Operation) -> None:
     carried = walker.get_all(op.operands)
     reserve = max(walker.fuel - _MOST_PLAIN_STEPS if walker.program.is_plain(op) else 0, walker.fuel // 2, 0)
     while True:
@@ -192,7 +165,8 @@ def _while(walker: Walker, op: Operation) -> None:
         values = run_region(walker, op.regions[0], carried)
         if not walker.is_live:
             return
-        condition = walker.scalar(op.regions[0].entry.terminator.operands[0])
+        condition = walker.value(op.regions[0].entry.terminator.operands[0])
+        walker.wishes.size(condition)
         goes_on, ends = alternatives(walker.guard, [condition])
         paths = [] if ends is None else [walker.path(values[1:])._replace(guard=ends)]
         if goes_on is not None:
@@ -201,6 +175,7 @@ def _while(walker: Walker, op: Operation) -> None:
             if walker.is_live and ends is None and walker.fuel > reserve:
                 continue
             if walker.is_live:
+                walker.lose_sight(op, _ONLY_THE_FIRST)
                 _skip_rest(walker, op, carried)
                 paths.append(walker.path([]))
         walker.bind(op.results, walker.merge(paths))

@@ -11,9 +11,18 @@ from typing import Final, NamedTuple, final
 from pyasyncopt.analysis.token_graph import Event, TokenGraph
 from pyasyncopt.analysis.unfolding.scalars import ALWAYS, Guard, Scalar
 from pyasyncopt.hazards.reports import Access, Actor, Triple
+from pyasyncopt.ir.diagnostics import DiagnosticError
 from pyasyncopt.ir.operation import Operation, Value
 
 LOST: Final = -1  # the phase of a thread whose barriers could not be counted
+
+
+class Iteration(NamedTuple):
+    """Of one run of a parallel `loop`, which began at the event `start`. The `indices` are left out if unknown."""
+
+    loop: Operation
+    start: Event
+    indices: tuple[int, ...]
 
 
 class Place(NamedTuple):
@@ -25,6 +34,16 @@ class Place(NamedTuple):
     guard: Guard
     thread: tuple[Triple, Triple] | None
     phase: int
+    iterations: tuple[Iteration, ...] = ()
+    is_in_flight: bool = False  # It is a transfer, which goes on beside whoever started it.
+
+
+class Hazard(NamedTuple):
+    """One of each `subject` is enough for a function. A warning is in an `error` too."""
+
+    error: DiagnosticError
+    places: list[Place]
+    subject: object = None
 
 
 class Cells(NamedTuple):
@@ -35,14 +54,18 @@ class Cells(NamedTuple):
 
 
 class Touch(NamedTuple):
-    """An access to some `cells` of a buffer or, without any, to all."""
+    """An access to some `cells` of a buffer or, without any, to all. Writes of equal `bits` store the same."""
 
     place: Place
     verb: str
     cells: Cells | None
+    bits: int | None = None
 
-    def described(self) -> Access:
-        return Access(self.place.actor, self.verb, self.place.op, self.place.thread)
+    def described(self, beside: Touch | None = None) -> Access:
+        place, others = self.place, beside.place.iterations if beside else ()
+        pairs = zip(place.iterations, others, strict=False)
+        apart = [(own.loop, own.indices) for own, other in pairs if own.start is other.start and own is not other]
+        return Access(place.actor, self.verb, place.op, place.thread, apart[0] if apart else None, place.is_in_flight)
 
 
 @final
@@ -52,25 +75,37 @@ class Buffer:
     Cells are numbered in row-major order of `shape`; if it `is_dense`, that is also how they lie in memory.
     """
 
-    __slots__ = ("frees", "is_dense", "name", "shape", "touches")
+    __slots__ = ("allocation", "frees", "is_dense", "is_own", "name", "shape", "touches")
 
     def __init__(self, name: str, shape: list[Scalar], is_dense: bool) -> None:
         self.name = name
         self.shape = shape
         self.is_dense = is_dense
+        self.is_own = False  # It was allocated within sight, and so is no other buffer.
+        self.allocation: Touch | None = None  # if that is asynchronous
         self.touches: list[Touch] = []
         self.frees: list[Touch] = []
 
 
 class View(NamedTuple):
-    """A memref, each of whose elements is `width` cells of the buffer. `sizes` is None if its rank is unknown."""
+    """A memref. Its elements are `width` cells of the buffer each, and are counted from the cell `base`.
+
+    `sizes` is None if its rank is unknown.
+    """
 
     buffer: Buffer
     offset: Scalar
     sizes: list[Scalar] | None
     strides: list[Scalar]
-    width: int
     is_whole: bool
+    width: int = 1
+    base: Scalar = 0
+
+
+class Mask(NamedTuple):
+    """A vector that is true in the lanes whose indices are all below the `bounds`."""
+
+    bounds: list[Scalar]
 
 
 # What makes an awaitable ready
@@ -121,7 +156,7 @@ class Awaitable:
 
 
 # What is known of a value: None is nothing, and an operation is the function that the value refers to.
-Known = Scalar | View | Awaitable | Operation | None
+Known = Scalar | View | Mask | Awaitable | Operation | None
 
 
 class Waiting(NamedTuple):
@@ -144,6 +179,10 @@ class Trace:
         self.merges: set[Event] = set()  # Only one of their causes happens.
         self.releases: set[Event] = set()
         self.acquires: set[Event] = set()
+        self.faults: list[Hazard] = []  # those that need no order to see
+        self.blind_spots: dict[Operation, str] = {}  # where sight was lost, and why
+        self.is_concurrent = False
+        self.is_misused = False  # The numbers that were tried for the parameters are not ones that it is meant for.
         self.is_cut_short = False  # A path ends the whole run, and so need not fill groups or drop references.
 
     def awaitable(self, kind: str, origin: Value, ready: Event | None = None) -> Awaitable:

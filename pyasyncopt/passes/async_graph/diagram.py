@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from pyasyncopt.analysis.dependencies import ADDS, AWAITS, CREATE_GROUPS, Redundancies, find_redundancies
+from pyasyncopt.analysis.dependencies import Redundancies, find_redundancies, only_waits
 from pyasyncopt.analysis.hazards import find_hazards
-from pyasyncopt.analysis.hazards.ordering import Hazard
+from pyasyncopt.analysis.program import Program, implements, is_async_function
 from pyasyncopt.analysis.token_graph import TokenGraph
-from pyasyncopt.analysis.unfolding.program import has_body, is_awaitable
-from pyasyncopt.dialects import async_, gpu
+from pyasyncopt.analysis.unfolding.trace import Hazard
 from pyasyncopt.hazards.reports import DEVICE, HOST, TASK
+from pyasyncopt.interfaces import order
+from pyasyncopt.interfaces.order import Asynchronous, Waits, awaitable
+from pyasyncopt.interfaces.signals import CreatesGroup, Fulfils, JoinsGroup, Promises, Suspends
 from pyasyncopt.ir.dominance import post_order
 from pyasyncopt.ir.operation import Block, Operation, Region, Value
 from pyasyncopt.ir.traits import CALL, FUNCTION, ISOLATED, LOOP
@@ -28,7 +30,6 @@ FOLLOWS: Final = "follows"  # in the order of the program
 CARRIED: Final = "carried"
 HAZARD: Final = "hazard"
 
-_SETS: Final = (async_.RUNTIME_SET_AVAILABLE, async_.RUNTIME_SET_ERROR)
 _MOST_SOURCES: Final = 6  # A value that is passed on from more places gets a node of its own.
 
 
@@ -92,14 +93,14 @@ class Diagram:
 
 
 def make_diagram(root: Operation) -> Diagram:
-    diagram, redundancies, hazards = Diagram(root), find_redundancies(root), find_hazards(root)
+    diagram, redundancies, hazards = Diagram(root), find_redundancies(root), find_hazards(root).hazards
+    program = Program(root)
     culprits = {op for hazard in hazards for op in _culprits(hazard)}
-    for function in root.walk():
-        if function.regions and has_body(function):
-            first_node, first_edge = len(diagram.nodes), len(diagram.edges)
-            _FunctionDrawer(diagram, function, redundancies, culprits).draw()
-            _mark_longest_chain(diagram.nodes[first_node:], diagram.edges[first_edge:])
-            _find_columns(diagram.edges[first_edge:])
+    for function in program.functions:
+        first_node, first_edge = len(diagram.nodes), len(diagram.edges)
+        _FunctionDrawer(diagram, program, function, redundancies, culprits).draw()
+        _mark_longest_chain(diagram.nodes[first_node:], diagram.edges[first_edge:])
+        _find_columns(diagram.edges[first_edge:])
     for hazard in hazards:
         _mark_hazard(diagram, hazard)
     return diagram
@@ -108,7 +109,7 @@ def make_diagram(root: Operation) -> Diagram:
 def _culprits(hazard: Hazard) -> list[Operation]:
     """The ops to show: a task or GPU op stands for all that it does to memory."""
     return [
-        place.op if place.actor.kind == HOST or place.op.definition in AWAITS else place.actor.op
+        place.op if place.actor.kind == HOST or implements(place.op, Waits) else place.actor.op
         for place in hazard.places
     ]
 
@@ -162,9 +163,15 @@ def _merged(paths: list[list[Node]]) -> list[Node]:
 @final
 class _FunctionDrawer:
     def __init__(
-        self, diagram: Diagram, function: Operation, redundancies: Redundancies, culprits: set[Operation]
+        self,
+        diagram: Diagram,
+        program: Program,
+        function: Operation,
+        redundancies: Redundancies,
+        culprits: set[Operation],
     ) -> None:
         self._diagram = diagram
+        self._program = program
         self._function = function
         self._redundancies = redundancies
         self._culprits = culprits
@@ -180,11 +187,12 @@ class _FunctionDrawer:
     def draw(self) -> None:
         self._visit_region(self._function.regions[0])
         for node, value in self._signals:
-            for target, _ in self._resolve(value):
+            for target, _ in self._resolve(value, node):
                 self._diagram.edges.append(Edge(node, target, DEPENDS))
         for value, node, is_redundant in self._uses:  # Resolving a value may add more.
-            for source, is_carried in self._resolve(value):
-                self._diagram.edges.append(Edge(source, node, CARRIED if is_carried else DEPENDS, "", is_redundant))
+            for source, distance in self._resolve(value, node):
+                label = "next iteration" if distance == 1 else f"{distance} iterations later"
+                self._diagram.edges.append(Edge(source, node, CARRIED if distance else DEPENDS, label, is_redundant))
 
     def _add(self, kind: str, lane: str, subject: Operation | Value) -> Node:
         if lane == HOST and self._task is not None:
@@ -197,27 +205,34 @@ class _FunctionDrawer:
             cluster = cluster.child("loop", loop)
         return cluster
 
-    def _resolve(self, value: Value) -> list[tuple[Node, bool]]:
-        """The nodes that `value` may come from, and for each whether that is in an earlier iteration."""
-        found, seen = [], [Source(value, False)]
-        for source in seen:
-            if source.value in self._producers or source.value not in self._sources:
-                found.append(source)
-                continue
-            passed = self._sources[source.value]
-            if len(seen) + len(passed) > 2 * _MOST_SOURCES:
-                return [(self._producer(value), False)]
-            passed = [Source(other.value, other.is_carried or source.is_carried) for other in passed]
-            seen += [other for other in dict.fromkeys(passed) if other not in seen]
-        # What a loop starts with may also be handed on from one of its arguments to another. One arrow says both.
-        found = [source for source in found if not (source.is_carried and Source(source.value, False) in found)]
-        return [(self._producer(source.value), source.is_carried) for source in found]
+    def _resolve(self, value: Value, user: Node) -> list[tuple[Node, int]]:
+        """The nodes that `value` may come from, and for each, how many iterations earlier at the least."""
+        nearest, pending = {value: Source(value)}, [value]
+        while pending:
+            source = nearest[pending.pop()]
+            for passed in () if source.value in self._producers else self._sources.get(source.value, ()):
+                further = source.through(passed)
+                if further.value not in nearest or further.distance < nearest[further.value].distance:
+                    nearest[further.value] = further
+                    pending.append(further.value)
+            if len(nearest) > 4 * _MOST_SOURCES:
+                return [(self._producer(value), 0)]
+        ends = [each for each in nearest.values() if each.value in self._producers or each.value not in self._sources]
+        return [(self._producer(end.value), end.distance * self._is_in(user, end.loop)) for end in ends]
+
+    def _is_in(self, node: Node, loop: Operation | Block | None) -> bool:
+        op = node.subject
+        if not isinstance(op, Operation) or loop is None:
+            return False
+        if isinstance(loop, Operation):
+            return loop.contains(op)
+        return any(block.ancestor_of(op) for block in self._program.layout(loop.region).loop(loop))
 
     def _producer(self, value: Value) -> Node:
         if value not in self._producers:
             node = self._producers[value] = self._add(TOKEN, HOST, value)
             for source in self._sources.get(value, ()):
-                self._uses += [] if source.is_carried else [(source.value, node, False)]
+                self._uses += [] if source.distance else [(source.value, node, False)]
         return self._producers[value]
 
     def _visit_region(self, region: Region) -> None:
@@ -236,23 +251,29 @@ class _FunctionDrawer:
 
     def _visit(self, op: Operation) -> None:
         definition = op.definition
-        if definition is async_.EXECUTE:
-            self._visit_task(op)
-        elif gpu.takes_dependencies(op):
-            is_blocking, is_wait = gpu.token_of(op) is None, definition is gpu.WAIT
-            kind = WORK if not is_wait else WAIT if is_blocking else TOKEN
-            self._place(op, kind, HOST if kind == WAIT else DEVICE, gpu.dependencies(op), is_blocking)
-        elif definition in AWAITS or definition is async_.RUNTIME_AWAIT_AND_RESUME:
-            self._place(op, WAIT, HOST, op.operands[:1], True)
-        elif definition in CREATE_GROUPS or definition is async_.RUNTIME_CREATE:
+        work, waits, suspends = (
+            definition.interface(Asynchronous),
+            definition.interface(Waits),
+            definition.interface(Suspends),
+        )
+        if work is not None and work.on is order.TASK and op.regions:
+            self._visit_task(op, work.awaited(op))
+        elif work is not None:
+            is_blocking, lane = work.token_of(op) is None, TASK if work.on is order.TASK else DEVICE
+            kind = WORK if not only_waits(op) else WAIT if is_blocking else TOKEN
+            self._place(op, kind, HOST if kind == WAIT else lane, work.awaited(op), is_blocking)
+        elif awaited := waits.on if waits else suspends.until if suspends else "":
+            self._place(op, WAIT, HOST, op.group(awaited), True)
+        elif implements(op, CreatesGroup, Promises):
             self._producers[op.result] = self._add(TOKEN, HOST, op)
-        elif definition in ADDS:
-            self._uses.append((op.operands[0], self._producer(op.operands[1]), False))
-        elif definition in _SETS:
-            self._signals.append((self._place(op, WORK, HOST, [], True), op.operands[0]))
-        elif op.has(CALL) and any(is_awaitable(value.type) for value in [*op.operands, *op.results]):
-            inputs = [value for value in op.operands if is_awaitable(value.type)]
-            self._place(op, WORK, TASK if definition is async_.CALL else HOST, inputs, definition is not async_.CALL)
+        elif (joins := definition.interface(JoinsGroup)) is not None:
+            self._uses.append((op.value(joins.member), self._producer(op.value(joins.group)), False))
+        elif (fulfils := definition.interface(Fulfils)) is not None:
+            self._signals.append((self._place(op, WORK, HOST, [], True), op.value(fulfils.promise)))
+        elif op.has(CALL) and any(awaitable(value.type) for value in [*op.operands, *op.results]):
+            inputs, callee = [value for value in op.operands if awaitable(value.type)], self._program.callee(op)
+            is_task = callee is not None and is_async_function(callee)
+            self._place(op, WORK, TASK if is_task else HOST, inputs, not is_task)
         elif not op.has(ISOLATED | FUNCTION):
             self._visit_regions(op)
         if op in self._culprits and op not in self._diagram.node_of:
@@ -282,17 +303,17 @@ class _FunctionDrawer:
         # A dependency that was started after the latest wait shows that this comes after that wait too.
         newest = max([self._producers[value].number for value in inputs if self._is_started(value)], default=-1)
         self._diagram.edges += [Edge(latest, node, FOLLOWS) for latest in self._latest if latest.number > newest]
-        self._producers.update({result: node for result in op.results if is_awaitable(result.type)})
+        self._producers.update({result: node for result in op.results if awaitable(result.type)})
 
     def _is_started(self, value: Value) -> bool:
         producer = self._producers.get(value)
         return producer is not None and (producer.kind != TOKEN or producer.lane == DEVICE)
 
-    def _visit_task(self, op: Operation) -> None:
+    def _visit_task(self, op: Operation, awaited: list[Value]) -> None:
         outer, latest, lane = self._task, self._latest, self._cluster(TASK)
         self._task = lane.child("body", op)
         start = self._diagram.add(WORK, TASK, op, self._task)
-        self._connect(op, start, op.operands)
+        self._connect(op, start, awaited)
         self._latest = [start]
         self._visit_region(op.regions[0])
         if self._latest != [start]:

@@ -4,9 +4,13 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyasyncopt.analysis.dependencies import AWAITS
-from pyasyncopt.dialects import gpu
+from pyasyncopt.analysis.dependencies import only_waits
+from pyasyncopt.analysis.program import implements
 from pyasyncopt.hazards.reports import DEVICE, HOST, TASK, on_line
+from pyasyncopt.interfaces.kernels import Launch
+from pyasyncopt.interfaces.memory import accesses_of
+from pyasyncopt.interfaces.order import Asynchronous, Waits
+from pyasyncopt.ir.declarations import READ, WRITE
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import is_memref
 from pyasyncopt.ir.symbols import symbol_name
@@ -101,7 +105,7 @@ def _cluster_style(cluster: Cluster) -> dict[str, str]:
 
 
 def _node_style(node: Node) -> dict[str, str]:
-    is_kernel = isinstance(node.subject, Operation) and node.subject.definition in (gpu.LAUNCH, gpu.LAUNCH_FUNC)
+    is_kernel = isinstance(node.subject, Operation) and implements(node.subject, Launch)
     colour = "#ffe3e3" if node.hazards else _KERNEL_COLOUR if is_kernel else _LANES[node.lane][2]
     style = ["filled", *["rounded"] * (node.kind != WAIT), *["dashed"] * node.is_redundant]
     attributes = {"label": _quoted(*_label(node), *node.hazards), "style": f'"{",".join(style)}"'}
@@ -130,9 +134,10 @@ def _name(value: Value) -> str:
 
 def _detail(op: Operation) -> str:
     """What the op works on."""
-    if op.definition is gpu.MEMCPY:
-        return f"{_name(op.operands[-1])} \u2192 {_name(op.operands[-2])}"
-    if op.definition in AWAITS or op.definition is gpu.WAIT:
+    accesses = accesses_of(op) or ()
+    if [access.kind for access in accesses] == [READ, WRITE]:
+        return " \u2192 ".join([_name(access.memref) for access in accesses])
+    if implements(op, Waits) or (implements(op, Asynchronous) and only_waits(op)):
         return " ".join([_short(value.name) for value in op.operands[:_MOST_NAMES]]).strip()
     symbol = op.attributes.get("kernel") or op.attributes.get("callee")
     used = [*op.operands, *(op.regions[0].captured_values() if op.regions else ())]
@@ -145,7 +150,7 @@ def _edge_style(edge: Edge) -> dict[str, str]:
     if edge.kind == HAZARD:
         attributes.update(color=f'"{_RED}"', dir="both", constraint="false", tooltip=_quoted(edge.label))
     elif edge.kind == CARRIED:
-        attributes.update(color=f'"{_BLUE}"', fontcolor=f'"{_BLUE}"', label='" next\\n iteration"', dir="back")
+        attributes.update(color=f'"{_BLUE}"', fontcolor=f'"{_BLUE}"', label=_quoted(f" {edge.label}"), dir="back")
     elif edge.kind == FOLLOWS:
         attributes.update(color=f'"{_GREY}"', arrowhead="open")
     elif edge.source.column == edge.target.column and not edge.is_redundant:

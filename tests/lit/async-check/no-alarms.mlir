@@ -34,7 +34,8 @@ func.func @a_wait_that_may_happen(%m: memref<f32>, %p: i1, %x: f32) {
   return
 }
 
-func.func @a_loop_that_may_run_once(%m: memref<f32>, %n: index, %x: f32) {
+func.func @a_loop_that_may_run_once(%m: memref<f32>, %count: memref<index>, %x: f32) {
+  %n = memref.load %count[] : memref<index>
   affine.for %i = 0 to %n {
     %t = gpu.memset async %m, %x : memref<f32>, f32
   }

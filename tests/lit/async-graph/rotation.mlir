@@ -6,7 +6,7 @@
 // CHECK: [[START:n[0-9]+]] [label="%start = gpu.wait
 // CHECK: [[SET:n[0-9]+]] [label="%set = gpu.memset
 // CHECK: [[START]] -> [[SET]]
-// CHECK-NEXT: [[SET]] -> [[SET]] [{{.*}}next
+// CHECK-NEXT: [[SET]] -> [[SET]] [{{.*}}2 iterations later
 // CHECK-NEXT: }
 func.func @two_in_flight(%m: memref<f32>, %x: f32, %n: index) {
   %start = gpu.wait async

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, TypeAlias, final
 
 from pyasyncopt.ir.dominance import DominatorTree, post_order
 from pyasyncopt.ir.operation import Block, Region
+
+_MOST_NESTING: Final = 32
+
+# Blocks in order, with a list in place of each loop. A loop's header comes first in it.
+Nest: TypeAlias = "list[Block | Nest]"
 
 
 @final
@@ -34,6 +39,23 @@ class BlockLayout:
     def _exits_then_successors(self, block: Block) -> list[Block]:
         return [target for _, target in exits_of(self.loop(block))] + block.successors
 
+    def nest(self) -> Nest | None:
+        """None if the loops are not plain to see."""
+        nest: Nest = []
+        open_loops = [(nest, len(self.blocks))]  # each with the rank of its last block
+        for rank, block in enumerate(self.blocks):
+            while open_loops[-1][1] < rank:
+                open_loops.pop()
+            if any(self.ranks.get(source, -1) >= rank for source in block.predecessors):
+                last = max([self.ranks[member] for member in self.loop(block)])
+                if not self.is_reducible or last > open_loops[-1][1] or len(open_loops) > _MOST_NESTING:
+                    return None
+                loop: Nest = []
+                open_loops[-1][0].append(loop)
+                open_loops.append((loop, last))
+            open_loops[-1][0].append(block)
+        return nest
+
     def loop(self, header: Block) -> dict[Block, None]:
         """The blocks of the loop that starts at `header`, in a reducible region."""
         loop = {header: None}
@@ -48,3 +70,7 @@ class BlockLayout:
 
 def exits_of(loop: dict[Block, None]) -> list[tuple[Block, Block]]:
     return [(block, target) for block in loop for target in block.successors if target not in loop]
+
+
+def blocks_in(part: Block | Nest) -> list[Block]:
+    return [part] if isinstance(part, Block) else [block for inner in part for block in blocks_in(inner)]
