@@ -6,7 +6,7 @@ import os
 from typing import Final, final
 
 from pyasyncopt.api import load_plugin
-from pyasyncopt.cli.flags import FLAGS, IMPLIED_VALUES, NEEDS, PASS_NAMES, SECTIONS, SHORT_NAMES
+from pyasyncopt.cli.flags import FLAGS, IMPLIED_VALUES, NEEDS, PASS_NAMES, SHORT_NAMES
 from pyasyncopt.passes.options import BOOLEAN
 from pyasyncopt.passes.table import PassDef, all_passes, find_pass
 
@@ -140,7 +140,5 @@ def _check_combinations(arguments: Arguments) -> None:
             for name in arguments.names(flag.name):
                 if find_pass(name) is None:
                     raise flag.refusal(f"Cannot find option named '{name}'!")
-        if flag.name in NEEDS and not arguments.has(NEEDS[flag.name]):
-            raise flag.refusal(f"has no effect without --{NEEDS[flag.name]}")
-        if flag in SECTIONS["Running"] and not arguments.has("run"):
-            raise flag.refusal("has no effect without --run")
+        if flag.name in NEEDS and not any(map(arguments.has, NEEDS[flag.name])):
+            raise flag.refusal(f"has no effect without --{' or --'.join(NEEDS[flag.name])}")

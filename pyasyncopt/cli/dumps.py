@@ -66,14 +66,14 @@ class Dumps(Observer):
     def before(self, step: Pass | Pipeline, op: Operation) -> None:
         if isinstance(step, Pass):
             if self._is_on("after-change"):
-                self._fingerprints.append(_fingerprint(op))
+                self._fingerprints.append(fingerprint(op))
             if self._is_wanted("before", step):
                 self._dump(f"Before {step.definition.title}", step, op)
 
     def after(self, step: Pass | Pipeline, op: Operation, failed: bool) -> None:
         if not isinstance(step, Pass):
             return
-        is_unchanged = self._is_on("after-change") and self._fingerprints.pop() == _fingerprint(op)
+        is_unchanged = self._is_on("after-change") and self._fingerprints.pop() == fingerprint(op)
         if failed:
             if self._is_on("after-failure") or self._is_wanted("after", step):
                 self._dump(f"After {step.definition.title} Failed", step, op)
@@ -111,7 +111,7 @@ class Dumps(Observer):
         return os.path.join(self._arguments.text("mlir-print-ir-tree-dir"), *parts)
 
 
-def _fingerprint(root: Operation) -> list[object]:
+def fingerprint(root: Operation) -> list[object]:
     """Equal for two states of the IR only if nothing was changed between them."""
     parts: list[object] = []
     for op in root.walk():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyasyncopt.passes.options import UNSIGNED, Option
+from pyasyncopt.passes.options import REAL, UNSIGNED, Option
 
 SPLIT_MARKER: Final = "// -----"
 
@@ -81,6 +81,9 @@ SECTIONS: Final = {
         Option("mlir-generate-reproducer", "", "Write a reproducer here, whether or not a pass fails", kind=FILE),
         Option("run-reproducer", False, "Run the pipeline that is stored in the input, ahead of any other passes"),
         Option("verify-execution", False, "Run the program after each pass, and name the first that changes it"),
+        Option("compare-with", "", "With -run, also run this file, and report the first difference", kind=FILE),
+        Option("rtol", 0, "The relative difference that those two allow between floats", kind=REAL),
+        Option("atol", 0, "The absolute difference that they allow", kind=REAL),
         Option("reduce", False, "Print the smallest version of the input on which the other flags still fail alike"),
     ],
     "Running": [
@@ -106,8 +109,13 @@ SECTIONS: Final = {
 FLAGS: Final = {flag.name: flag for section in SECTIONS.values() for flag in section}
 SHORT_NAMES: Final = {"p": "pass-pipeline", "h": "help"}
 
-# Flags that only refine another.
-NEEDS: Final = {"emit-bytecode-version": "emit-bytecode", "elide-resource-data-from-bytecode": "emit-bytecode"}
+# Flags that have no effect without one of some others.
+NEEDS: Final[dict[str, tuple[str, ...]]] = {
+    **dict.fromkeys([flag.name for flag in SECTIONS["Running"]], ("run", "verify-execution")),
+    **dict.fromkeys(["compare-with", "results", "trace"], ("run",)),
+    **dict.fromkeys(["rtol", "atol"], ("verify-execution", "compare-with")),
+    **dict.fromkeys(["emit-bytecode-version", "elide-resource-data-from-bytecode"], ("emit-bytecode",)),
+}
 
 # What these mean without a value. Like booleans, they take one only after `=`.
 IMPLIED_VALUES: Final = {"split-input-file": SPLIT_MARKER, "verify-diagnostics": "all"}

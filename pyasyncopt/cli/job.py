@@ -60,7 +60,7 @@ class Job:
                 if arguments.is_on("reduce"):
                     from pyasyncopt.cli.reducing import reduce
 
-                    self._write(reduce(module, arguments, self._console, _first_error), is_verified=True)
+                    self._write(reduce(module, arguments, self._console, _errors_in), is_verified=True)
                 else:
                     self._process_module(module, reporter.report)
             except DiagnosticError as error:
@@ -72,8 +72,8 @@ class Job:
             self._console.write(self._timing.report())
         return succeeded
 
-    def first_error(self, source: Source) -> tuple[str, Diagnostic] | None:
-        """With the stage or pass that it came from. Nothing is reported."""
+    def errors_in(self, source: Source) -> list[tuple[str, Diagnostic]]:
+        """Each with the stage or pass that it came from. Nothing is reported."""
         errors: list[tuple[str, Diagnostic]] = []
 
         def record(diagnostic: Diagnostic) -> None:
@@ -85,7 +85,7 @@ class Job:
         except DiagnosticError as error:
             for diagnostic in error.diagnostics:
                 record(diagnostic)
-        return errors[0] if errors else None
+        return errors
 
     def _process_module(self, module: Operation, emit: Callable[[Diagnostic], None]) -> None:
         arguments = self._arguments
@@ -146,9 +146,9 @@ class Job:
                 raise error_at(module.location, "the IR differs after printing and parsing it")
 
 
-def _first_error(arguments: Arguments, source: Source) -> tuple[str, Diagnostic] | None:
+def _errors_in(arguments: Arguments, source: Source) -> list[tuple[str, Diagnostic]]:
     console = Console()
-    return Job(arguments, Output(os.devnull, console), console).first_error(source)
+    return Job(arguments, Output(os.devnull, console), console).errors_in(source)
 
 
 @final

@@ -44,7 +44,19 @@ class PassRunner:
         arguments = self._arguments
         pipeline = self._pipeline_for(module)
         manager = PassManager(emit, self.verifies_each, self._observers)
-        if arguments.has("mlir-pass-pipeline-crash-reproducer"):
+        if not arguments.is_on("verify-execution"):
+            return self._run(manager, pipeline, module)
+        from pyasyncopt.cli.comparing import ExecutionVerifier
+
+        verifier = ExecutionVerifier(module, arguments, emit)
+        manager.observers = [*manager.observers, verifier]
+        if not self._run(manager, pipeline, module):
+            return False
+        verifier.finish()
+        return True
+
+    def _run(self, manager: PassManager, pipeline: Pipeline, module: Operation) -> bool:
+        if self._arguments.has("mlir-pass-pipeline-crash-reproducer"):
             return self._run_recorded(manager, pipeline, module)
         return manager.run(pipeline, module)
 

@@ -18,11 +18,11 @@ from pyasyncopt.ir.locations import Source
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.syntax.printing import PrintOptions, external_resources, keep_external_resources, print_op
 
-# Runs the command line on a text, and gives its first error with the stage or pass that it came from.
-Trial = Callable[[Arguments, Source], tuple[str, Diagnostic] | None]
+# Runs the command line on a text, and gives its errors, each with the stage or pass that it came from.
+Trial = Callable[[Arguments, Source], list[tuple[str, Diagnostic]]]
 
 _NAME: Final = "<candidate>"
-_LEFT_OUT: Final = re.compile(r"reduce|trace|dump-.*|emit-.*|mlir-(print-ir-.*|pass-.*|generate-.*|timing)")
+_LEFT_OUT: Final = re.compile(r"reduce|trace|results|dump-.*|emit-.*|mlir-(print-ir-.*|pass-.*|generate-.*|timing)")
 _DETAILS: Final = re.compile(r"[:%@]|\b\d")  # what comes before the first of these names the kind of an error
 _VALUE_NAME: Final = re.compile(r"%[\w$.-]+")
 _FEWEST_STEPS: Final = 20_000
@@ -94,11 +94,15 @@ class _Judge:
         except Exception as crash:  # our own, for which a small input is the best report
             frame = extract_tb(crash.__traceback__)[-1]
             return type(crash), frame.filename, frame.lineno
-        if found is None:
+        if not found:
             return None
-        stage, error = found
-        if stage == "Comparison":  # with the other file fixed, almost any edit makes some difference
-            return _VALUE_NAME.sub("%", error.message)
-        place = error.place
-        elsewhere = None if place is None or place.file == _NAME else place  # as in a plugin
-        return stage, _DETAILS.split(error.message)[0], elsewhere
+        is_summary = found[0][1].message.endswith("makes the program fail")  # the fault itself comes next
+        return [_kind_of(stage, error) for stage, error in found[: 2 if is_summary else 1]]
+
+
+def _kind_of(stage: str, error: Diagnostic) -> object:
+    if error.message.startswith("the programs differ"):  # with the other file fixed, almost any edit makes a difference
+        return _VALUE_NAME.sub("%", error.message)
+    place = error.place
+    elsewhere = None if place is None or place.file == _NAME else place  # as in a plugin
+    return stage, _DETAILS.split(error.message)[0], elsewhere

@@ -38,7 +38,11 @@ def run_options(arguments: Arguments, module: Operation) -> RunOptions:
 def run(module: Operation, arguments: Arguments, output: Output, emit: Callable[[Diagnostic], None]) -> None:
     options, path = run_options(arguments, module), arguments.text("results")
     entry = find_entry(module, options.entry)
-    inputs = [each for each in (arguments.input, *arguments.values.get("arg", [])) if os.path.isfile(each)]
+    inputs = [
+        each
+        for each in (arguments.input, arguments.text("compare-with"), *arguments.values.get("arg", []))
+        if os.path.isfile(each)
+    ]
     for written in (path, arguments.text("trace")):
         if os.path.isfile(written) and any(os.path.samefile(written, each) for each in inputs):
             raise error_at(entry.location, f"cannot write to '{written}': it is an input")
@@ -47,9 +51,15 @@ def run(module: Operation, arguments: Arguments, output: Output, emit: Callable[
         output.flush()
         emit(warning)
 
+    printed: list[str] = []
+
+    def write_and_keep(text: str) -> None:
+        printed.append(text)
+        output.write(text)
+
     gc.enable()  # unlike a pass, a program can make garbage without end
     try:
-        results = execute(module, options, output.write, warn)
+        results = execute(module, options, write_and_keep if arguments.has("compare-with") else output.write, warn)
     finally:
         gc.disable()
         output.flush()  # what the program printed comes before its fault
@@ -61,3 +71,8 @@ def run(module: Operation, arguments: Arguments, output: Output, emit: Callable[
             write_file(path, results_file(options.arguments, results, types))
         except OSError as error:
             raise error_at(entry.location, f"cannot write the results to '{path}': {error.strerror}") from None
+    if arguments.has("compare-with"):
+        from pyasyncopt.cli.comparing import compare_with_file
+        from pyasyncopt.debugging.comparison import Behaviour
+
+        compare_with_file(module, Behaviour.of(entry, "".join(printed), options.arguments, results), arguments)

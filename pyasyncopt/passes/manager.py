@@ -25,7 +25,7 @@ class Observer:
         pass
 
     def after(self, step: Pass | Pipeline, op: Operation, failed: bool) -> None:
-        """May raise `DiagnosticError`, which fails the pipeline."""
+        """May raise `DiagnosticError`, which fails the step."""
 
     def counted(self, step: Pass, statistics: Statistics) -> None:
         pass
@@ -67,7 +67,10 @@ class PassManager:
             observer.before(step, op)
         succeeded = self._run_pass(step, op, defers_verifying) if isinstance(step, Pass) else self.run(step, op)
         for observer in reversed(self.observers):
-            observer.after(step, op, not succeeded)
+            try:
+                observer.after(step, op, not succeeded)
+            except DiagnosticError as error:
+                succeeded = self._fail(error)
         return succeeded
 
     def _run_pass(self, step: Pass, op: Operation, defers_verifying: bool) -> bool:

@@ -7,6 +7,7 @@ from typing import Final, final
 BOOLEAN: Final = "boolean"
 INTEGER: Final = "int"
 UNSIGNED: Final = "uint"
+REAL: Final = "number"  # finite, and not negative
 STRING: Final = "string"
 LIST: Final = "list"  # of strings, joined by commas
 
@@ -38,6 +39,8 @@ class Option:
             if number is None or not (0 if self.kind == UNSIGNED else -(2**63)) <= number < 2**63:
                 raise self.refusal(f"'{text}' value invalid for {self.kind} argument!")
             return str(number)
+        if self.kind == REAL and not _is_real(text):
+            raise self.refusal(f"'{text}' value invalid for a number that is not negative!")
         if self.choices and text not in self.choices:
             raise self.refusal(f"Cannot find option named '{text}'! Try {' or '.join(self.choices)}")
         return text
@@ -53,6 +56,13 @@ class Option:
     def placeholder(self) -> str:
         """What stands for the value in help."""
         return "" if self.kind == BOOLEAN else f"<{'|'.join(self.choices) or self.kind}>"
+
+
+def _is_real(text: str) -> bool:
+    try:
+        return 0 <= float(text) < float("inf")
+    except ValueError:
+        return False
 
 
 def _integer(text: str) -> int | None:
