@@ -243,6 +243,22 @@ _BUILT_IN: Final = [
         "AsyncRuntimePolicyBasedRefCountingPass",
         "Count references by fixed rules, for values that are awaited once",
     ),
+    PassDef(
+        "gpu-assign-streams",
+        "GpuAssignStreamsPass",
+        "Lay token graphs out on streams, in the form that LLVM's -gpu-to-llvm takes",
+    ),
+    PassDef(
+        "gpu-to-llvm",
+        "GpuToLLVMConversionPass",
+        "Lower the host's GPU ops to calls of LLVM's GPU runtime, for any token graph",
+        [
+            Option("use-bare-pointers-for-host", False, "Pass static memrefs to host functions as plain pointers"),
+            Option("use-bare-pointers-for-kernels", False, "Pass static memrefs to kernels as plain pointers"),
+            Option("intersperse-sizes-for-kernels", False, "Follow each such pointer with its buffer's size in bytes"),
+        ],
+        anchor=MODULE,
+    ),
     PassDef("gpu-async-region", "GpuAsyncRegionPass", "Chain blocking GPU ops with tokens", anchor="func.func"),
     PassDef(
         "gpu-kernel-outlining",
