@@ -32,6 +32,9 @@ class OldSpellings(Protocol):
     def read_quoted_attribute(self, parser: SymbolParser, dialect: Dialect) -> Attribute | None:
         """At a string that is the whole body of an attribute of `dialect`."""
 
+    def read_retired_type(self, parser: AttributeParser, dialect: Dialect) -> Type | None:
+        """At a mnemonic that `dialect` does not have."""
+
     def renamed_keyword(self, parser: TokenParser, keyword: str, allowed: Container[str]) -> str | None:
         """The one of the `allowed` keywords that `keyword` is today."""
 

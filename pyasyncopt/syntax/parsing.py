@@ -30,6 +30,8 @@ def parse_source(
         parser.met_old_syntax = True
         block = _top_level_ops(parser)
         old_spellings().upgrade_file(block)
+        for finish in parser.once_upgraded:
+            finish(block)
     top = top_op(block, parser.location(0) if start else FileLocation.get(source.name, 0, 0), implicit_module)
     if parser.external_resources:
         keep_external_resources(top, parser.external_resources)

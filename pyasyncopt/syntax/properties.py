@@ -98,6 +98,8 @@ def may_be_old(state: OpState) -> bool:
     is_segmented = definition.traits & SEGMENTED != 0
     if not isinstance(properties, DictionaryAttr):
         return is_segmented or len(definition.named_properties) > 0
+    if not is_segmented and not definition.named_properties:
+        return True
     for named in definition.named_properties:
         attribute = properties.entries.get(named.name)
         if not (named.constraint.is_optional if attribute is None else named.constraint.accepts(attribute)):

@@ -119,7 +119,11 @@ class SymbolParser(AffineParser):
             if definition is not None:
                 return definition.get(*self._parameters(definition, symbol))
             if not dialect.partial:
-                raise self._unknown_type(dialect)
+                old = old_spellings().read_retired_type(cast("AttributeParser", self), dialect)
+                if old is None:
+                    raise self._unknown_type(dialect)
+                self.seek(symbol.end)
+                return old
         if not self._admits(symbol):
             spelling = f'!{quote(symbol.dialect)}<"{self.text[symbol.body_start : symbol.body_end]}">'
             raise self.error_at(symbol.anchor, f"`{spelling}` type {_UNREGISTERED}")

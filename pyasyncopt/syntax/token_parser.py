@@ -11,6 +11,7 @@ from pyasyncopt.syntax.lexer import END, INTEGER, KEYWORD, PUNCTUATION, STRING, 
 
 if TYPE_CHECKING:
     from pyasyncopt.ir.interned import Attribute, Type
+    from pyasyncopt.ir.operation import Block
     from pyasyncopt.syntax.old_spellings import OldSpellings
 
 MAX_NESTING: Final = 512  # regions, types and attributes together; compiled recursion has no guard of its own
@@ -39,6 +40,7 @@ class TokenParser(Lexer):
         self.allow_unregistered = allow_unregistered
         self.depth = 0
         self.met_old_syntax = False
+        self.once_upgraded: set[Callable[[Block], None]] = set()  # the last steps that this old file needs
         self.custom_op = ""  # the op whose own syntax is being read
 
     def type(self) -> Type:

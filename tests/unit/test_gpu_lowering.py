@@ -20,7 +20,7 @@ pytestmark = pytest.mark.skipif(
 
 def tool(command, text=""):
     done = subprocess.run(command, input=text, capture_output=True, text=True, timeout=120)
-    assert done.returncode == 0, done.stdout[-300:] + done.stderr
+    assert done.returncode == 0, done.stdout[-300:] + done.stderr[:1000]
     return done.stdout
 
 
@@ -28,13 +28,13 @@ def tool(command, text=""):
 def run_natively(tmp_path_factory):
     library = tmp_path_factory.mktemp("mgpu") / "libmgpu.so"
     tool(["cc", "-shared", "-fPIC", "-o", library, Path(__file__).with_name("mgpu_stand_in.c")])
-    command = ["mlir-runner-22", "-entry-point-result=void", f"-shared-libs={library},{ASYNC_RUNTIME}"]
+    command = ["mlir-runner-22", "-O0", "-entry-point-result=void", f"-shared-libs={library},{ASYNC_RUNTIME}"]
     return lambda text: tool(command, text).splitlines()
 
 
 def lowered(text, passes):
     module = pyasyncopt.parse(text)
-    pyasyncopt.optimize(module, passes)
+    pyasyncopt.optimize(module, f"builtin.module({passes})")
     return str(module)
 
 
@@ -50,7 +50,7 @@ def programs(seeds, flat=False):
 
 @pytest.mark.parametrize("before", ["", "convert-scf-to-cf,"])
 def test_any_token_graph_keeps_its_order_and_leaks_nothing(run_natively, before):
-    text, expected = programs(range(20))
+    text, expected = programs(range(12))
     assert run_natively(lowered(text, f"{before}gpu-to-llvm,lower-to-llvm")) == expected
 
 

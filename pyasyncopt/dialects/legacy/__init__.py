@@ -4,6 +4,7 @@ This package has what concerns no one dialect, and the words in which each diale
 
 - `renamed`: an op had another name.
 - `retired`: an op is gone. It is read as it was declared, and a `once_read` function replaces it.
+- `retired_type`: a type is gone, and is read as another.
 - `old_custom_form`, `old_generic_form`: an op was written in another way.
 - `old_terminator`: an op's regions ended in another op.
 - `once_read`: an old form spans several ops, or takes several today.
@@ -18,22 +19,26 @@ from pyasyncopt.ir.constraints import AttrConstraint, RegionConstraint, TypeCons
 from pyasyncopt.ir.declarations import Arity, Rule
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.dialect import Dialect
+from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Operation
+from pyasyncopt.syntax.attribute_parser import AttributeParser
 from pyasyncopt.syntax.parser import Parser
 from pyasyncopt.syntax.state import OpState
 
 Read = TypeVar("Read", bound=Callable[[Parser, OpState], bool])
+ReadType = TypeVar("ReadType", bound=Callable[[AttributeParser], Type])
 Upgrade = TypeVar("Upgrade", bound=Callable[[Parser, OpState], None])
 Finish = TypeVar("Finish", bound=Callable[[Operation], None])
 
 
 class FormerNames:
-    """Of a dialect: the op behind each name that it no longer has."""
+    """Of a dialect: the op behind each name that it no longer has, and the reader of each such type."""
 
     aspect: ClassVar[str] = "legacy"
 
     def __init__(self) -> None:
         self.ops: dict[str, OpDef] = {}
+        self.types: dict[str, Callable[[AttributeParser], Type]] = {}
 
 
 class OldForms:
@@ -81,6 +86,18 @@ def retired(
     _forms(op).is_retired = True
     renamed(dialect, mnemonic, op)
     return op
+
+
+def retired_type(dialect: Dialect, mnemonic: str) -> Callable[[ReadType], ReadType]:
+    """`read(parser)` starts after the mnemonic, and gives today's type."""
+
+    def register(read: ReadType) -> ReadType:
+        names = dialect.interface(FormerNames) or FormerNames()
+        names.types[mnemonic] = read
+        dialect.implements(names)
+        return read
+
+    return register
 
 
 def old_terminator(op: OpDef, terminator: OpDef) -> None:

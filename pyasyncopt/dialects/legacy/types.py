@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pyasyncopt.dialects.legacy import FormerNames
 from pyasyncopt.ir.affine import AffineMap
 from pyasyncopt.ir.attributes import DYNAMIC, AffineMapAttr, StridedLayoutAttr
 from pyasyncopt.ir.dialect import Dialect
@@ -55,3 +56,16 @@ def read_quoted_attribute(parser: SymbolParser, dialect: Dialect) -> Attribute |
         return None
     parser.met_old_syntax = True
     return family.get(*parameters)
+
+
+def read_retired_type(parser: AttributeParser, dialect: Dialect) -> Type | None:
+    read = (dialect.interface(FormerNames) or FormerNames()).types.get(parser.token)
+    if read is None:
+        return None
+    parser.met_old_syntax = True
+    parser.context_uses += 1
+    parser.enter()
+    parser.advance()
+    type = read(parser)
+    parser.leave()
+    return type

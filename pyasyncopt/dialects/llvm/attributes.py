@@ -19,7 +19,7 @@ from pyasyncopt.ir.constraints import (
 from pyasyncopt.ir.families import AttrDef, Parameters
 from pyasyncopt.ir.interned import Attribute, Spelling
 from pyasyncopt.ir.parameters import UINT32, UINT64, Declared, list_of
-from pyasyncopt.ir.types import IntegerType
+from pyasyncopt.ir.types import NONE, IntegerType
 
 if TYPE_CHECKING:
     from pyasyncopt.syntax.attribute_parser import AttributeParser
@@ -56,10 +56,31 @@ DEREFERENCEABLE: Final = {
 }
 
 _ACCESS: Final = keyword("ModRefInfo", "LLVM ModRefInfo", "none read write readwrite")
-_MEMORIES: Final = ["other", "argMem", "inaccessibleMem", "errnoMem", "targetMem0", "targetMem1"]
-MEMORY_EFFECTS: Final = {
-    "memory_effects": maybe(record("memory_effects", "LLVM_MemoryEffectsAttr", **dict.fromkeys(_MEMORIES, _ACCESS)))
-}
+_EFFECTS: Final = record(
+    "memory_effects",
+    "LLVM_MemoryEffectsAttr",
+    **dict.fromkeys(["other", "argMem", "inaccessibleMem"], _ACCESS),
+    **dict.fromkeys(["errnoMem", "targetMem0", "targetMem1"], _ACCESS.optional()),
+)
+MEMORY_EFFECTS: Final = {"memory_effects": maybe(_EFFECTS)}
+
+
+def _parse_effects(parser: AttributeParser) -> Parameters:
+    """Until MLIR 21, `errno` counted as other memory, and a target's own state as inaccessible memory."""
+    other, arguments, hidden, errno, *target = _EFFECTS.format().parse(parser, NONE)
+    if errno is None or None in target:
+        parser.met_old_syntax = True
+        parser.context_uses += 1
+    return (
+        other,
+        arguments,
+        hidden,
+        other if errno is None else errno,
+        *[hidden if each is None else each for each in target],
+    )
+
+
+_EFFECTS.written_by(_parse_effects, lambda parameters, spelling: _EFFECTS.format().spell(parameters, spelling))
 
 _FEATURES: Final = DIALECT.attribute(
     "target_features",

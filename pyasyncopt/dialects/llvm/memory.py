@@ -100,7 +100,7 @@ def _verify_alloca(op: Operation) -> None:
 
 
 # indices ::= (integer | ssa-use) (`,` (integer | ssa-use))*
-def _parse_indices(parser: Parser, state: OpState) -> tuple[object, ...]:
+def parse_indices(parser: Parser, state: OpState) -> tuple[list[Operand], DenseArrayAttr]:
     operands: list[Operand] = []
     constants: list[int] = []
     while not constants or parser.accept(","):
@@ -120,7 +120,7 @@ def _print_indices(printer: Printer, op: Operation, operands: list[Value], const
         used += int(constant == DYNAMIC_INDEX)
 
 
-define_directive("llvm.Indices", _parse_indices, _print_indices)
+define_directive("llvm.Indices", parse_indices, _print_indices)
 
 GETELEMENTPTR: Final = DIALECT.op(
     "getelementptr",

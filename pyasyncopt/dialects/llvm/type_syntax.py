@@ -11,7 +11,8 @@ from pyasyncopt.ir.families import DialectType, Parameters
 from pyasyncopt.ir.interned import Spelling, Type
 from pyasyncopt.ir.parameters import UINT32, UINT64
 from pyasyncopt.ir.quoting import quote
-from pyasyncopt.syntax.lexer import INTEGER, STRING
+from pyasyncopt.syntax.lexer import BANG_NAME, INTEGER, KEYWORD, STRING
+from pyasyncopt.syntax.token_parser import old_spellings
 
 if TYPE_CHECKING:
     from pyasyncopt.syntax.attribute_parser import AttributeParser
@@ -36,10 +37,13 @@ def parse_nested(parser: AttributeParser) -> Type:
     if parser.at_type():
         return parser.type()
     start = parser.start
-    keyword = parser.keyword()
-    family = DIALECT.types.get(keyword)
+    family = DIALECT.types.get(parser.token)
     if family is None:
-        raise parser.error_at(start, DIALECT.unknown_type.format(keyword))
+        old = old_spellings().read_retired_type(parser, DIALECT)
+        if old is None:
+            raise parser.error_at(start, DIALECT.unknown_type.format(parser.keyword()))
+        return old
+    parser.advance()
     parser.enter()
     parameters = family.parse_parameters(parser)
     parser.leave()
@@ -60,6 +64,10 @@ def _is_storable(type: Type) -> bool:
 def _parse_pointer(parser: AttributeParser) -> Parameters:
     if not parser.accept("<"):
         return ()
+    if parser.kind in (KEYWORD, BANG_NAME):
+        from pyasyncopt.dialects.llvm.legacy.typed_pointers import read_pointer
+
+        return read_pointer(parser)
     space = UINT32.read(parser)
     parser.expect(">")
     return (space,) if space else ()

@@ -22,19 +22,28 @@ _BORROWERS: Final = ("StreamWaitEvent", "EventSynchronize", "EventRecord")
 
 def manage_events(events: list[Value]) -> None:
     events = [_owned(event) for event in events]
-    captures: list[Operation] = []
+    captures: set[Operation] = set()
     for event in events:  # which grows by the events that tasks are given
         taken = _give_to_tasks(event)
-        captures += taken
+        captures.update(taken)
         events += [capture.result for capture in taken]
     by_region: dict[Region, list[Value]] = {}
     for event in events:
         assert event.defining_block is not None
         by_region.setdefault(event.defining_block.region, []).append(event)
     for region, own in by_region.items():
-        _manage_region(region, own, set(captures))
+        _manage_region(region, own, captures)
+    for event in events:
+        if event.op is not None and event.op.definition is arith.SELECT:
+            _destroy_unchosen(event.op)
     for capture in captures:
         capture.replace_with(capture.operands.copy())
+
+
+def _destroy_unchosen(select: Operation) -> None:
+    condition, first, second = select.operands
+    builder = Builder.behind(select)
+    invoke(builder, "EventDestroy", [builder.create(arith.SELECT, [condition, second, first]).result])
 
 
 def _behind(value: Value) -> Builder:
@@ -44,10 +53,6 @@ def _behind(value: Value) -> Builder:
 
 def _owned(event: Value) -> Value:
     """`event`, or a copy for its users where others may read the same one."""
-    if event.op is not None and event.op.definition is arith.SELECT:
-        condition, first, second = event.op.operands
-        builder = _behind(event)
-        invoke(builder, "EventDestroy", [builder.create(arith.SELECT, [condition, second, first]).result])
     holder = _async_value_of(event)
     if holder is None or _has_one_reader(holder):
         return event
