@@ -58,9 +58,10 @@ def spell_element(op: Operation, position: int, name: str = "map") -> str:
     return f"{op.operands[position].label}[{', '.join(spell_inline(map, inputs))}]"
 
 
-def _load_op(mnemonic: str, result: TypeConstraint) -> OpDef:
+def _load_op(mnemonic: str, summary: str, result: TypeConstraint) -> OpDef:
     definition = DIALECT.op(
         mnemonic,
+        summary=summary,
         operands={"memref": ANY_MEMREF, "indices": Variadic(INDEX_TYPE)},
         properties={"map": AFFINE_MAP_ATTR},
         results={"result": result},
@@ -71,9 +72,10 @@ def _load_op(mnemonic: str, result: TypeConstraint) -> OpDef:
     return definition
 
 
-def _store_op(mnemonic: str, value: TypeConstraint) -> OpDef:
+def _store_op(mnemonic: str, summary: str, value: TypeConstraint) -> OpDef:
     definition = DIALECT.op(
         mnemonic,
+        summary=summary,
         operands={"value": value, "memref": ANY_MEMREF, "indices": Variadic(INDEX_TYPE)},
         properties={"map": AFFINE_MAP_ATTR},
         effects=[Effect(WRITE, "memref")],
@@ -128,10 +130,10 @@ def _print_store(printer: Printer, op: Operation) -> None:
     _print_access(printer, op, 1, op.operands[0])
 
 
-LOAD: Final = _load_op("load", ANY_TYPE)
-STORE: Final = _store_op("store", ANY_TYPE)
-VECTOR_LOAD: Final = _load_op("vector_load", _VECTOR)
-VECTOR_STORE: Final = _store_op("vector_store", _VECTOR)
+LOAD: Final = _load_op("load", "Reads the element at affine indices", ANY_TYPE)
+STORE: Final = _store_op("store", "Writes the element at affine indices", ANY_TYPE)
+VECTOR_LOAD: Final = _load_op("vector_load", "Reads a vector that starts at affine indices", _VECTOR)
+VECTOR_STORE: Final = _store_op("vector_store", "Writes a vector that starts at affine indices", _VECTOR)
 
 
 def _verify_subscripts(op: Operation, position: int) -> None:
@@ -168,6 +170,7 @@ def _verify_vector_access(op: Operation) -> None:
 
 PREFETCH: Final = DIALECT.op(
     "prefetch",
+    summary="Hints that the element at affine indices will soon be used",
     operands={"memref": ANY_MEMREF, "indices": Variadic(INDEX_TYPE)},
     properties={
         "isWrite": BOOL_ATTR,

@@ -27,9 +27,10 @@ _MAP: Final = ["map"]
 _FLAG: Final = AttrConstraint("unit property", lambda flag: flag in (UNIT, TRUE, FALSE)).defaulting_to(FALSE)
 
 
-def _map_op(mnemonic: str) -> OpDef:
+def _map_op(mnemonic: str, summary: str) -> OpDef:
     definition = DIALECT.op(
         mnemonic,
+        summary=summary,
         operands={"mapOperands": Variadic(INDEX_TYPE)},
         properties={"map": AFFINE_MAP_ATTR},
         results={"result": INDEX_TYPE},
@@ -66,9 +67,9 @@ def _print_map_op(printer: Printer, op: Operation) -> None:
     printer.optional_attribute_dict(op, _MAP)
 
 
-APPLY: Final = _map_op("apply")
-MIN: Final = _map_op("min")
-MAX: Final = _map_op("max")
+APPLY: Final = _map_op("apply", "The value of an affine expression")
+MIN: Final = _map_op("min", "The least result of an affine map")
+MAX: Final = _map_op("max", "The greatest result of an affine map")
 
 
 @APPLY.verifier
@@ -102,6 +103,7 @@ define_directive("Basis", lambda parser, state: parse_mixed(parser, state, "("),
 
 DELINEARIZE_INDEX: Final = DIALECT.op(
     "delinearize_index",
+    summary="Splits an index into digits of a mixed basis",
     operands={"linear_index": INDEX_TYPE, "dynamic_basis": Variadic(INDEX_TYPE)},
     properties={"static_basis": I64_ARRAY_ATTR},
     results={"multi_index": Variadic(INDEX_TYPE)},
@@ -111,6 +113,7 @@ DELINEARIZE_INDEX: Final = DIALECT.op(
 
 LINEARIZE_INDEX: Final = DIALECT.op(
     "linearize_index",
+    summary="Joins digits of a mixed basis into one index",
     operands={"multi_index": Variadic(INDEX_TYPE), "dynamic_basis": Variadic(INDEX_TYPE)},
     properties={"static_basis": I64_ARRAY_ATTR, "disjoint": _FLAG},
     results={"linear_index": INDEX_TYPE},

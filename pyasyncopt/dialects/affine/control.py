@@ -44,6 +44,7 @@ _LONE_SYMBOL: Final = AffineMap.get(0, 1, (AffineExpr.symbol(0),))
 
 YIELD: Final = DIALECT.op(
     "yield",
+    summary="Ends the region of an affine op, and gives its values",
     operands={"operands": Variadic(ANY_TYPE)},
     traits=PURE | TERMINATOR | RETURN_LIKE,
     syntax="attr-dict ($operands^ `:` type($operands))?",
@@ -82,6 +83,7 @@ def _parse_inputs_of(parser: Parser, state: OpState, function: AffineMap | Integ
 
 FOR: Final = DIALECT.op(
     "for",
+    summary="A loop with affine bounds and a constant step",
     operands={
         "lowerBoundOperands": Variadic(INDEX_TYPE),
         "upperBoundOperands": Variadic(INDEX_TYPE),
@@ -225,6 +227,7 @@ def _print_bound(printer: Printer, op: Operation, side: str, keyword: str) -> No
 
 IF: Final = DIALECT.op(
     "if",
+    summary="Runs one of two regions, by an integer set",
     operands={"inputs": Variadic(ANY_TYPE)},
     properties={"condition": INTEGER_SET_ATTR},
     results={"results": Variadic(ANY_TYPE)},

@@ -20,9 +20,16 @@ if TYPE_CHECKING:
     from pyasyncopt.syntax.state import OpState
 
 DMA_START: Final = DIALECT.op(
-    "dma_start", operands={"operands": Variadic(ANY_TYPE)}, effects=[Effect(READ), Effect(WRITE)]
+    "dma_start",
+    summary="Starts a transfer at affine indices",
+    operands={"operands": Variadic(ANY_TYPE)},
+    effects=[Effect(READ), Effect(WRITE)],
 )
-DMA_WAIT: Final = DIALECT.op("dma_wait", operands={"operands": Variadic(ANY_TYPE)})
+DMA_WAIT: Final = DIALECT.op(
+    "dma_wait",
+    summary="Waits for the transfer that a tag element stands for",
+    operands={"operands": Variadic(ANY_TYPE)},
+)
 
 _ROLES: Final = {"src": "source", "dst": "destination", "tag": "tag"}
 

@@ -47,6 +47,7 @@ _SIGNEDNESS: Final = {"maxs": SIGNED, "mins": SIGNED, "maxu": UNSIGNED, "minu": 
 
 PARALLEL: Final = DIALECT.op(
     "parallel",
+    summary="A nest of loops whose iterations are independent",
     operands={"mapOperands": Variadic(INDEX_TYPE)},
     properties={
         "reductions": array_attr_of(ATOMIC_RMW_KIND.constraint, "Reduction ops"),

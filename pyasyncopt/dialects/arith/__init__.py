@@ -68,9 +68,12 @@ _ROUNDING: Final = _Flags(
 )
 
 
-def _binary(mnemonic: str, traits: int, flags: _Flags = _NO_FLAGS, values: TypeConstraint = INTEGER_LIKE) -> OpDef:
+def _binary(
+    mnemonic: str, summary: str, traits: int, flags: _Flags = _NO_FLAGS, values: TypeConstraint = INTEGER_LIKE
+) -> OpDef:
     return DIALECT.op(
         mnemonic,
+        summary=summary,
         operands={"lhs": values, "rhs": values},
         results={"result": values},
         properties=flags.properties,
@@ -80,43 +83,44 @@ def _binary(mnemonic: str, traits: int, flags: _Flags = _NO_FLAGS, values: TypeC
     )
 
 
-def _float_binary(mnemonic: str, traits: int) -> OpDef:
-    return _binary(mnemonic, traits, _FASTMATH, FLOAT_LIKE)
+def _float_binary(mnemonic: str, summary: str, traits: int) -> OpDef:
+    return _binary(mnemonic, summary, traits, _FASTMATH, FLOAT_LIKE)
 
 
-ADDI: Final = _binary("addi", PURE | COMMUTATIVE, _OVERFLOW)
-SUBI: Final = _binary("subi", PURE, _OVERFLOW)
-MULI: Final = _binary("muli", PURE | COMMUTATIVE, _OVERFLOW)
-DIVUI: Final = _binary("divui", NO_EFFECTS, _EXACT)
-DIVSI: Final = _binary("divsi", NO_EFFECTS, _EXACT)
-CEILDIVUI: Final = _binary("ceildivui", NO_EFFECTS)
-CEILDIVSI: Final = _binary("ceildivsi", NO_EFFECTS)
-FLOORDIVSI: Final = _binary("floordivsi", PURE)
-REMUI: Final = _binary("remui", PURE)
-REMSI: Final = _binary("remsi", PURE)
-ANDI: Final = _binary("andi", PURE | COMMUTATIVE | IDEMPOTENT)
-ORI: Final = _binary("ori", PURE | COMMUTATIVE | IDEMPOTENT)
-XORI: Final = _binary("xori", PURE | COMMUTATIVE)
-SHLI: Final = _binary("shli", PURE, _OVERFLOW)
-SHRUI: Final = _binary("shrui", PURE, _EXACT)
-SHRSI: Final = _binary("shrsi", PURE, _EXACT)
-MAXSI: Final = _binary("maxsi", PURE | COMMUTATIVE)
-MAXUI: Final = _binary("maxui", PURE | COMMUTATIVE)
-MINSI: Final = _binary("minsi", PURE | COMMUTATIVE)
-MINUI: Final = _binary("minui", PURE | COMMUTATIVE)
+ADDI: Final = _binary("addi", "Integer sum", PURE | COMMUTATIVE, _OVERFLOW)
+SUBI: Final = _binary("subi", "Integer difference", PURE, _OVERFLOW)
+MULI: Final = _binary("muli", "Integer product", PURE | COMMUTATIVE, _OVERFLOW)
+DIVUI: Final = _binary("divui", "Unsigned quotient", NO_EFFECTS, _EXACT)
+DIVSI: Final = _binary("divsi", "Signed quotient, rounded toward zero", NO_EFFECTS, _EXACT)
+CEILDIVUI: Final = _binary("ceildivui", "Unsigned quotient, rounded up", NO_EFFECTS)
+CEILDIVSI: Final = _binary("ceildivsi", "Signed quotient, rounded up", NO_EFFECTS)
+FLOORDIVSI: Final = _binary("floordivsi", "Signed quotient, rounded down", PURE)
+REMUI: Final = _binary("remui", "Unsigned remainder", PURE)
+REMSI: Final = _binary("remsi", "Signed remainder", PURE)
+ANDI: Final = _binary("andi", "Bitwise and", PURE | COMMUTATIVE | IDEMPOTENT)
+ORI: Final = _binary("ori", "Bitwise or", PURE | COMMUTATIVE | IDEMPOTENT)
+XORI: Final = _binary("xori", "Bitwise exclusive or", PURE | COMMUTATIVE)
+SHLI: Final = _binary("shli", "Left shift", PURE, _OVERFLOW)
+SHRUI: Final = _binary("shrui", "Right shift that brings in zeros", PURE, _EXACT)
+SHRSI: Final = _binary("shrsi", "Right shift that keeps the sign", PURE, _EXACT)
+MAXSI: Final = _binary("maxsi", "Signed maximum", PURE | COMMUTATIVE)
+MAXUI: Final = _binary("maxui", "Unsigned maximum", PURE | COMMUTATIVE)
+MINSI: Final = _binary("minsi", "Signed minimum", PURE | COMMUTATIVE)
+MINUI: Final = _binary("minui", "Unsigned minimum", PURE | COMMUTATIVE)
 
-ADDF: Final = _float_binary("addf", PURE | COMMUTATIVE)
-SUBF: Final = _float_binary("subf", PURE)
-MULF: Final = _float_binary("mulf", PURE | COMMUTATIVE)
-DIVF: Final = _float_binary("divf", PURE)
-REMF: Final = _float_binary("remf", PURE)
-MAXIMUMF: Final = _float_binary("maximumf", PURE | COMMUTATIVE)
-MINIMUMF: Final = _float_binary("minimumf", PURE | COMMUTATIVE)
-MAXNUMF: Final = _float_binary("maxnumf", PURE | COMMUTATIVE)
-MINNUMF: Final = _float_binary("minnumf", PURE | COMMUTATIVE)
+ADDF: Final = _float_binary("addf", "Float sum", PURE | COMMUTATIVE)
+SUBF: Final = _float_binary("subf", "Float difference", PURE)
+MULF: Final = _float_binary("mulf", "Float product", PURE | COMMUTATIVE)
+DIVF: Final = _float_binary("divf", "Float quotient", PURE)
+REMF: Final = _float_binary("remf", "Float remainder", PURE)
+MAXIMUMF: Final = _float_binary("maximumf", "Maximum, or NaN if either is", PURE | COMMUTATIVE)
+MINIMUMF: Final = _float_binary("minimumf", "Minimum, or NaN if either is", PURE | COMMUTATIVE)
+MAXNUMF: Final = _float_binary("maxnumf", "Maximum that passes over a NaN", PURE | COMMUTATIVE)
+MINNUMF: Final = _float_binary("minnumf", "Minimum that passes over a NaN", PURE | COMMUTATIVE)
 
 NEGF: Final = DIALECT.op(
     "negf",
+    summary="Float negation",
     operands={"operand": FLOAT_LIKE},
     results={"result": FLOAT_LIKE},
     properties=_FASTMATH.properties,
@@ -127,6 +131,7 @@ NEGF: Final = DIALECT.op(
 
 ADDUI_EXTENDED: Final = DIALECT.op(
     "addui_extended",
+    summary="Unsigned sum and its carry",
     operands={"lhs": INTEGER_LIKE, "rhs": INTEGER_LIKE},
     results={"sum": INTEGER_LIKE, "overflow": BOOL_LIKE},
     traits=PURE | COMMUTATIVE,
@@ -136,9 +141,10 @@ ADDUI_EXTENDED: Final = DIALECT.op(
 ADDUI_EXTENDED.result_names(lambda op: ["sum", "overflow"])
 
 
-def _extended_product(mnemonic: str) -> OpDef:
+def _extended_product(mnemonic: str, summary: str) -> OpDef:
     definition = DIALECT.op(
         mnemonic,
+        summary=summary,
         operands={"lhs": INTEGER_LIKE, "rhs": INTEGER_LIKE},
         results={"low": INTEGER_LIKE, "high": INTEGER_LIKE},
         traits=PURE | COMMUTATIVE,
@@ -149,15 +155,16 @@ def _extended_product(mnemonic: str) -> OpDef:
     return definition
 
 
-MULSI_EXTENDED: Final = _extended_product("mulsi_extended")
-MULUI_EXTENDED: Final = _extended_product("mului_extended")
+MULSI_EXTENDED: Final = _extended_product("mulsi_extended", "Both halves of a signed product")
+MULUI_EXTENDED: Final = _extended_product("mului_extended", "Both halves of an unsigned product")
 
 
 def _cast(
-    mnemonic: str, source: TypeConstraint, target: TypeConstraint, pair: Rule, flags: _Flags = _NO_FLAGS
+    mnemonic: str, summary: str, source: TypeConstraint, target: TypeConstraint, pair: Rule, flags: _Flags = _NO_FLAGS
 ) -> OpDef:
     return DIALECT.op(
         mnemonic,
+        summary=summary,
         operands={"in": source},
         results={"out": target},
         properties=flags.properties,
@@ -167,23 +174,28 @@ def _cast(
     )
 
 
-EXTUI: Final = _cast("extui", FIXED_WIDTH_INTEGER_LIKE, FIXED_WIDTH_INTEGER_LIKE, WIDENS)
-EXTSI: Final = _cast("extsi", FIXED_WIDTH_INTEGER_LIKE, FIXED_WIDTH_INTEGER_LIKE, WIDENS)
-TRUNCI: Final = _cast("trunci", FIXED_WIDTH_INTEGER_LIKE, FIXED_WIDTH_INTEGER_LIKE, NARROWS, _OVERFLOW)
-EXTF: Final = _cast("extf", FLOAT_LIKE, FLOAT_LIKE, WIDENS, _OPTIONAL_FASTMATH)
-TRUNCF: Final = _cast("truncf", FLOAT_LIKE, FLOAT_LIKE, NARROWS, _ROUNDING)
-UITOFP: Final = _cast("uitofp", FIXED_WIDTH_INTEGER_LIKE, FLOAT_LIKE, ANY_CAST)
-SITOFP: Final = _cast("sitofp", FIXED_WIDTH_INTEGER_LIKE, FLOAT_LIKE, ANY_CAST)
-FPTOUI: Final = _cast("fptoui", FLOAT_LIKE, FIXED_WIDTH_INTEGER_LIKE, ANY_CAST)
-FPTOSI: Final = _cast("fptosi", FLOAT_LIKE, FIXED_WIDTH_INTEGER_LIKE, ANY_CAST)
-INDEX_CAST: Final = _cast("index_cast", INDEX_CASTABLE, INDEX_CASTABLE, TO_OR_FROM_INDEX)
-INDEX_CASTUI: Final = _cast("index_castui", INDEX_CASTABLE, INDEX_CASTABLE, TO_OR_FROM_INDEX)
-BITCAST: Final = _cast("bitcast", BIT_CASTABLE, BIT_CASTABLE, KEEPS_WIDTH)
+EXTUI: Final = _cast("extui", "Widens with zeros", FIXED_WIDTH_INTEGER_LIKE, FIXED_WIDTH_INTEGER_LIKE, WIDENS)
+EXTSI: Final = _cast("extsi", "Widens with the sign", FIXED_WIDTH_INTEGER_LIKE, FIXED_WIDTH_INTEGER_LIKE, WIDENS)
+TRUNCI: Final = _cast(
+    "trunci", "Drops the high bits", FIXED_WIDTH_INTEGER_LIKE, FIXED_WIDTH_INTEGER_LIKE, NARROWS, _OVERFLOW
+)
+EXTF: Final = _cast("extf", "Widens a float", FLOAT_LIKE, FLOAT_LIKE, WIDENS, _OPTIONAL_FASTMATH)
+TRUNCF: Final = _cast("truncf", "Rounds to a narrower float", FLOAT_LIKE, FLOAT_LIKE, NARROWS, _ROUNDING)
+UITOFP: Final = _cast("uitofp", "Unsigned integer to float", FIXED_WIDTH_INTEGER_LIKE, FLOAT_LIKE, ANY_CAST)
+SITOFP: Final = _cast("sitofp", "Signed integer to float", FIXED_WIDTH_INTEGER_LIKE, FLOAT_LIKE, ANY_CAST)
+FPTOUI: Final = _cast("fptoui", "Float to unsigned integer", FLOAT_LIKE, FIXED_WIDTH_INTEGER_LIKE, ANY_CAST)
+FPTOSI: Final = _cast("fptosi", "Float to signed integer", FLOAT_LIKE, FIXED_WIDTH_INTEGER_LIKE, ANY_CAST)
+INDEX_CAST: Final = _cast("index_cast", "To or from `index`, signed", INDEX_CASTABLE, INDEX_CASTABLE, TO_OR_FROM_INDEX)
+INDEX_CASTUI: Final = _cast(
+    "index_castui", "To or from `index`, unsigned", INDEX_CASTABLE, INDEX_CASTABLE, TO_OR_FROM_INDEX
+)
+BITCAST: Final = _cast("bitcast", "The same bits as another type", BIT_CASTABLE, BIT_CASTABLE, KEEPS_WIDTH)
 
 
-def _scaling_cast(mnemonic: str, pair: Rule, flags: _Flags) -> OpDef:
+def _scaling_cast(mnemonic: str, summary: str, pair: Rule, flags: _Flags) -> OpDef:
     return DIALECT.op(
         mnemonic,
+        summary=summary,
         operands={"in": FLOAT_LIKE, "scale": FLOAT_LIKE},
         results={"out": FLOAT_LIKE},
         properties=flags.properties,
@@ -193,13 +205,18 @@ def _scaling_cast(mnemonic: str, pair: Rule, flags: _Flags) -> OpDef:
     )
 
 
-SCALING_EXTF: Final = _scaling_cast("scaling_extf", WIDENS, _OPTIONAL_FASTMATH)
-SCALING_TRUNCF: Final = _scaling_cast("scaling_truncf", NARROWS, _ROUNDING)
+SCALING_EXTF: Final = _scaling_cast(
+    "scaling_extf", "Widens a float, and multiplies it by a scale", WIDENS, _OPTIONAL_FASTMATH
+)
+SCALING_TRUNCF: Final = _scaling_cast(
+    "scaling_truncf", "Divides a float by a scale, and narrows it", NARROWS, _ROUNDING
+)
 
 
-def _comparison(mnemonic: str, predicate: AttrConstraint, values: TypeConstraint, flags: _Flags) -> OpDef:
+def _comparison(mnemonic: str, summary: str, predicate: AttrConstraint, values: TypeConstraint, flags: _Flags) -> OpDef:
     return DIALECT.op(
         mnemonic,
+        summary=summary,
         operands={"lhs": values, "rhs": values},
         results={"result": BOOL_LIKE},
         properties={"predicate": predicate, **flags.properties},
@@ -209,8 +226,8 @@ def _comparison(mnemonic: str, predicate: AttrConstraint, values: TypeConstraint
     )
 
 
-CMPI: Final = _comparison("cmpi", CMPI_PREDICATE.constraint, INTEGER_LIKE, _NO_FLAGS)
-CMPF: Final = _comparison("cmpf", CMPF_PREDICATE.constraint, FLOAT_LIKE, _FASTMATH)
+CMPI: Final = _comparison("cmpi", "Compares integers", CMPI_PREDICATE.constraint, INTEGER_LIKE, _NO_FLAGS)
+CMPF: Final = _comparison("cmpf", "Compares floats", CMPF_PREDICATE.constraint, FLOAT_LIKE, _FASTMATH)
 
 
 def compare(builder: Builder, predicate: str, lhs: Value, rhs: Value) -> Value:

@@ -31,6 +31,7 @@ def _verify_value_type(op: Operation) -> None:
 
 CONSTANT: Final = DIALECT.op(
     "constant",
+    summary="A number, or a vector or tensor of them",
     results={"result": ANY_TYPE},
     properties={"value": TYPED_ATTR},
     traits=IS_CONSTANT | PURE,

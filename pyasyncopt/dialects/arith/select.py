@@ -25,6 +25,7 @@ def _condition_fits(op: Operation) -> bool:
 
 SELECT: Final = DIALECT.op(
     "select",
+    summary="One of two values, by a condition",
     operands={"condition": BOOL_LIKE, "true_value": ANY_TYPE, "false_value": ANY_TYPE},
     results={"result": ANY_TYPE},
     traits=PURE,

@@ -22,6 +22,7 @@ from pyasyncopt.ir.symbols import SymbolTables
 
 FUNC: Final = DIALECT.op(
     "func",
+    summary="A function that may suspend, and gives tokens and values",
     properties=FUNCTION_PROPERTIES,
     regions={"body": ANY_REGION},
     traits=FUNCTION_TRAITS,
@@ -49,6 +50,7 @@ def verify_func(op: Operation) -> None:
 
 CALL: Final = DIALECT.op(
     "call",
+    summary="Starts an `async.func`",
     operands={"operands": Variadic(ANY_TYPE)},
     results={"results": Variadic(VALUE_OR_TOKEN)},
     properties={**ARGUMENT_PROPERTIES, "callee": FLAT_SYMBOL_REF_ATTR},
@@ -64,6 +66,7 @@ def verify_callee(op: Operation, tables: SymbolTables) -> None:
 
 RETURN: Final = DIALECT.op(
     "return",
+    summary="Ends an `async.func`, and makes its results ready",
     operands={"operands": Variadic(ANY_TYPE)},
     traits=traits.PURE | traits.TERMINATOR | traits.RETURN_LIKE,
     parents=["async.func"],

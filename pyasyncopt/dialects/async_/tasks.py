@@ -26,6 +26,7 @@ from pyasyncopt.syntax.state import Argument, Operand, OpState
 
 EXECUTE: Final = DIALECT.op(
     "execute",
+    summary="Runs a region as a task, once its dependencies are ready",
     operands={"dependencies": Variadic(ANY_TOKEN), "bodyOperands": Variadic(VALUE_OR_TOKEN)},
     results={"token": ANY_TOKEN, "bodyResults": Variadic(ANY_VALUE)},
     regions={"bodyRegion": ONE_BLOCK},
@@ -99,6 +100,7 @@ def verify_execute(op: Operation) -> None:
 
 YIELD: Final = DIALECT.op(
     "yield",
+    summary="Ends a task, and gives its values",
     operands={"operands": Variadic(ANY_TYPE)},
     traits=PURE | TERMINATOR | RETURN_LIKE,
     parents=["async.execute"],
@@ -127,6 +129,7 @@ define_directive("AwaitedType", _parse_awaited_type, _print_awaited_type)
 
 AWAIT: Final = DIALECT.op(
     "await",
+    summary="Waits for a token, or for a value and gives its payload",
     operands={"operand": VALUE_OR_TOKEN},
     results={"result": Optional(ANY_TYPE)},
     syntax="$operand `:` custom<AwaitedType>(type($operand), type($result)) attr-dict",
@@ -147,6 +150,7 @@ def verify_await(op: Operation) -> None:
 
 CREATE_GROUP: Final = DIALECT.op(
     "create_group",
+    summary="Makes an empty group of a given size",
     operands={"size": INDEX_TYPE},
     results={"result": ANY_GROUP},
     effects=[Effect(ALLOCATE, "result")],  # mlir-opt calls it pure, and so merges distinct groups
@@ -155,9 +159,15 @@ CREATE_GROUP: Final = DIALECT.op(
 
 ADD_TO_GROUP: Final = DIALECT.op(
     "add_to_group",
+    summary="Adds a token or value to a group",
     operands={"operand": VALUE_OR_TOKEN, "group": ANY_GROUP},
     results={"rank": INDEX_TYPE},
     syntax="$operand `,` $group `:` type($operand) attr-dict",
 )
 
-AWAIT_ALL: Final = DIALECT.op("await_all", operands={"operand": ANY_GROUP}, syntax="$operand attr-dict")
+AWAIT_ALL: Final = DIALECT.op(
+    "await_all",
+    summary="Waits for all the members of a group",
+    operands={"operand": ANY_GROUP},
+    syntax="$operand attr-dict",
+)

@@ -29,6 +29,7 @@ MODULE_TRAITS: Final = (
 
 MODULE: Final = DIALECT.op(
     "module",
+    summary="A symbol table that holds other ops",
     properties={"sym_name": SYMBOL_NAME_ATTR.optional(), "sym_visibility": STRING_ATTR.optional()},
     regions={"bodyRegion": ONE_BLOCK},
     traits=MODULE_TRAITS | AFFINE_SCOPE,
@@ -46,6 +47,7 @@ def verify_module(op: Operation) -> None:
 
 UNREALIZED_CONVERSION_CAST: Final = DIALECT.op(
     "unrealized_conversion_cast",
+    summary="Stands between the old and new types in an unfinished conversion",
     operands={"inputs": Variadic(ANY_TYPE)},
     results={"outputs": Variadic(ANY_TYPE)},
     traits=PURE,

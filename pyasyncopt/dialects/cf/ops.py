@@ -26,6 +26,7 @@ _INTEGER_ELEMENTS: Final = AttrConstraint(
 
 ASSERT: Final = DIALECT.op(
     "assert",
+    summary="Stops the program with a message unless a condition holds",
     operands={"arg": I1_TYPE},
     properties={"msg": STRING_ATTR},
     effects=[Effect(WRITE)],
@@ -33,6 +34,7 @@ ASSERT: Final = DIALECT.op(
 )
 BR: Final = DIALECT.op(
     "br",
+    summary="Goes to a block",
     operands={"destOperands": _VALUES},
     successors={"dest": "destOperands"},
     traits=PURE | TERMINATOR,
@@ -40,6 +42,7 @@ BR: Final = DIALECT.op(
 )
 COND_BR: Final = DIALECT.op(
     "cond_br",
+    summary="Goes to one of two blocks",
     operands={"condition": I1_TYPE, "trueDestOperands": _VALUES, "falseDestOperands": _VALUES},
     properties={"branch_weights": I32_ARRAY_ATTR.optional()},
     successors={"trueDest": "trueDestOperands", "falseDest": "falseDestOperands"},
@@ -50,6 +53,7 @@ COND_BR: Final = DIALECT.op(
 )
 SWITCH: Final = DIALECT.op(
     "switch",
+    summary="Goes to the block for an integer's value",
     operands={
         "flag": ANY_INTEGER,
         "defaultOperands": _VALUES,

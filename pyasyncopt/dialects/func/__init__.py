@@ -30,6 +30,7 @@ DIALECT: Final = Dialect("func")
 
 FUNC: Final = DIALECT.op(
     "func",
+    summary="A function, or the declaration of one",
     properties={**FUNCTION_PROPERTIES, "no_inline": UNIT_ATTR},
     regions={"body": ANY_REGION},
     traits=FUNCTION_TRAITS | traits.AFFINE_SCOPE | traits.ALLOCATION_SCOPE,
@@ -41,6 +42,7 @@ FUNC.printer(print_function)
 
 RETURN: Final = DIALECT.op(
     "return",
+    summary="Ends a function, and gives its results",
     operands={"operands": Variadic(ANY_TYPE)},
     traits=traits.PURE | traits.TERMINATOR | traits.RETURN_LIKE,
     parents=["func.func"],
@@ -66,6 +68,7 @@ def verify_return(op: Operation) -> None:
 
 CALL: Final = DIALECT.op(
     "call",
+    summary="Calls a function by name",
     operands={"operands": Variadic(ANY_TYPE)},
     results={"results": Variadic(ANY_TYPE)},
     properties={**ARGUMENT_PROPERTIES, "callee": FLAT_SYMBOL_REF_ATTR, "no_inline": UNIT_ATTR},
@@ -87,6 +90,7 @@ def _callee_type(op: Operation) -> FunctionType:
 
 CALL_INDIRECT: Final = DIALECT.op(
     "call_indirect",
+    summary="Calls a function value",
     operands={"callee": FUNCTION_TYPE, "callee_operands": Variadic(ANY_TYPE)},
     results={"results": Variadic(ANY_TYPE)},
     properties=ARGUMENT_PROPERTIES,
@@ -125,6 +129,7 @@ def print_call_indirect(printer: Printer, op: Operation) -> None:
 
 CONSTANT: Final = DIALECT.op(
     "constant",
+    summary="A function as a value",
     results={"result": ANY_TYPE},
     properties={"value": FLAT_SYMBOL_REF_ATTR},
     traits=traits.PURE | traits.CONSTANT,

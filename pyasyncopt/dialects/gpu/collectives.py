@@ -96,6 +96,7 @@ def _verify_reduction_fits(op: Operation) -> None:
 
 YIELD: Final = DIALECT.op(
     "yield",
+    summary="Ends the region of a `gpu` op, and gives its values",
     operands={"values": Variadic(ANY_TYPE)},
     traits=PURE | RETURN_LIKE | TERMINATOR,
     syntax="attr-dict ($values^ `:` type($values))?",
@@ -103,6 +104,7 @@ YIELD: Final = DIALECT.op(
 
 ALL_REDUCE: Final = DIALECT.op(
     "all_reduce",
+    summary="Reduces a value over the threads of a block",
     operands={"value": SCALAR},
     results={"result": SCALAR},
     properties={"op": REDUCTION.constraint.optional(), "uniform": UNIT_ATTR},
@@ -138,6 +140,7 @@ def verify_all_reduce(op: Operation) -> None:
 
 SUBGROUP_REDUCE: Final = DIALECT.op(
     "subgroup_reduce",
+    summary="Reduces a value over a subgroup, or over clusters of its lanes",
     operands={"value": _SCALAR_OR_VECTOR},
     results={"result": _SCALAR_OR_VECTOR},
     properties={
@@ -173,6 +176,7 @@ def verify_subgroup_reduce(op: Operation) -> None:
 
 SHUFFLE: Final = DIALECT.op(
     "shuffle",
+    summary="Gives each lane the value of another",
     operands={"value": _SCALAR_OR_VECTOR, "offset": I32_TYPE, "width": I32_TYPE},
     results={"shuffleResult": _SCALAR_OR_VECTOR, "valid": I1_TYPE},
     properties={"mode": SHUFFLE_MODE.constraint},
@@ -184,6 +188,7 @@ name_after_groups(SHUFFLE)
 
 ROTATE: Final = DIALECT.op(
     "rotate",
+    summary="Gives each lane the value of the one some way on",
     operands={"value": _SCALAR_OR_VECTOR},
     results={"rotateResult": _SCALAR_OR_VECTOR, "valid": I1_TYPE},
     properties={
@@ -206,6 +211,7 @@ def verify_rotate(op: Operation) -> None:
 
 SUBGROUP_BROADCAST: Final = DIALECT.op(
     "subgroup_broadcast",
+    summary="Gives all lanes the value of one",
     operands={"src": ANY_TYPE, "lane": Optional(I32_TYPE)},
     results={"result": ANY_TYPE},
     properties={"broadcast_type": BROADCAST_TYPE.constraint},

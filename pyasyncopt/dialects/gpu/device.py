@@ -29,9 +29,10 @@ DIMENSION: Final = keyword_attribute("dim", ["x", "y", "z"], "Dimension", "a dim
 _UPPER_BOUND: Final = INDEX_ATTR.optional()
 
 
-def _index_along_dimension(mnemonic: str) -> OpDef:
+def _index_along_dimension(mnemonic: str, summary: str) -> OpDef:
     definition = DIALECT.op(
         mnemonic,
+        summary=summary,
         results={"result": INDEX_TYPE},
         properties={"dimension": DIMENSION.constraint, "upper_bound": _UPPER_BOUND},
         traits=PURE,
@@ -41,9 +42,10 @@ def _index_along_dimension(mnemonic: str) -> OpDef:
     return definition
 
 
-def _subgroup_index(mnemonic: str, suffix: str = "`:` type($result)") -> OpDef:
+def _subgroup_index(mnemonic: str, summary: str, suffix: str = "`:` type($result)") -> OpDef:
     return DIALECT.op(
         mnemonic,
+        summary=summary,
         results={"result": INDEX_TYPE},
         properties={"upper_bound": _UPPER_BOUND},
         traits=PURE,
@@ -51,24 +53,25 @@ def _subgroup_index(mnemonic: str, suffix: str = "`:` type($result)") -> OpDef:
     )
 
 
-CLUSTER_DIM: Final = _index_along_dimension("cluster_dim")
-CLUSTER_DIM_BLOCKS: Final = _index_along_dimension("cluster_dim_blocks")
-CLUSTER_ID: Final = _index_along_dimension("cluster_id")
-CLUSTER_BLOCK_ID: Final = _index_along_dimension("cluster_block_id")
-BLOCK_DIM: Final = _index_along_dimension("block_dim")
-BLOCK_ID: Final = _index_along_dimension("block_id")
-GRID_DIM: Final = _index_along_dimension("grid_dim")
-THREAD_ID: Final = _index_along_dimension("thread_id")
-GLOBAL_ID: Final = _index_along_dimension("global_id")
-LANE_ID: Final = _subgroup_index("lane_id", suffix="")
-SUBGROUP_ID: Final = _subgroup_index("subgroup_id")
-NUM_SUBGROUPS: Final = _subgroup_index("num_subgroups")
-SUBGROUP_SIZE: Final = _subgroup_index("subgroup_size")
+CLUSTER_DIM: Final = _index_along_dimension("cluster_dim", "The size of the grid, in clusters")
+CLUSTER_DIM_BLOCKS: Final = _index_along_dimension("cluster_dim_blocks", "The size of a cluster, in blocks")
+CLUSTER_ID: Final = _index_along_dimension("cluster_id", "The cluster's place in the grid")
+CLUSTER_BLOCK_ID: Final = _index_along_dimension("cluster_block_id", "The block's place in its cluster")
+BLOCK_DIM: Final = _index_along_dimension("block_dim", "The size of a block")
+BLOCK_ID: Final = _index_along_dimension("block_id", "The block's place in the grid")
+GRID_DIM: Final = _index_along_dimension("grid_dim", "The size of the grid")
+THREAD_ID: Final = _index_along_dimension("thread_id", "The thread's place in its block")
+GLOBAL_ID: Final = _index_along_dimension("global_id", "The thread's place in the whole grid")
+LANE_ID: Final = _subgroup_index("lane_id", "The thread's number in its subgroup", suffix="")
+SUBGROUP_ID: Final = _subgroup_index("subgroup_id", "The subgroup's number in its block")
+NUM_SUBGROUPS: Final = _subgroup_index("num_subgroups", "How many subgroups a block has")
+SUBGROUP_SIZE: Final = _subgroup_index("subgroup_size", "How many lanes a subgroup has")
 
-BARRIER: Final = DIALECT.op("barrier", syntax="attr-dict")
+BARRIER: Final = DIALECT.op("barrier", summary="Waits for all the threads of the block", syntax="attr-dict")
 
 PRINTF: Final = DIALECT.op(
     "printf",
+    summary="Prints from a kernel",
     operands={"args": Variadic(any_of([ANY_INTEGER, INDEX_TYPE, ANY_FLOAT]))},
     properties={"format": STRING_ATTR},
     effects=[Effect(WRITE)],
@@ -82,7 +85,11 @@ _BYTES: Final = TypeConstraint(
 )
 
 DYNAMIC_SHARED_MEMORY: Final = DIALECT.op(
-    "dynamic_shared_memory", results={"resultMemref": _BYTES}, traits=PURE, syntax="attr-dict `:` type($resultMemref)"
+    "dynamic_shared_memory",
+    summary="The shared bytes that the launch asked for",
+    results={"resultMemref": _BYTES},
+    traits=PURE,
+    syntax="attr-dict `:` type($resultMemref)",
 )
 
 
@@ -98,13 +105,19 @@ def verify_dynamic_shared_memory(op: Operation) -> None:
         raise op.error("result memref type must be memref<?xi8, #gpu.address_space<workgroup>>")
 
 
-def _registration(mnemonic: str) -> OpDef:
-    return DIALECT.op(mnemonic, operands={"value": ANY_UNRANKED_MEMREF}, syntax="$value attr-dict `:` type($value)")
+def _registration(mnemonic: str, summary: str) -> OpDef:
+    return DIALECT.op(
+        mnemonic, summary=summary, operands={"value": ANY_UNRANKED_MEMREF}, syntax="$value attr-dict `:` type($value)"
+    )
 
 
-HOST_REGISTER: Final = _registration("host_register")
-HOST_UNREGISTER: Final = _registration("host_unregister")
+HOST_REGISTER: Final = _registration("host_register", "Lets the device reach a buffer of the host")
+HOST_UNREGISTER: Final = _registration("host_unregister", "Undoes `gpu.host_register`")
 
 SET_DEFAULT_DEVICE: Final = DIALECT.op(
-    "set_default_device", operands={"devIndex": I32_TYPE}, effects=[Effect(WRITE)], syntax="attr-dict $devIndex"
+    "set_default_device",
+    summary="Picks the device for later ops",
+    operands={"devIndex": I32_TYPE},
+    effects=[Effect(WRITE)],
+    syntax="attr-dict $devIndex",
 )

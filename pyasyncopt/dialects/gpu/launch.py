@@ -69,6 +69,7 @@ def verify_cluster_size(launch: Operation) -> None:
 # cluster size. The workgroup and private buffers follow.
 LAUNCH: Final = DIALECT.op(
     "launch",
+    summary="Runs a region in each thread of a grid",
     operands={DEPENDENCIES: Variadic(ANY_TOKEN), **size_operands(INDEX_TYPE)},
     results={"asyncToken": Optional(ANY_TOKEN)},
     properties={"function": FLAT_SYMBOL_REF_ATTR.optional(), "module": FLAT_SYMBOL_REF_ATTR.optional()},
@@ -77,7 +78,11 @@ LAUNCH: Final = DIALECT.op(
 )
 
 TERMINATOR: Final = DIALECT.op(
-    "terminator", traits=traits.PURE | traits.TERMINATOR, parents=["gpu.launch"], syntax="attr-dict"
+    "terminator",
+    summary="Ends the region of a launch",
+    traits=traits.PURE | traits.TERMINATOR,
+    parents=["gpu.launch"],
+    syntax="attr-dict",
 )
 
 

@@ -57,6 +57,7 @@ define_directive("KernelOperands", _parse_kernel_operands, _print_kernel_operand
 
 LAUNCH_FUNC: Final = async_op(
     "launch_func",
+    "Runs a kernel function in each thread of a grid",
     """(`<` $asyncObject^ `:` type($asyncObject) `>`)? $kernel
     (`clusters` `in` ` ` `(` $clusterSizeX^ `,` $clusterSizeY `,` $clusterSizeZ `)`)?
     `blocks` `in` ` ` `(` $gridSizeX `,` $gridSizeY `,` $gridSizeZ `)`

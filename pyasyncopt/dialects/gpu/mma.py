@@ -108,6 +108,7 @@ def _verify_unit_stride(op: Operation, group: str, noun: str) -> None:
 
 SUBGROUP_MMA_LOAD_MATRIX: Final = DIALECT.op(
     "subgroup_mma_load_matrix",
+    summary="Loads a matrix that a subgroup holds together",
     operands={"srcMemref": _STORAGE, "indices": Variadic(INDEX_TYPE)},
     results={"res": _ANY_MATRIX},
     properties=_ACCESS_PROPERTIES,
@@ -123,6 +124,7 @@ def verify_load(op: Operation) -> None:
 
 SUBGROUP_MMA_STORE_MATRIX: Final = DIALECT.op(
     "subgroup_mma_store_matrix",
+    summary="Stores a subgroup's matrix",
     operands={"src": _matrix_of(_ELEMENTS), "dstMemref": _STORAGE, "indices": Variadic(INDEX_TYPE)},
     properties=_ACCESS_PROPERTIES,
     effects=[Effect(WRITE), Effect(WRITE, "dstMemref")],
@@ -139,6 +141,7 @@ def verify_store(op: Operation) -> None:
 
 SUBGROUP_MMA_COMPUTE: Final = DIALECT.op(
     "subgroup_mma_compute",
+    summary="A * B + C on a subgroup's matrices",
     operands={"opA": _FACTOR, "opB": _FACTOR, "opC": _matrix_of([I32, F16, F32, F64])},
     results={"res": _ANY_MATRIX},
     properties={"a_transpose": UNIT_ATTR, "b_transpose": UNIT_ATTR},
@@ -164,6 +167,7 @@ def _is_element_of(matrix: str, scalar: str) -> Rule:
 
 SUBGROUP_MMA_CONSTANT_MATRIX: Final = DIALECT.op(
     "subgroup_mma_constant_matrix",
+    summary="A subgroup's matrix that is one value throughout",
     operands={"value": TypeConstraint(_in_words(_ELEMENTS[:-1]), _ELEMENTS[:-1].__contains__)},
     results={"res": _ANY_MATRIX},
     traits=PURE,
@@ -173,6 +177,7 @@ SUBGROUP_MMA_CONSTANT_MATRIX: Final = DIALECT.op(
 
 SUBGROUP_MMA_EXTRACT_THREAD_LOCAL: Final = DIALECT.op(
     "subgroup_mma_extract_thread_local",
+    summary="One of the thread's own elements of a matrix",
     operands={"matrix": _ANY_MATRIX, "indices": Variadic(INDEX_TYPE)},
     results={"res": SCALAR},
     traits=PURE,
@@ -182,6 +187,7 @@ SUBGROUP_MMA_EXTRACT_THREAD_LOCAL: Final = DIALECT.op(
 
 SUBGROUP_MMA_INSERT_THREAD_LOCAL: Final = DIALECT.op(
     "subgroup_mma_insert_thread_local",
+    summary="Replaces one of the thread's own elements of a matrix",
     operands={"value": SCALAR, "matrix": _ANY_MATRIX, "indices": Variadic(INDEX_TYPE)},
     results={"res": _ANY_MATRIX},
     traits=PURE,
@@ -199,6 +205,7 @@ OPERATION: Final = keyword_attribute(
 
 SUBGROUP_MMA_ELEMENTWISE: Final = DIALECT.op(
     "subgroup_mma_elementwise",
+    summary="Applies an operation to each element of a subgroup's matrices",
     operands={"args": Variadic(_ANY_MATRIX)},
     results={"res": _ANY_MATRIX},
     properties={"opType": OPERATION.constraint},

@@ -63,6 +63,7 @@ _HANDLER: Final = ANY_ATTR.where(
 
 MODULE: Final = DIALECT.op(
     "module",
+    summary="Holds the functions that are compiled for a device",
     properties={
         "sym_name": SYMBOL_NAME_ATTR,
         "targets": _filled_array_of(AttrConstraint("", may_be_target), "array of GPU target attributes").optional(),
@@ -99,6 +100,7 @@ define_directive("OffloadingHandler", _parse_handler, _print_handler)
 
 BINARY: Final = DIALECT.op(
     "binary",
+    summary="Holds compiled device code",
     properties={
         "sym_name": SYMBOL_NAME_ATTR,
         "offloadingHandler": _HANDLER,
@@ -127,6 +129,7 @@ _SIZE_HINT: Final = I32_ARRAY_ATTR.where(
 
 FUNC: Final = DIALECT.op(
     "func",
+    summary="A kernel, or a function that kernels call",
     properties={
         **SIGNATURE_PROPERTIES,
         **dict.fromkeys(SIZE_HINTS, _SIZE_HINT),
@@ -200,6 +203,7 @@ def print_func(printer: Printer, op: Operation) -> None:
 
 RETURN: Final = DIALECT.op(
     "return",
+    summary="Ends a `gpu.func`",
     operands={"operands": Variadic(ANY_TYPE)},
     traits=traits.PURE | traits.TERMINATOR,
     parents=["gpu.func"],

@@ -74,6 +74,7 @@ def make_async(op: Operation) -> Operation:
 
 def async_op(
     mnemonic: str,
+    summary: str,
     syntax: str,
     operands: dict[str, TypeConstraint | Arity] | None = None,
     results: dict[str, TypeConstraint | Arity] | None = None,
@@ -84,6 +85,7 @@ def async_op(
     """Defines an op that has dependencies ahead of its `operands` and `syntax`, and a token after its `results`."""
     definition = DIALECT.op(
         mnemonic,
+        summary=summary,
         operands={DEPENDENCIES: Variadic(ANY_TOKEN), **(operands or {})},
         results={**(results or {}), "asyncToken": Optional(ANY_TOKEN)},
         properties=properties,
@@ -102,10 +104,11 @@ def name_after_groups(definition: OpDef) -> None:
     definition.result_names(lambda op: names)
 
 
-WAIT: Final = async_op("wait", "attr-dict")
+WAIT: Final = async_op("wait", "Joins tokens into one, or blocks the host until they are ready", "attr-dict")
 
 ALLOC: Final = async_op(
     "alloc",
+    "Allocates a buffer on the device",
     "(` ` `host_shared` $hostShared^)? ` ` `(` $dynamicSizes `)` (`` `[` $symbolOperands^ `]`)? attr-dict "
     "`:` type($memref)",
     operands={"dynamicSizes": Variadic(INDEX_TYPE), "symbolOperands": Variadic(INDEX_TYPE)},
@@ -133,11 +136,16 @@ def _symbol_count(layout: Attribute | None) -> int:
 
 
 DEALLOC: Final = async_op(
-    "dealloc", "$memref attr-dict `:` type($memref)", operands={"memref": ANY_MEMREF}, effects=[Effect(FREE, "memref")]
+    "dealloc",
+    "Frees a buffer on the device",
+    "$memref attr-dict `:` type($memref)",
+    operands={"memref": ANY_MEMREF},
+    effects=[Effect(FREE, "memref")],
 )
 
 MEMCPY: Final = async_op(
     "memcpy",
+    "Copies a buffer, to or from the device",
     "$dst `,` $src `:` type($dst) `,` type($src) attr-dict",
     operands={"dst": ANY_MEMREF, "src": ANY_MEMREF},
     effects=[Effect(WRITE, "dst"), Effect(READ, "src")],
@@ -161,6 +169,7 @@ def verify_memcpy(op: Operation) -> None:
 
 MEMSET: Final = async_op(
     "memset",
+    "Fills a buffer with one value",
     "$dst `,` $value `:` type($dst) `,` type($value) attr-dict",
     operands={"dst": ANY_MEMREF, "value": ANY_TYPE},
     effects=[Effect(WRITE, "dst")],

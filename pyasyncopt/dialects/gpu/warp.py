@@ -19,6 +19,7 @@ from pyasyncopt.syntax.state import OpState
 
 WARP_EXECUTE_ON_LANE_0: Final = DIALECT.op(
     "warp_execute_on_lane_0",
+    summary="Runs a region in one lane, on vectors that all lanes share out",
     operands={"laneid": INDEX_TYPE, "args": Variadic(ANY_TYPE)},
     results={"results": Variadic(ANY_TYPE)},
     properties={"warp_size": I64_ATTR},

@@ -29,9 +29,10 @@ PREDICATE: Final = DialectEnum(
 )
 
 
-def _binary(mnemonic: str, traits: int) -> OpDef:
+def _binary(mnemonic: str, summary: str, traits: int) -> OpDef:
     return DIALECT.op(
         mnemonic,
+        summary=summary,
         operands={"lhs": INDEX_TYPE, "rhs": INDEX_TYPE},
         results={"result": INDEX_TYPE},
         traits=traits,
@@ -39,32 +40,33 @@ def _binary(mnemonic: str, traits: int) -> OpDef:
     )
 
 
-ADD: Final = _binary("add", PURE | COMMUTATIVE)
-SUB: Final = _binary("sub", PURE)
-MUL: Final = _binary("mul", PURE | COMMUTATIVE)
-DIVS: Final = _binary("divs", NO_EFFECTS)
-DIVU: Final = _binary("divu", NO_EFFECTS)
-CEILDIVS: Final = _binary("ceildivs", NO_EFFECTS)
-CEILDIVU: Final = _binary("ceildivu", NO_EFFECTS)
-FLOORDIVS: Final = _binary("floordivs", NO_EFFECTS)
-REMS: Final = _binary("rems", NO_EFFECTS)
-REMU: Final = _binary("remu", NO_EFFECTS)
-MAXS: Final = _binary("maxs", PURE | COMMUTATIVE)
-MAXU: Final = _binary("maxu", PURE | COMMUTATIVE)
-MINS: Final = _binary("mins", PURE | COMMUTATIVE)
-MINU: Final = _binary("minu", PURE | COMMUTATIVE)
-SHL: Final = _binary("shl", PURE)
-SHRS: Final = _binary("shrs", PURE)
-SHRU: Final = _binary("shru", PURE)
-AND: Final = _binary("and", PURE | COMMUTATIVE)
-OR: Final = _binary("or", PURE | COMMUTATIVE)
-XOR: Final = _binary("xor", PURE | COMMUTATIVE)
+ADD: Final = _binary("add", "Sum", PURE | COMMUTATIVE)
+SUB: Final = _binary("sub", "Difference", PURE)
+MUL: Final = _binary("mul", "Product", PURE | COMMUTATIVE)
+DIVS: Final = _binary("divs", "Signed quotient, rounded toward zero", NO_EFFECTS)
+DIVU: Final = _binary("divu", "Unsigned quotient", NO_EFFECTS)
+CEILDIVS: Final = _binary("ceildivs", "Signed quotient, rounded up", NO_EFFECTS)
+CEILDIVU: Final = _binary("ceildivu", "Unsigned quotient, rounded up", NO_EFFECTS)
+FLOORDIVS: Final = _binary("floordivs", "Signed quotient, rounded down", NO_EFFECTS)
+REMS: Final = _binary("rems", "Signed remainder", NO_EFFECTS)
+REMU: Final = _binary("remu", "Unsigned remainder", NO_EFFECTS)
+MAXS: Final = _binary("maxs", "Signed maximum", PURE | COMMUTATIVE)
+MAXU: Final = _binary("maxu", "Unsigned maximum", PURE | COMMUTATIVE)
+MINS: Final = _binary("mins", "Signed minimum", PURE | COMMUTATIVE)
+MINU: Final = _binary("minu", "Unsigned minimum", PURE | COMMUTATIVE)
+SHL: Final = _binary("shl", "Left shift", PURE)
+SHRS: Final = _binary("shrs", "Right shift that keeps the sign", PURE)
+SHRU: Final = _binary("shru", "Right shift that brings in zeros", PURE)
+AND: Final = _binary("and", "Bitwise and", PURE | COMMUTATIVE)
+OR: Final = _binary("or", "Bitwise or", PURE | COMMUTATIVE)
+XOR: Final = _binary("xor", "Bitwise exclusive or", PURE | COMMUTATIVE)
 
 
-def _cast(mnemonic: str) -> OpDef:
+def _cast(mnemonic: str, summary: str) -> OpDef:
     integer_or_index = any_of([ANY_INTEGER, INDEX_TYPE])
     return DIALECT.op(
         mnemonic,
+        summary=summary,
         operands={"input": integer_or_index},
         results={"output": integer_or_index},
         traits=PURE,
@@ -73,11 +75,12 @@ def _cast(mnemonic: str) -> OpDef:
     )
 
 
-CASTS: Final = _cast("casts")
-CASTU: Final = _cast("castu")
+CASTS: Final = _cast("casts", "To or from an integer, signed")
+CASTU: Final = _cast("castu", "To or from an integer, unsigned")
 
 CMP: Final = DIALECT.op(
     "cmp",
+    summary="Compares indices",
     operands={"lhs": INDEX_TYPE, "rhs": INDEX_TYPE},
     results={"result": I1_TYPE},
     properties={"pred": PREDICATE.constraint},
@@ -85,10 +88,17 @@ CMP: Final = DIALECT.op(
     syntax="`` $pred `(` $lhs `,` $rhs `)` attr-dict",
 )
 
-SIZEOF: Final = DIALECT.op("sizeof", results={"result": INDEX_TYPE}, traits=PURE, syntax="attr-dict")
+SIZEOF: Final = DIALECT.op(
+    "sizeof",
+    summary="The bits of an index on the target",
+    results={"result": INDEX_TYPE},
+    traits=PURE,
+    syntax="attr-dict",
+)
 
 CONSTANT: Final = DIALECT.op(
     "constant",
+    summary="An index",
     results={"result": INDEX_TYPE},
     properties={"value": INDEX_ATTR},
     traits=IS_CONSTANT | PURE,
@@ -98,6 +108,7 @@ CONSTANT.result_names(lambda op: [f"idx{op.integer('value')}"])
 
 BOOL_CONSTANT: Final = DIALECT.op(
     "bool.constant",
+    summary="True or false",
     results={"result": I1_TYPE},
     properties={"value": BOOL_ATTR},
     traits=IS_CONSTANT | PURE,

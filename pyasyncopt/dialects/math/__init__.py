@@ -21,10 +21,11 @@ def _listed(names: list[str]) -> str:
     return " `,` ".join([f"${name}" for name in names])
 
 
-def _on_integers(mnemonic: str, operands: list[str] | None = None) -> OpDef:
+def _on_integers(mnemonic: str, summary: str, operands: list[str] | None = None) -> OpDef:
     names = operands or ["operand"]
     return DIALECT.op(
         mnemonic,
+        summary=summary,
         operands=dict.fromkeys(names, INTEGER_LIKE),
         results={"result": INTEGER_LIKE},
         traits=PURE,
@@ -33,10 +34,11 @@ def _on_integers(mnemonic: str, operands: list[str] | None = None) -> OpDef:
     )
 
 
-def _on_floats(mnemonic: str, operands: list[str] | None = None, operand_syntax: str = "") -> OpDef:
+def _on_floats(mnemonic: str, summary: str, operands: list[str] | None = None, operand_syntax: str = "") -> OpDef:
     names = operands or ["operand"]
     return DIALECT.op(
         mnemonic,
+        summary=summary,
         operands=dict.fromkeys(names, FLOAT_LIKE),
         results={"result": FLOAT_LIKE},
         properties={"fastmath": FASTMATH_PROPERTY},
@@ -46,9 +48,10 @@ def _on_floats(mnemonic: str, operands: list[str] | None = None, operand_syntax:
     )
 
 
-def _classification(mnemonic: str) -> OpDef:
+def _classification(mnemonic: str, summary: str) -> OpDef:
     return DIALECT.op(
         mnemonic,
+        summary=summary,
         operands={"operand": FLOAT_LIKE},
         results={"result": BOOL_LIKE},
         properties={"fastmath": FASTMATH_PROPERTY},
@@ -58,55 +61,58 @@ def _classification(mnemonic: str) -> OpDef:
     )
 
 
-ABSI: Final = _on_integers("absi")
-CTLZ: Final = _on_integers("ctlz")
-CTTZ: Final = _on_integers("cttz")
-CTPOP: Final = _on_integers("ctpop")
-IPOWI: Final = _on_integers("ipowi", ["lhs", "rhs"])
+ABSI: Final = _on_integers("absi", "Magnitude of an integer")
+CTLZ: Final = _on_integers("ctlz", "Number of leading zero bits")
+CTTZ: Final = _on_integers("cttz", "Number of trailing zero bits")
+CTPOP: Final = _on_integers("ctpop", "Number of one bits")
+IPOWI: Final = _on_integers("ipowi", "An integer to an integer power", ["lhs", "rhs"])
 
-ABSF: Final = _on_floats("absf")
-ACOS: Final = _on_floats("acos")
-ACOSH: Final = _on_floats("acosh")
-ASIN: Final = _on_floats("asin")
-ASINH: Final = _on_floats("asinh")
-ATAN: Final = _on_floats("atan")
-ATANH: Final = _on_floats("atanh")
-CBRT: Final = _on_floats("cbrt")
-CEIL: Final = _on_floats("ceil")
-COS: Final = _on_floats("cos")
-COSH: Final = _on_floats("cosh")
-ERF: Final = _on_floats("erf")
-ERFC: Final = _on_floats("erfc")
-EXP: Final = _on_floats("exp")
-EXP2: Final = _on_floats("exp2")
-EXPM1: Final = _on_floats("expm1")
-FLOOR: Final = _on_floats("floor")
-LOG: Final = _on_floats("log")
-LOG10: Final = _on_floats("log10")
-LOG1P: Final = _on_floats("log1p")
-LOG2: Final = _on_floats("log2")
-ROUND: Final = _on_floats("round")
-ROUNDEVEN: Final = _on_floats("roundeven")
-RSQRT: Final = _on_floats("rsqrt")
-SIN: Final = _on_floats("sin")
-SINH: Final = _on_floats("sinh")
-SQRT: Final = _on_floats("sqrt")
-TAN: Final = _on_floats("tan")
-TANH: Final = _on_floats("tanh")
-TRUNC: Final = _on_floats("trunc")
-ATAN2: Final = _on_floats("atan2", ["lhs", "rhs"])
-COPYSIGN: Final = _on_floats("copysign", ["lhs", "rhs"])
-POWF: Final = _on_floats("powf", ["lhs", "rhs"])
-FMA: Final = _on_floats("fma", ["a", "b", "c"])
-CLAMPF: Final = _on_floats("clampf", ["value", "min", "max"], "$value `to` ` ` `[` $min `,` $max `]`")
+ABSF: Final = _on_floats("absf", "Magnitude of a float")
+ACOS: Final = _on_floats("acos", "Inverse cosine")
+ACOSH: Final = _on_floats("acosh", "Inverse hyperbolic cosine")
+ASIN: Final = _on_floats("asin", "Inverse sine")
+ASINH: Final = _on_floats("asinh", "Inverse hyperbolic sine")
+ATAN: Final = _on_floats("atan", "Inverse tangent")
+ATANH: Final = _on_floats("atanh", "Inverse hyperbolic tangent")
+CBRT: Final = _on_floats("cbrt", "Cube root")
+CEIL: Final = _on_floats("ceil", "Rounds up")
+COS: Final = _on_floats("cos", "Cosine")
+COSH: Final = _on_floats("cosh", "Hyperbolic cosine")
+ERF: Final = _on_floats("erf", "Error function")
+ERFC: Final = _on_floats("erfc", "1 - erf(x)")
+EXP: Final = _on_floats("exp", "e to a power")
+EXP2: Final = _on_floats("exp2", "2 to a power")
+EXPM1: Final = _on_floats("expm1", "exp(x) - 1")
+FLOOR: Final = _on_floats("floor", "Rounds down")
+LOG: Final = _on_floats("log", "Natural logarithm")
+LOG10: Final = _on_floats("log10", "Logarithm to base 10")
+LOG1P: Final = _on_floats("log1p", "log(1 + x)")
+LOG2: Final = _on_floats("log2", "Logarithm to base 2")
+ROUND: Final = _on_floats("round", "Rounds to nearest, ties away from zero")
+ROUNDEVEN: Final = _on_floats("roundeven", "Rounds to nearest, ties to even")
+RSQRT: Final = _on_floats("rsqrt", "1 / sqrt(x)")
+SIN: Final = _on_floats("sin", "Sine")
+SINH: Final = _on_floats("sinh", "Hyperbolic sine")
+SQRT: Final = _on_floats("sqrt", "Square root")
+TAN: Final = _on_floats("tan", "Tangent")
+TANH: Final = _on_floats("tanh", "Hyperbolic tangent")
+TRUNC: Final = _on_floats("trunc", "Rounds toward zero")
+ATAN2: Final = _on_floats("atan2", "The angle of a point, given y and x", ["lhs", "rhs"])
+COPYSIGN: Final = _on_floats("copysign", "One magnitude with another's sign", ["lhs", "rhs"])
+POWF: Final = _on_floats("powf", "A float to a float power", ["lhs", "rhs"])
+FMA: Final = _on_floats("fma", "a * b + c, rounded once", ["a", "b", "c"])
+CLAMPF: Final = _on_floats(
+    "clampf", "Keeps a float between two bounds", ["value", "min", "max"], "$value `to` ` ` `[` $min `,` $max `]`"
+)
 
-ISFINITE: Final = _classification("isfinite")
-ISINF: Final = _classification("isinf")
-ISNAN: Final = _classification("isnan")
-ISNORMAL: Final = _classification("isnormal")
+ISFINITE: Final = _classification("isfinite", "Whether it is neither infinite nor NaN")
+ISINF: Final = _classification("isinf", "Whether it is infinite")
+ISNAN: Final = _classification("isnan", "Whether it is NaN")
+ISNORMAL: Final = _classification("isnormal", "Whether it is finite, and neither zero nor subnormal")
 
 SINCOS: Final = DIALECT.op(
     "sincos",
+    summary="Sine and cosine together",
     operands={"operand": FLOAT_LIKE},
     results={"sin": FLOAT_LIKE, "cos": FLOAT_LIKE},
     properties={"fastmath": FASTMATH_PROPERTY},
@@ -118,6 +124,7 @@ SINCOS.result_names(lambda op: ["sin", "cos"])
 
 FPOWI: Final = DIALECT.op(
     "fpowi",
+    summary="A float to an integer power",
     operands={"lhs": FLOAT_LIKE, "rhs": INTEGER_LIKE},
     results={"result": FLOAT_LIKE},
     properties={"fastmath": FASTMATH_PROPERTY},

@@ -47,6 +47,7 @@ def _stores_an_element(op: Operation) -> bool:
 
 LOAD: Final = DIALECT.op(
     "load",
+    summary="Reads one element",
     operands={"memref": ANY_MEMREF, "indices": Variadic(INDEX_TYPE)},
     properties=_ACCESS_PROPERTIES,
     results={"result": ANY_TYPE},
@@ -71,6 +72,7 @@ def _verify_load(op: Operation) -> None:
 
 STORE: Final = DIALECT.op(
     "store",
+    summary="Writes one element",
     operands={"value": ANY_TYPE, "memref": ANY_MEMREF, "indices": Variadic(INDEX_TYPE)},
     properties=_ACCESS_PROPERTIES,
     rules=[
@@ -93,6 +95,7 @@ def _verify_store(op: Operation) -> None:
 
 COPY: Final = DIALECT.op(
     "copy",
+    summary="Copies all the elements of one memref into another",
     operands={"source": ANY_RANKED_OR_UNRANKED_MEMREF, "target": ANY_RANKED_OR_UNRANKED_MEMREF},
     effects=[Effect(READ, "source"), Effect(WRITE, "target")],
     syntax="$source `,` $target attr-dict `:` type($source) `to` type($target)",
@@ -110,6 +113,7 @@ def _verify_copy(op: Operation) -> None:
 
 PREFETCH: Final = DIALECT.op(
     "prefetch",
+    summary="Hints that an element will soon be read or written",
     operands={"memref": ANY_MEMREF, "indices": Variadic(INDEX_TYPE)},
     properties={
         "isWrite": BOOL_ATTR,

@@ -28,9 +28,10 @@ if TYPE_CHECKING:
     from pyasyncopt.syntax.state import OpState
 
 
-def _allocation(mnemonic: str) -> OpDef:
+def _allocation(mnemonic: str, summary: str) -> OpDef:
     return DIALECT.op(
         mnemonic,
+        summary=summary,
         operands={"dynamicSizes": Variadic(INDEX_TYPE), "symbolOperands": Variadic(INDEX_TYPE)},
         properties={"alignment": ALIGNMENT},
         results={"memref": ANY_MEMREF},
@@ -39,8 +40,8 @@ def _allocation(mnemonic: str) -> OpDef:
     )
 
 
-ALLOC: Final = named(_allocation("alloc"))
-ALLOCA: Final = named(_allocation("alloca"))
+ALLOC: Final = named(_allocation("alloc", "Allocates a buffer on the heap"))
+ALLOCA: Final = named(_allocation("alloca", "Allocates a buffer on the stack"))
 
 
 @ALLOCA.verifier
@@ -61,6 +62,7 @@ def _verify_allocation(op: Operation) -> None:
 
 DEALLOC: Final = DIALECT.op(
     "dealloc",
+    summary="Frees a buffer on the heap",
     operands={"memref": ANY_RANKED_OR_UNRANKED_MEMREF},
     effects=[Effect(FREE, "memref")],
     syntax="$memref attr-dict `:` type($memref)",
@@ -68,6 +70,7 @@ DEALLOC: Final = DIALECT.op(
 
 REALLOC: Final = DIALECT.op(
     "realloc",
+    summary="Resizes a buffer of one dimension, and keeps its elements",
     operands={"source": memref_1d_of(), "dynamicResultSize": Optional(INDEX_TYPE)},
     properties={"alignment": ALIGNMENT},
     results={"result": of_any_kind(memref_1d_of())},
@@ -94,6 +97,7 @@ def _verify_realloc(op: Operation) -> None:
 
 ALLOCA_SCOPE_RETURN: Final = DIALECT.op(
     "alloca_scope.return",
+    summary="Ends a `memref.alloca_scope`, and gives its results",
     operands={"results": Variadic(ANY_TYPE)},
     traits=PURE | RETURN_LIKE | TERMINATOR,
     parents=["memref.alloca_scope"],
@@ -102,6 +106,7 @@ ALLOCA_SCOPE_RETURN: Final = DIALECT.op(
 
 ALLOCA_SCOPE: Final = DIALECT.op(
     "alloca_scope",
+    summary="Runs a region, and frees the stack allocations in it",
     results={"results": Variadic(ANY_TYPE)},
     regions={"bodyRegion": ONE_BLOCK},
     traits=ALLOCATION_SCOPE | RECURSIVE_EFFECTS | NO_REGION_ARGUMENTS,

@@ -41,6 +41,7 @@ _UPDATE: Final = [Effect(READ, "memref"), Effect(WRITE, "memref")]
 
 ATOMIC_RMW: Final = DIALECT.op(
     "atomic_rmw",
+    summary="Combines a value into one element atomically",
     operands={"value": _NUMBER, "memref": _MEMREF_OF_NUMBERS, "indices": Variadic(INDEX_TYPE)},
     properties={"kind": ATOMIC_RMW_KIND.constraint},
     results={"result": _NUMBER},
@@ -66,6 +67,7 @@ def _verify_atomic_rmw(op: Operation) -> None:
 
 ATOMIC_YIELD: Final = DIALECT.op(
     "atomic_yield",
+    summary="Gives the new value of a `memref.generic_atomic_rmw`",
     operands={"result": ANY_TYPE},
     traits=PURE | TERMINATOR | RETURN_LIKE,
     parents=["memref.generic_atomic_rmw"],
@@ -83,6 +85,7 @@ def _verify_yield(op: Operation) -> None:
 
 GENERIC_ATOMIC_RMW: Final = DIALECT.op(
     "generic_atomic_rmw",
+    summary="Replaces one element atomically by what a region computes from it",
     operands={"memref": _MEMREF_OF_NUMBERS, "indices": Variadic(INDEX_TYPE)},
     results={"result": _NUMBER},
     regions={"atomic_body": ANY_REGION},

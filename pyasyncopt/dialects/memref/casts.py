@@ -50,9 +50,10 @@ def _differ_only_in_memory_space(source: Type, target: Type) -> bool:
     return False
 
 
-def _cast(mnemonic: str, rules: list[Rule]) -> OpDef:
+def _cast(mnemonic: str, summary: str, rules: list[Rule]) -> OpDef:
     return DIALECT.op(
         mnemonic,
+        summary=summary,
         operands={"source": ANY_RANKED_OR_UNRANKED_MEMREF},
         results={"dest": ANY_RANKED_OR_UNRANKED_MEMREF},
         traits=PURE | VIEW,
@@ -61,15 +62,23 @@ def _cast(mnemonic: str, rules: list[Rule]) -> OpDef:
     )
 
 
-CAST: Final = named(_cast("cast", [cast_between(can_cast), SAME_OPERANDS_AND_RESULT_SHAPE]))
+CAST: Final = named(
+    _cast(
+        "cast",
+        "The same memref, with more or less of its shape and layout in its type",
+        [cast_between(can_cast), SAME_OPERANDS_AND_RESULT_SHAPE],
+    )
+)
 MEMORY_SPACE_CAST: Final = _cast(
     "memory_space_cast",
+    "The same memref, in another memory space",
     [cast_between(_differ_only_in_memory_space), SAME_OPERANDS_AND_RESULT_ELEMENT_TYPE, SAME_OPERANDS_AND_RESULT_SHAPE],
 )
 MEMORY_SPACE_CAST.result_names(lambda op: ["memspacecast"])
 
 ASSUME_ALIGNMENT: Final = DIALECT.op(
     "assume_alignment",
+    summary="The same memref, promised to be aligned",
     operands={"memref": ANY_MEMREF},
     properties={"alignment": integer_where(I32_ATTR, "whose value is positive", lambda value: value > 0)},
     results={"result": ANY_MEMREF},
@@ -89,6 +98,7 @@ def _verify_alignment(op: Operation) -> None:
 
 DISTINCT_OBJECTS: Final = DIALECT.op(
     "distinct_objects",
+    summary="The same memrefs, promised not to overlap",
     operands={"operands": Variadic(ANY_MEMREF)},
     results={"results": Variadic(ANY_MEMREF)},
     traits=PURE,

@@ -17,7 +17,9 @@ if TYPE_CHECKING:
     from pyasyncopt.syntax.printer import Printer
     from pyasyncopt.syntax.state import OpState
 
-DMA_START: Final = DIALECT.op("dma_start", operands={"operands": Variadic(ANY_TYPE)})
+DMA_START: Final = DIALECT.op(
+    "dma_start", summary="Starts a transfer, which a tag element stands for", operands={"operands": Variadic(ANY_TYPE)}
+)
 
 
 def dma_operands(op: Operation) -> tuple[list[Value], list[Value], Value, list[Value], list[Value]]:
@@ -105,6 +107,7 @@ def _print_start(printer: Printer, op: Operation) -> None:
 
 DMA_WAIT: Final = DIALECT.op(
     "dma_wait",
+    summary="Waits for the transfer that a tag element stands for",
     operands={"tagMemRef": ANY_MEMREF, "tagIndices": Variadic(INDEX_TYPE), "numElements": INDEX_TYPE},
     syntax="$tagMemRef `[` $tagIndices `]` `,` $numElements attr-dict `:` type($tagMemRef)",
 )

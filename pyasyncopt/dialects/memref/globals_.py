@@ -65,6 +65,7 @@ define_directive("TypeAndInitialValue", _parse_contents, _print_contents)
 
 GLOBAL: Final = DIALECT.op(
     "global",
+    summary="A named buffer that lasts as long as the program",
     properties={
         "sym_name": SYMBOL_NAME_ATTR,
         "sym_visibility": STRING_ATTR.optional(),
@@ -99,6 +100,7 @@ def _verify_global(op: Operation) -> None:
 
 GET_GLOBAL: Final = DIALECT.op(
     "get_global",
+    summary="The buffer of a `memref.global`",
     properties={"name": FLAT_SYMBOL_REF_ATTR},
     results={"result": _STATIC_MEMREF},
     traits=PURE,

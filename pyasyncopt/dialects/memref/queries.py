@@ -39,6 +39,7 @@ _BASE_BUFFER: Final = TypeConstraint(
 DIM: Final = named(
     DIALECT.op(
         "dim",
+        summary="The size of one dimension",
         operands={"source": any_of([ANY_UNRANKED_MEMREF, _WITH_DIMENSIONS]), "index": INDEX_TYPE},
         results={"result": INDEX_TYPE},
         traits=NO_EFFECTS,
@@ -48,6 +49,7 @@ DIM: Final = named(
 
 RANK: Final = DIALECT.op(
     "rank",
+    summary="The number of dimensions",
     operands={"memref": ANY_RANKED_OR_UNRANKED_MEMREF},
     results={"result": INDEX_TYPE},
     traits=PURE,
@@ -56,6 +58,7 @@ RANK: Final = DIALECT.op(
 
 EXTRACT_ALIGNED_POINTER_AS_INDEX: Final = DIALECT.op(
     "extract_aligned_pointer_as_index",
+    summary="The address of the buffer",
     operands={"source": ANY_RANKED_OR_UNRANKED_MEMREF},
     results={"aligned_pointer": INDEX_TYPE},
     traits=PURE,
@@ -64,6 +67,7 @@ EXTRACT_ALIGNED_POINTER_AS_INDEX.result_names(lambda op: ["intptr"])
 
 EXTRACT_STRIDED_METADATA: Final = DIALECT.op(
     "extract_strided_metadata",
+    summary="The buffer, offset, sizes and strides of a memref",
     operands={"source": STRIDED_MEMREF},
     results={
         "base_buffer": _BASE_BUFFER,

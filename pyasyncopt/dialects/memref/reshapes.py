@@ -37,6 +37,7 @@ if TYPE_CHECKING:
 RESHAPE: Final = named(
     DIALECT.op(
         "reshape",
+        summary="A view with the shape that another memref holds",
         operands={"source": ANY_RANKED_OR_UNRANKED_MEMREF, "shape": memref_1d_of(SIGNLESS_INTEGER_OR_INDEX)},
         results={"result": ANY_RANKED_OR_UNRANKED_MEMREF},
         traits=SPECULATABLE | VIEW,
@@ -88,6 +89,7 @@ def _verify_reshape(op: Operation) -> None:
 EXPAND_SHAPE: Final = named(
     DIALECT.op(
         "expand_shape",
+        summary="A view that splits dimensions",
         operands={"src": STRIDED_MEMREF, "output_shape": Variadic(INDEX_TYPE)},
         properties={"reassociation": GROUPS_ATTR, "static_output_shape": I64_ARRAY_ATTR},
         results={"result": STRIDED_MEMREF},
@@ -123,6 +125,7 @@ def _verify_expansion(op: Operation) -> None:
 COLLAPSE_SHAPE: Final = named(
     DIALECT.op(
         "collapse_shape",
+        summary="A view that joins dimensions",
         operands={"src": STRIDED_MEMREF},
         properties={"reassociation": GROUPS_ATTR},
         results={"result": STRIDED_MEMREF},

@@ -57,10 +57,11 @@ if TYPE_CHECKING:
 _PURE_VIEW: Final = traits.PURE | traits.VIEW
 
 
-def _strided_view(mnemonic: str, source: TypeConstraint, result: TypeConstraint, lists: str) -> OpDef:
+def _strided_view(mnemonic: str, summary: str, source: TypeConstraint, result: TypeConstraint, lists: str) -> OpDef:
     """`lists` is the syntax around the three index lists, with `{}` for each."""
     return DIALECT.op(
         mnemonic,
+        summary=summary,
         operands={"source": source, **SLICE_OPERANDS},
         properties=SLICE_PROPERTIES,
         results={"result": result},
@@ -69,7 +70,9 @@ def _strided_view(mnemonic: str, source: TypeConstraint, result: TypeConstraint,
     )
 
 
-SUBVIEW: Final = named(_strided_view("subview", ANY_MEMREF, ANY_MEMREF, "`` {} {} {}"))
+SUBVIEW: Final = named(
+    _strided_view("subview", "A view of a strided box inside a memref", ANY_MEMREF, ANY_MEMREF, "`` {} {} {}")
+)
 
 
 @SUBVIEW.verifier
@@ -109,6 +112,7 @@ def _unmet_slice_type(full: MemRefType, result: MemRefType) -> str:
 REINTERPRET_CAST: Final = named(
     _strided_view(
         "reinterpret_cast",
+        "A view of the same buffer with a new offset, sizes and strides",
         ANY_RANKED_OR_UNRANKED_MEMREF,
         STRIDED_MEMREF,
         "`to` `offset` `` `:` {} `` `,` `sizes` `` `:` {} `` `,` `strides` `` `:` {}",
@@ -136,6 +140,7 @@ def _verify_reinterpret_cast(op: Operation) -> None:
 VIEW: Final = named(
     DIALECT.op(
         "view",
+        summary="A typed view into a buffer of bytes",
         operands={
             "source": memref_1d_of(exactly(I8, "8-bit signless integer")),
             "byte_shift": INDEX_TYPE,
@@ -164,6 +169,7 @@ def _verify_view(op: Operation) -> None:
 TRANSPOSE: Final = named(
     DIALECT.op(
         "transpose",
+        summary="A view with its dimensions in another order",
         operands={"in": STRIDED_MEMREF},
         properties={"permutation": AFFINE_MAP_ATTR},
         results={"result": STRIDED_MEMREF},

@@ -74,6 +74,7 @@ def _is_device_mapping(mapping: Attribute) -> bool:
 
 YIELD: Final = DIALECT.op(
     "yield",
+    summary="Ends the region of an `scf` op, and gives its values",
     operands={"results": _VALUES},
     traits=PURE | TERMINATOR | RETURN_LIKE,
     parents=["scf.execute_region", "scf.for", "scf.if", "scf.index_switch", "scf.while"],
@@ -81,6 +82,7 @@ YIELD: Final = DIALECT.op(
 )
 EXECUTE_REGION: Final = DIALECT.op(
     "execute_region",
+    summary="Runs a region once",
     results={"results": _VALUES},
     properties={"no_inline": UNIT_ATTR},
     regions={"region": ANY_REGION},
@@ -88,6 +90,7 @@ EXECUTE_REGION: Final = DIALECT.op(
 )
 IF: Final = DIALECT.op(
     "if",
+    summary="Runs one of two regions, by a condition",
     operands={"condition": I1_TYPE},
     results={"results": _VALUES},
     regions={"thenRegion": ONE_BLOCK, "elseRegion": AT_MOST_ONE_BLOCK},
@@ -96,6 +99,7 @@ IF: Final = DIALECT.op(
 )
 INDEX_SWITCH: Final = DIALECT.op(
     "index_switch",
+    summary="Runs the region for an index's value",
     operands={"arg": INDEX_TYPE},
     results={"results": _VALUES},
     properties={"cases": I64_ARRAY_ATTR},
@@ -107,6 +111,7 @@ INDEX_SWITCH: Final = DIALECT.op(
 )
 FOR: Final = DIALECT.op(
     "for",
+    summary="A counted loop that may carry values",
     operands={
         "lowerBound": SIGNLESS_INTEGER_OR_INDEX,
         "upperBound": SIGNLESS_INTEGER_OR_INDEX,
@@ -122,6 +127,7 @@ FOR: Final = DIALECT.op(
 )
 WHILE: Final = DIALECT.op(
     "while",
+    summary="A loop whose first region decides whether it goes on",
     operands={"inits": _VALUES},
     results={"results": _VALUES},
     regions={"before": ONE_BLOCK, "after": ONE_BLOCK},
@@ -129,6 +135,7 @@ WHILE: Final = DIALECT.op(
 )
 CONDITION: Final = DIALECT.op(
     "condition",
+    summary="Ends the first region of an `scf.while`",
     operands={"condition": I1_TYPE, "args": _VALUES},
     traits=PURE | TERMINATOR,
     parents=["scf.while"],
@@ -136,6 +143,7 @@ CONDITION: Final = DIALECT.op(
 )
 PARALLEL: Final = DIALECT.op(
     "parallel",
+    summary="A nest of loops whose iterations are independent",
     operands={"lowerBound": _INDICES, "upperBound": _INDICES, "step": _INDICES, "initVals": _VALUES},
     results={"results": _VALUES},
     regions={"region": ONE_BLOCK},
@@ -144,6 +152,7 @@ PARALLEL: Final = DIALECT.op(
 )
 REDUCE: Final = DIALECT.op(
     "reduce",
+    summary="Ends an `scf.parallel`, and says how its iterations' values combine",
     operands={"operands": _VALUES},
     regions={"reductions": ONE_BLOCK.variadic()},
     traits=RECURSIVE_EFFECTS | TERMINATOR,
@@ -152,6 +161,7 @@ REDUCE: Final = DIALECT.op(
 )
 REDUCE_RETURN: Final = DIALECT.op(
     "reduce.return",
+    summary="Gives the combination of two values",
     operands={"result": ANY_TYPE},
     traits=PURE | TERMINATOR,
     parents=["scf.reduce"],
@@ -159,6 +169,7 @@ REDUCE_RETURN: Final = DIALECT.op(
 )
 FORALL: Final = DIALECT.op(
     "forall",
+    summary="A parallel loop whose iterations may fill slices of tensors",
     operands={
         "dynamicLowerBound": _INDICES,
         "dynamicUpperBound": _INDICES,
@@ -178,6 +189,7 @@ FORALL: Final = DIALECT.op(
 )
 FORALL_IN_PARALLEL: Final = DIALECT.op(
     "forall.in_parallel",
+    summary="Ends an `scf.forall`, and holds its insertions",
     regions={"region": ONE_BLOCK},
     traits=PURE | TERMINATOR | NO_TERMINATOR | SINGLE_BLOCK | GRAPH_REGIONS,
     parents=["scf.forall"],

@@ -22,13 +22,16 @@ _ANY_POISON: Final = AttrConstraint(
 
 POISON: Final = DIALECT.op(
     "poison",
+    summary="A value that must not decide anything",
     results={"result": ANY_TYPE},
     properties={"value": _ANY_POISON.defaulting_to(POISON_VALUE)},
     traits=CONSTANT | PURE,
     syntax="attr-dict (`<` $value^ `>`)? `:` type($result)",
 )
 
-UNREACHABLE: Final = DIALECT.op("unreachable", traits=TERMINATOR, syntax="attr-dict")
+UNREACHABLE: Final = DIALECT.op(
+    "unreachable", summary="Ends a block that is never reached", traits=TERMINATOR, syntax="attr-dict"
+)
 
 
 def _materialize(value: Attribute, type: Type, location: Location) -> Operation | None:
