@@ -33,8 +33,10 @@ class AffineExpr:
         self.depth: int = 1
         self.size: int = 1  # The number of operators and operands in its text.
         self.known_divisor: int = abs(value) if kind == CONSTANT else 1
+        self.has_division: bool = MOD <= kind <= CEIL_DIV
         if operands:
             lhs, rhs = operands
+            self.has_division = self.has_division or lhs.has_division or rhs.has_division
             self.is_symbolic = lhs.is_symbolic and rhs.is_symbolic
             self.depth += max(lhs.depth, rhs.depth)
             self.size += lhs.size + rhs.size

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from pyasyncopt.ir.attributes import DenseArrayAttr
+from typing import Final
+
+from pyasyncopt.ir.attributes import DenseArrayAttr, i32_array
 from pyasyncopt.ir.declarations import NESTED_VARIADIC, Group
 from pyasyncopt.ir.definition import SEGMENT_SIZES
-from pyasyncopt.ir.operation import Operation, Region, Value
+from pyasyncopt.ir.operation import Block, Operation, Region, Value
 from pyasyncopt.ir.traits import GRAPH_REGIONS, SEGMENTED, SINGLE_BLOCK
+
+_FEW_SUCCESSORS: Final = 16
 
 
 def is_branch(op: Operation) -> bool:
@@ -55,6 +59,32 @@ def set_successor_operands(op: Operation, index: int, values: list[Value]) -> No
         op.set_size(SEGMENT_SIZES, group.position, group_size)
     if group.arity == NESTED_VARIADIC:
         op.set_size(group.sizes_property, position, len(values))
+
+
+def change_successor_operands(op: Operation, changes: dict[int, list[Value]]) -> None:
+    """For several successors. One by one, those of a wide switch would take quadratic time."""
+    nested = op.definition.forwarded[-1]
+    first = len(op.definition.forwarded) - 1
+    is_wide = nested.arity == NESTED_VARIADIC and len(changes) > _FEW_SUCCESSORS
+    for index, values in changes.items():
+        if index < first or not is_wide:
+            set_successor_operands(op, index, values)
+    if is_wide:
+        indices = range(first, len(op.successors))
+        lists = [changes[index] if index in changes else successor_operands(op, index) for index in indices]
+        op.set_group(nested.name, [value for values in lists for value in values])
+        op.attributes[nested.sizes_property] = i32_array([len(values) for values in lists])
+
+
+def edges_to(blocks: list[Block]) -> dict[Block, list[tuple[Operation, int]]]:
+    """The branches to each block whose operands are understood, with its index among their successors."""
+    edges: dict[Block, list[tuple[Operation, int]]] = {block: [] for block in blocks}
+    for branch in dict.fromkeys([branch for block in blocks for branch in block.incoming]):
+        if is_branch(branch):
+            for index, successor in enumerate(branch.successors):
+                if successor in edges:
+                    edges[successor].append((branch, index))
+    return edges
 
 
 def verify_successor_operands(op: Operation) -> None:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from pyasyncopt.ir.branches import is_branch, set_successor_operands, successor_operands
+from pyasyncopt.ir.branches import change_successor_operands, edges_to, is_branch, successor_operands
 from pyasyncopt.ir.operation import Block, Operation, Region, Value
-from pyasyncopt.rewrite.dead_code import branch_edges, erase_block_arguments
+from pyasyncopt.rewrite.dead_code import erase_block_arguments
 from pyasyncopt.rewrite.equivalence import Key, add_signature
 
 
@@ -53,16 +53,28 @@ def _merge(blocks: list[Block]) -> bool:
         argument = leader.add_argument(values[0].type, values[0].location)
         for op, index in uses:
             op.set_operand(index, argument)
-    for position, block in enumerate(blocks):
+    changes: dict[Operation, dict[int, list[Value]]] = {}
+    for position, edges in enumerate(edges_to(blocks).values()):
         passed = [values[position] for values in differences]
-        for branch, index in branch_edges(block):
-            set_successor_operands(branch, index, successor_operands(branch, index) + passed)
-    for block in blocks[1:]:
+        for branch, index in edges:
+            changes.setdefault(branch, {})[index] = successor_operands(branch, index) + passed
+    for branch, lists in changes.items():
+        change_successor_operands(branch, lists)
+    _redirect(blocks[1:], leader)
+    return True
+
+
+def _redirect(blocks: list[Block], leader: Block) -> None:
+    """Erases the `blocks`, whose branches go to `leader` instead."""
+    indices: dict[tuple[Operation, Block], list[int]] = {}
+    for branch in dict.fromkeys([branch for block in blocks for branch in block.incoming]):
+        for index in range(len(branch.successors) - 1, -1, -1):
+            indices.setdefault((branch, branch.successors[index]), []).append(index)
+    for block in blocks:
         while block.incoming:
             branch = block.incoming[-1]
-            branch.set_successor(branch.successors.index(block), leader)
+            branch.set_successor(indices[branch, block].pop(), leader)
         block.erase()
-    return True
 
 
 def _differences(blocks: list[Block]) -> dict[tuple[Value, ...], list[tuple[Operation, int]]]:
@@ -83,18 +95,14 @@ def _has_only_plain_branches(block: Block) -> bool:
 
 def drop_redundant_arguments(region: Region) -> bool:
     """An argument that gets the same value along every edge is that value."""
-    dropped = False
-    for block in region.blocks:
-        if not block.incoming or not _has_only_plain_branches(block):
-            continue
-        edges = [successor_operands(branch, index) for branch, index in branch_edges(block)]
-        indices: set[int] = set()
+    joins = [block for block in region.blocks if block.arguments and block.incoming and _has_only_plain_branches(block)]
+    dropped: list[Value] = []
+    for block, branches in edges_to(joins).items():
+        edges = [successor_operands(branch, index) for branch, index in branches]
         for argument in block.arguments:
             common = edges[0][argument.index]
             if all(operands[argument.index] is common for operands in edges):
                 argument.replace_uses(common)
-                indices.add(argument.index)
-        if indices:
-            erase_block_arguments(block, indices)
-            dropped = True
-    return dropped
+                dropped.append(argument)
+    erase_block_arguments(dropped)
+    return len(dropped) > 0

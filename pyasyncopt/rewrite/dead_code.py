@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import final
 
-from pyasyncopt.ir.branches import is_branch, set_successor_operands, successor_bounds, successor_operands
+from pyasyncopt.ir.branches import change_successor_operands, edges_to, is_branch, successor_bounds, successor_operands
 from pyasyncopt.ir.declarations import WRITE
 from pyasyncopt.ir.dominance import has_ordered_ops, post_order
 from pyasyncopt.ir.effects import effect_kinds, would_be_dead
@@ -69,29 +69,26 @@ def erase_dead_code(root: Region) -> bool:
     for op in liveness.removable:
         if op in liveness.dead_ops:
             op.erase()
-    for block in liveness.joins:
-        indices = {argument.index for argument in block.arguments if argument in liveness.dead_arguments}
-        if indices:
-            erase_block_arguments(block, indices)
+    dead = liveness.dead_arguments
+    erase_block_arguments([argument for block in liveness.joins for argument in block.arguments if argument in dead])
     return len(liveness.dead_ops) > 0
 
 
-def branch_edges(block: Block) -> list[tuple[Operation, int]]:
-    """Each branch to `block` whose operands are understood, with the index of `block` among its successors."""
-    edges: list[tuple[Operation, int]] = []
-    for branch in dict.fromkeys(block.incoming):
-        if is_branch(branch):
-            edges += [(branch, index) for index, successor in enumerate(branch.successors) if successor is block]
-    return edges
-
-
-def erase_block_arguments(block: Block, indices: set[int]) -> None:
+def erase_block_arguments(arguments: list[Value]) -> None:
     """Along with the operands that branches pass for them."""
-    for branch, index in branch_edges(block):
-        operands = successor_operands(branch, index)
-        kept = [operand for position, operand in enumerate(operands) if position not in indices]
-        set_successor_operands(branch, index, kept)
-    block.erase_arguments(indices)
+    erased: dict[Block, set[int]] = {}
+    for argument in arguments:
+        assert argument.block is not None
+        erased.setdefault(argument.block, set()).add(argument.index)
+    changes: dict[Operation, dict[int, list[Value]]] = {}
+    for block, edges in edges_to(list(erased)).items():
+        for branch, index in edges:
+            operands = successor_operands(branch, index)
+            kept = [operand for position, operand in enumerate(operands) if position not in erased[block]]
+            changes.setdefault(branch, {})[index] = kept
+        block.erase_arguments(erased[block])
+    for branch, lists in changes.items():
+        change_successor_operands(branch, lists)
 
 
 @final

@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
 from pyasyncopt.ir.operation import Operation, Region, Value
+
+_WIDE: Final = 256  # operands
 
 
 @final
 class Worklist:
-    """A stack that holds an op at most once, and only ops inside `scope`."""
+    """A stack that holds an op at most once, and only ops inside `scope`.
+
+    A wide op that comes back waits until the stack is empty. A look at it takes long, and each change to one of its
+    operands, or inside it, would call for another.
+    """
 
     def __init__(self, scope: Region) -> None:
         self._scope = scope
         self._ops: list[Operation | None] = []
+        self._wide: dict[Operation, None] = {}
 
     def push(self, op: Operation) -> None:
         """For an op that is known to be in scope. One that is already waiting keeps its place."""
@@ -27,7 +34,7 @@ class Worklist:
             if op is not None:
                 op.worklist_slot = -1
                 return op
-        return None
+        return self._wide.popitem()[0] if self._wide else None
 
     def size(self) -> int:
         return len(self._ops)
@@ -49,9 +56,15 @@ class Worklist:
             return
         ancestor: Operation | None = op
         while ancestor is not None and ancestor is not outermost:
-            self.push(ancestor)
+            self._bring_back(ancestor)
             ancestor = ancestor.parent_op
-        self.push(outermost)
+        self._bring_back(outermost)
+
+    def _bring_back(self, op: Operation) -> None:
+        if op.worklist_slot < 0 and len(op.operands) > _WIDE:
+            self._wide[op] = None
+        else:
+            self.push(op)
 
     def _outermost(self, op: Operation) -> Operation | None:
         ancestor: Operation | None = op
@@ -70,6 +83,8 @@ class Worklist:
             producer = operand.op
             if producer is not None and not _has_two_other_users(operand, op):
                 self.add(producer)
+        if self._wide:
+            self._wide.pop(op, None)
         if op.worklist_slot >= 0:
             self._ops[op.worklist_slot] = None
             op.worklist_slot = -1

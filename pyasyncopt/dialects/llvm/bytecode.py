@@ -5,7 +5,19 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any, Final
 
-from pyasyncopt.bytecode.fields import BOOLEAN, NUMBER, STRING, Encoding, Encodings, Field, NativeProperties, attribute, list_of, of_kind, optional_attribute
+from pyasyncopt.bytecode.fields import (
+    BOOLEAN,
+    NUMBER,
+    STRING,
+    Encoding,
+    Encodings,
+    Field,
+    NativeProperties,
+    attribute,
+    list_of,
+    of_kind,
+    optional_attribute,
+)
 from pyasyncopt.bytecode.wire import BytecodeError
 from pyasyncopt.dialects.llvm import dwarf
 from pyasyncopt.dialects.llvm.debug_info import EXPRESSION_ELEMENT
@@ -39,7 +51,9 @@ def _number_in(table: dict[str, int], name: str) -> int:
 
 
 def _constant(table: dict[str, int]) -> Field:
-    return NUMBER.mapped(lambda n: _name_in(table, n) if n else None, lambda name: _number_in(table, name) if name else 0)
+    return NUMBER.mapped(
+        lambda n: _name_in(table, n) if n else None, lambda name: _number_in(table, name) if name else 0
+    )
 
 
 def _below(limit: int) -> Field:
@@ -89,13 +103,17 @@ _OPERATIONS: Final = _LISTED.mapped(_operation_of, lambda parts: EXPRESSION_ELEM
 _FIELDS: Final = {
     "tag": _constant(dwarf.TAGS),
     "encoding": _constant(dwarf.ENCODINGS),
-    "sourceLanguage": NUMBER.mapped(lambda n: _name_in(dwarf.LANGUAGES, n), lambda name: _number_in(dwarf.LANGUAGES, name)),
+    "sourceLanguage": NUMBER.mapped(
+        lambda n: _name_in(dwarf.LANGUAGES, n), lambda name: _number_in(dwarf.LANGUAGES, name)
+    ),
     "callingConvention": _constant(dwarf.CONVENTIONS),
     "operations": _maybe_list(_OPERATIONS),
     "dwarfAddressSpace": NUMBER.mapped(lambda n: n >> 1 if n & 1 else None, lambda n: 0 if n is None else n << 1 | 1),
     **dict.fromkeys(["emissionKind", "nameTableKind"], _below(4)),
     **dict.fromkeys(["sizeInBits", "alignInBits", "offsetInBits"], NUMBER),
-    **dict.fromkeys(["line", "scopeLine", "column", "discriminator", "arg", "flags", "subprogramFlags"], _below(1 << 32)),
+    **dict.fromkeys(
+        ["line", "scopeLine", "column", "discriminator", "arg", "flags", "subprogramFlags"], _below(1 << 32)
+    ),
     **dict.fromkeys(["isRecSelf", "isOptimized", "isLocalToUnit", "isDefined", "exportSymbols"], BOOLEAN),
     **dict.fromkeys(["elements", "types", "retainedNodes", "annotations", "parallelAccesses"], _maybe_list(_LISTED)),
 }

@@ -107,35 +107,37 @@ def combine_nested(op: Operation, rewriter: Rewriter) -> bool:
     return True
 
 
-def _is_used_inside(condition: Value, op: Operation) -> bool:
+def _uses_inside(condition: Value, op: Operation) -> list[tuple[Operation, int]]:
+    """Each user and operand index, newest first."""
+    uses: list[tuple[Operation, int]] = []
     use = condition.first_use
     for _ in range(_FEW_USES):
         if use is None:
-            return False
+            return uses
         if use.owner is not op and op.contains(use.owner):
-            return True
+            uses.append((use.owner, use.index))
         use = use.next
     # Going through all the uses for each if on a condition would take quadratic time, and so would searching an if
     # each time that it swallows the next.
     following = op.next
-    if following is not None and following.definition is IF and following.operands[0] is condition:
-        return False
-    return any(condition in inner.operands for region in op.regions for inner in region.walk())
+    if not uses and following is not None and following.definition is IF and following.operands[0] is condition:
+        return uses
+    users = [inner for region in op.regions for inner in region.walk()]
+    return [(user, at) for user in reversed(users) for at, operand in enumerate(user.operands) if operand is condition]
 
 
 def propagate_condition(op: Operation, rewriter: Rewriter) -> bool:
     """Inside a branch, the condition is known."""
     condition = op.operands[0]
-    if condition.has_one_use or condition.constant is not None or not _is_used_inside(condition, op):
+    if condition.has_one_use or condition.constant is not None:
         return False
-    constants: dict[int, Value] = {}
-    for use in condition.uses():
-        for index, region in enumerate(op.regions):
-            if region.contains(use.owner.parent):
-                if index not in constants:
-                    constants[index] = arith.constant(rewriter, FALSE if index else TRUE)
-                rewriter.set_operand(use.owner, use.index, constants[index])
-    return True
+    constants: dict[bool, Value] = {}
+    for user, index in _uses_inside(condition, op):
+        holds = op.regions[0].contains(user.parent)
+        if holds not in constants:
+            constants[holds] = arith.constant(rewriter, TRUE if holds else FALSE)
+        rewriter.set_operand(user, index, constants[holds])
+    return len(constants) > 0
 
 
 def select_outside_values(op: Operation, rewriter: Rewriter) -> bool:

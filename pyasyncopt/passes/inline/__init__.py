@@ -20,6 +20,7 @@ from pyasyncopt.passes.inline.uses import UseCounts
 
 MAX_COPIED_OPS: Final = 500_000  # forty functions that each call the next twice would otherwise fill the memory
 _NO_THRESHOLD: Final = 2**32 - 1
+_MOST_MOVES: Final = 8
 
 
 def run(op: Operation, context: PassContext) -> None:
@@ -70,18 +71,35 @@ class _Inliner:
         self._summaries: dict[Operation, BodySummary] = {}
         self._dead: dict[Operation, None] = {}
         self._copied_ops = 0
+        self._moves: dict[Operation, int] = {}  # how often the oldest code in each function has been inlined
+        self._waiting: dict[Operation, None] | None = {}  # the functions with a call that was left to their callers
         self._pipelines = _pipelines_by_op(context.text("op-pipelines"))
 
     def run(self) -> None:
         for component in self._graph.components():
-            for _ in range(max(1, self._context.integer("max-iterations"))):
-                functions = [function for function in component if function not in self._dead]
-                for function in functions:
-                    self._simplify(function)
-                if not self._inline_calls_in(functions):
-                    break
+            self._settle(component)
+        waiting, self._waiting = list(self._waiting or ()), None
+        for function in reversed(waiting):
+            self._settle([function])
         for function in self._dead:
             function.erase()
+
+    def _settle(self, component: list[Operation]) -> None:
+        for _ in range(max(1, self._context.integer("max-iterations"))):
+            functions = [function for function in component if function not in self._dead]
+            for function in functions:
+                self._simplify(function)
+            if not self._inline_calls_in(functions):
+                break
+
+    def _leaves_to_callers(self, call: _Call) -> bool:
+        """Up a long chain of calls, a body would move again at each link. It waits, and moves once, to the top."""
+        if self._waiting is None or self._moves.get(call.callee, 0) < _MOST_MOVES:
+            return False
+        if not self._uses.has_last_use(call.callee) or not self._uses.has_last_use(call.caller):
+            return False
+        self._waiting[call.caller] = None
+        return True
 
     def _simplify(self, function: Operation) -> None:
         """A function that holds others is left alone: simplifying could erase them from under the call graph."""
@@ -102,7 +120,7 @@ class _Inliner:
                 calls += self._calls_in(function.regions[0], function, None)
         inlined = False
         for call in calls:  # which grows on the way
-            if call.caller not in self._dead and self._should_inline(call):
+            if call.caller not in self._dead and not self._leaves_to_callers(call) and self._should_inline(call):
                 calls += self._inline(call)
                 inlined = True
         return inlined
@@ -162,6 +180,7 @@ class _Inliner:
         self._uses.note_inlined(call.op, call.caller, call.callee)
         call.op.erase()
         self._summaries.pop(call.caller, None)
+        self._moves[call.caller] = max(self._moves.get(call.caller, 0), self._moves.get(call.callee, 0) + 1)
         if is_last_use:
             self._uses.note_erased(call.callee)
             self._dead[call.callee] = None

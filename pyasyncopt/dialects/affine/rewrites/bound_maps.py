@@ -60,7 +60,8 @@ class BoundMap:
         return taken
 
     def _replace(self, dims: list[AffineExpr], symbols: list[AffineExpr]) -> None:
-        self.results = [result.replace(dims, symbols) for result in self.results]
+        if _moves_any(DIM, dims) or _moves_any(SYMBOL, symbols):
+            self.results = [result.replace(dims, symbols) for result in self.results]
 
     def canonicalize(self) -> None:
         """Makes a symbol of all that can be one, writes constants in, and drops repeated and unused operands."""
@@ -81,27 +82,29 @@ class BoundMap:
                 bound[value] = self._bind(kind, value) if number is None else AffineExpr.constant(number)
         return [bound.get(value, variable) for variable, value in zip(variables, values, strict=True)]
 
-    def compose(self) -> None:
+    def compose(self, max_size: int = MAX_SIZE) -> None:
         """Writes in the maps of the `affine.apply` ops behind the operands, dimensions first, and simplifies."""
         dims = deque(map(AffineExpr.dim, range(len(self.dims))))
         symbols = deque(map(AffineExpr.symbol, range(len(self.symbols))))
         while dims or symbols:
             dim_count, symbol_count = len(self.dims), len(self.symbols)
-            self._expand((dims or symbols).popleft())
+            self._expand((dims or symbols).popleft(), max_size)
             dims += map(AffineExpr.dim, range(dim_count, len(self.dims)))
             symbols += map(AffineExpr.symbol, range(symbol_count, len(self.symbols)))
         self.canonicalize()
         self.results = [simplified(result) for result in self.results]
 
-    def _expand(self, variable: AffineExpr) -> None:
+    def _expand(self, variable: AffineExpr, max_size: int) -> None:
         producer = self.value_of(variable).defined_by(APPLY)
         if producer is None or may_feed_itself(producer) or variable not in _variables(self.results):
             return
         inner = BoundMap.of(producer)
+        if inner.results[0].size > max_size:
+            return
         inner.canonicalize()
         replacement = self.adopt(inner)[0]
         results = [result.substitute(variable, replacement) for result in self.results]
-        if all(result.size <= MAX_SIZE for result in results):
+        if all(result.size <= max_size for result in results):
             self.results = results
 
     def constants(self) -> list[int | None]:
@@ -118,6 +121,10 @@ class BoundMap:
         if expr.kind == MOD and rhs < 1:
             raise ZeroDivisionError
         return AffineExpr.binary(expr.kind, AffineExpr.constant(lhs), AffineExpr.constant(rhs)).evaluate([], [])
+
+
+def _moves_any(kind: int, replacements: list[AffineExpr]) -> bool:
+    return any(each.kind != kind or each.value != position for position, each in enumerate(replacements))
 
 
 def may_feed_itself(op: Operation) -> bool:

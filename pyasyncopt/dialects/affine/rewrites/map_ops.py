@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from pyasyncopt.dialects import memref, ub
 from pyasyncopt.dialects.affine.accesses import LOAD, PREFETCH, STORE, VECTOR_LOAD, VECTOR_STORE
 from pyasyncopt.dialects.affine.arithmetic import APPLY, MAX, MIN
 from pyasyncopt.dialects.affine.dialect import map_of
 from pyasyncopt.dialects.affine.dma import DMA_START, DMA_WAIT
 from pyasyncopt.dialects.affine.rewrites.bound_maps import BoundMap, may_feed_itself
-from pyasyncopt.dialects.affine.rewrites.flattening import ONE, linear_terms, weighted_sum
+from pyasyncopt.dialects.affine.rewrites.flattening import MAX_SIZE, ONE, Terms, linear_terms, weighted_sum
 from pyasyncopt.dialects.affine.rewrites.ranges import simplify_divisions
 from pyasyncopt.dialects.memref.cast_folding import bypass_casts, fold_cast_operands
 from pyasyncopt.ir.affine_expr import CONSTANT, DIM, SYMBOL, AffineExpr
@@ -20,6 +22,9 @@ from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.symbols import nearest_symbol_table, symbol_name
 from pyasyncopt.ir.types import INDEX
 from pyasyncopt.rewrite.rewriter import Rewriter
+
+# The end of a chain takes in all the links that it can. Each link doing so too would take quadratic time.
+_MAX_LINK_SIZE: Final = 40
 
 
 def _rebuild(op: Operation, rewriter: Rewriter, bound: BoundMap, definition: OpDef) -> bool:
@@ -33,9 +38,15 @@ def _rebuild(op: Operation, rewriter: Rewriter, bound: BoundMap, definition: OpD
     return True
 
 
+def _is_link(op: Operation) -> bool:
+    """Whether it only feeds the next `affine.apply` of a chain."""
+    use = op.result.first_use if op.definition is APPLY else None
+    return use is not None and use.next is None and use.owner.definition is APPLY
+
+
 def simplify_map(op: Operation, rewriter: Rewriter) -> bool:
     bound = BoundMap.of(op)
-    bound.compose()
+    bound.compose(_MAX_LINK_SIZE if _is_link(op) else MAX_SIZE)
     bound.canonicalize()
     bound.results = [simplify_divisions(bound, result) for result in bound.results]
     return _rebuild(op, rewriter, bound, op.definition)
@@ -100,15 +111,22 @@ def merge_nested_extremes(op: Operation, rewriter: Rewriter) -> bool:
     return _rebuild(op, rewriter, bound, op.definition)
 
 
+def _sparse_key(terms: Terms, ranks: dict[AffineExpr, int]) -> list[tuple[int, int, int]]:
+    """Sorts as the list of all coefficients would, with the zeros left out."""
+    present = sorted([(ranks[term], coefficient) for term, coefficient in terms.items() if coefficient])
+    return [(1, -rank, factor) if factor > 0 else (-1, rank, factor) for rank, factor in present] + [(0, 0, 0)]
+
+
 def sort_results(op: Operation, rewriter: Rewriter) -> bool:
     """Linear results go in the order of their coefficients."""
     bound = BoundMap.of(op)
     sums = [terms for terms in map(linear_terms, bound.results) if terms is not None]
     order = [*map(AffineExpr.dim, range(len(bound.dims))), *map(AffineExpr.symbol, range(len(bound.symbols))), ONE]
-    ordered = sorted(sums, key=lambda terms: [terms.get(term, 0) for term in order])
+    ranks = {term: rank for rank, term in enumerate(order)}
+    ordered = sorted(sums, key=lambda terms: _sparse_key(terms, ranks))
     if len(sums) != len(bound.results) or ordered == sums:
         return False
-    bound.results = [weighted_sum(terms, order) for terms in ordered]
+    bound.results = [weighted_sum(terms, sorted(terms, key=ranks.__getitem__)) for terms in ordered]
     return _rebuild(op, rewriter, bound, op.definition)
 
 

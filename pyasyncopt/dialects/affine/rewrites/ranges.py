@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from typing import Final
 
 from pyasyncopt.dialects.affine.control import FOR
 from pyasyncopt.dialects.affine.dialect import map_of
@@ -11,6 +12,8 @@ from pyasyncopt.dialects.affine.rewrites.flattening import ONE, ZERO, linear_ter
 from pyasyncopt.dialects.affine.scopes import loop_of
 from pyasyncopt.ir.affine_expr import ADD, CEIL_DIV, CONSTANT, DIM, FLOOR_DIV, MOD, AffineExpr
 from pyasyncopt.ir.operation import Operation
+
+_SMALL: Final = 16
 
 # The least and the greatest value, where they are known.
 Range = tuple[int | None, int | None]
@@ -52,7 +55,8 @@ def _range(bound: BoundMap, expr: AffineExpr) -> Range:
 
 
 def _linear_range(bound: BoundMap, expr: AffineExpr) -> Range:
-    terms = linear_terms(expr)
+    # Flattening at each of many nested divisions would take quadratic time, and seldom cancels them.
+    terms = None if expr.has_division and expr.size > _SMALL else linear_terms(expr)
     if terms is None:
         return None, None
     least: int | None = 0
@@ -83,7 +87,7 @@ def _is_below(bound: BoundMap, expr: AffineExpr, limit: int) -> bool:
 
 
 def simplify_divisions(bound: BoundMap, expr: AffineExpr) -> AffineExpr:
-    if not expr.operands:
+    if not expr.has_division:
         return expr
     expr = AffineExpr.binary(expr.kind, simplify_divisions(bound, expr.lhs), simplify_divisions(bound, expr.rhs))
     if expr.kind not in (MOD, FLOOR_DIV, CEIL_DIV) or expr.rhs.kind != CONSTANT or expr.rhs.value < 1:
