@@ -8,4 +8,4 @@ from pyasyncopt.passes.context import PassContext
 
 
 def run(op: Operation, context: PassContext) -> None:
-    lower_runtime_ops(op, always_requeues=False)
+    lower_runtime_ops(op, is_whole_program=False)

@@ -107,7 +107,7 @@ class _Chain:
             self._context.run_pipeline("async-runtime-ref-counting-opt", self._module)
         from pyasyncopt.dialects.async_.lowering import lower_runtime_ops
 
-        lower_runtime_ops(self._module, always_requeues=True)
+        lower_runtime_ops(self._module, is_whole_program=True)
         self._survey()
 
 

@@ -23,7 +23,11 @@ FLOAT_PREDICATES = ["oeq", "one", "olt", "oge", "ord", "ueq", "une", "ult", "uge
 
 @st.composite
 def programs(draw, tasks=False):
-    return _Writer(draw(st.randoms(use_true_random=True)), tasks).module()
+    return write_program(draw(st.randoms(use_true_random=True)), tasks)
+
+
+def write_program(random, tasks=True):
+    return _Writer(random, tasks).module()
 
 
 class _Writer:

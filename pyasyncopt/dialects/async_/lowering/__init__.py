@@ -32,14 +32,18 @@ _HANDLES: Final[dict[Type, Type]] = {
 }
 
 
-def lower_runtime_ops(module: Operation, always_requeues: bool) -> None:
-    """A coroutine moves to a worker after each await if it `always_requeues`, and otherwise where it could hang."""
+def lower_runtime_ops(module: Operation, is_whole_program: bool) -> None:
+    """A coroutine moves to a worker after an await where it could otherwise hang.
+
+    In a whole program, whose text need not be mlir-opt's, it always does: a long chain of tasks then cannot overflow
+    a stack, and the program can wait for its tasks before it ends.
+    """
 
     def rule(type: Type) -> Type | None:
         return convert_function_type(type, types) if isinstance(type, FunctionType) else _own_type(type) or type
 
     types = TypeConverter(rule)
-    requeued = None if always_requeues else awaits_before_locks(module)
+    requeued = None if is_whole_program else awaits_before_locks(module)
     calls = RuntimeCalls(type_converter.llvm_types(module, {}, _own_type), requeued)
     target = Target(
         legal=["llvm", arith.CONSTANT], illegal=["async"], legal_if={CAST: lambda op: has_legal_types(op, types)}

@@ -14,31 +14,36 @@ from pyasyncopt.dialects.llvm.lowering.symbols import address_of, call_function,
 from pyasyncopt.dialects.llvm.types import PTR
 from pyasyncopt.ir.attributes import StringAttr, TypeAttr
 from pyasyncopt.ir.builder import make_op
-from pyasyncopt.ir.interned import Attribute
+from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.operation import Value
 from pyasyncopt.ir.types import I64
 
 _PAIR: Final = types.struct([PTR, PTR])  # a value, and the token that follows it
 
 
-def _callback(converter: Converter, name: str, build: Callable[[Converter, Value], None]) -> Value:
+def define(converter: Converter, name: str, inputs: list[Type], build: Callable[..., None]) -> str:
+    """Unless the module has it, adds the function `name`, whose body `build` makes from its arguments."""
     module = enclosing_module(converter)
     if name not in converter.symbols.symbols(module):
         properties: dict[str, Attribute] = {
             "sym_name": StringAttr.get(name),
             "sym_visibility": StringAttr.get("private"),
-            "function_type": TypeAttr.get(types.function(types.VOID, [PTR])),
+            "function_type": TypeAttr.get(types.function(types.VOID, inputs)),
         }
         function = make_op(llvm.FUNC, module.location, [], [], properties)
         converter.symbols.insert(module, function)
-        entry = function.regions[0].add_block([PTR], module.location)
+        entry = function.regions[0].add_block(inputs, module.location)
         place = converter.block, converter.before, converter.location
         converter.move_to_end(entry)
         converter.location = module.location
-        build(converter, entry.arguments[0])
+        build(converter, *entry.arguments)
         converter.create(llvm.RETURN, [], [])
         converter.block, converter.before, converter.location = place
-    return address_of(converter, name)
+    return name
+
+
+def _callback(converter: Converter, name: str, build: Callable[[Converter, Value], None]) -> Value:
+    return address_of(converter, define(converter, name, [PTR], build))
 
 
 def resume(converter: Converter) -> Value:

@@ -8,10 +8,11 @@ from pyasyncopt.conversion.converter import Converter
 from pyasyncopt.conversion.patterns import Patterns
 from pyasyncopt.conversion.types import TypeConverter
 from pyasyncopt.dialects import arith, async_, func
-from pyasyncopt.dialects.async_.lowering import callbacks
+from pyasyncopt.dialects.async_.lowering import callbacks, draining
 from pyasyncopt.dialects.async_.lowering.library import FUNCTIONS, call
 from pyasyncopt.dialects.llvm.lowering import building
-from pyasyncopt.ir.attributes import StringAttr, TypeAttr
+from pyasyncopt.dialects.llvm.lowering.symbols import address_of
+from pyasyncopt.ir.attributes import StringAttr, SymbolRefAttr, TypeAttr
 from pyasyncopt.ir.builder import make_op
 from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.operation import Operation, Value
@@ -50,7 +51,10 @@ def _kind_of(awaitable: Value) -> int:
 
 @final
 class RuntimeCalls:
-    """`payloads` gives the types that values are stored as. The `requeued` awaits, or all, resume on a worker."""
+    """`payloads` gives the types that values are stored as. The `requeued` awaits resume on a worker.
+
+    Without that set they all do, and the program waits for the workers before it ends.
+    """
 
     def __init__(self, payloads: TypeConverter, requeued: set[Operation] | None) -> None:
         self._payloads = payloads
@@ -59,6 +63,7 @@ class RuntimeCalls:
         patterns.add(async_.RUNTIME_CREATE, self._create)
         patterns.add(async_.RUNTIME_STORE, self._store)
         patterns.add(async_.RUNTIME_LOAD, self._load)
+        patterns.add(async_.RUNTIME_RESUME, self._resume)
         patterns.add(async_.RUNTIME_AWAIT_AND_RESUME, self._await_and_resume)
 
     def _stored_type(self, op: Operation, value: Value) -> Type:
@@ -84,9 +89,18 @@ class RuntimeCalls:
         type = self._stored_type(op, op.operands[0])
         return converter.replace_by(op, building.load(converter, call(converter, "GetValueStorage", operands)[0], type))
 
+    def _resume(self, op: Operation, operands: list[Value], converter: Converter) -> bool:
+        if self._requeued is None:
+            building.call(converter, operands, [], {"callee": SymbolRefAttr.get(draining.enqueue(converter))})
+        else:
+            call(converter, "Execute", [*operands, callbacks.resume(converter)])
+        return converter.erase(op)
+
     def _await_and_resume(self, op: Operation, operands: list[Value], converter: Converter) -> bool:
-        is_requeued = self._requeued is None or op in self._requeued
-        callback = callbacks.resume_on_a_worker(converter) if is_requeued else callbacks.resume(converter)
+        if self._requeued is None:
+            callback = address_of(converter, draining.enqueue(converter))
+        else:
+            callback = (callbacks.resume_on_a_worker if op in self._requeued else callbacks.resume)(converter)
         call(converter, _BY_KIND[async_.RUNTIME_AWAIT][_kind_of(op.operands[0])] + "AndExecute", [*operands, callback])
         return converter.erase(op)
 
@@ -113,12 +127,6 @@ def _add_to_group(op: Operation, operands: list[Value], converter: Converter) ->
     rank = call(converter, "AddTokenToGroup", [token, operands[1]])
     call(converter, "DropRef", [token, building.integer(converter, I64, 1)])
     return converter.replace(op, rank)
-
-
-@_PLAIN_CALLS.converts(async_.RUNTIME_RESUME)
-def _resume(op: Operation, operands: list[Value], converter: Converter) -> bool:
-    call(converter, "Execute", [*operands, callbacks.resume(converter)])
-    return converter.erase(op)
 
 
 @_PLAIN_CALLS.converts(async_.RUNTIME_ADD_REF, async_.RUNTIME_DROP_REF)

@@ -106,6 +106,11 @@ def _call(op: Operation, operands: list[Value], converter: Converter) -> bool:
     return converter.replace(op, values)
 
 
+def _has_llvm_signature(function: Operation, converter: Converter) -> bool:
+    signature, is_bare = function_type(function), uses_bare_pointers(function, converter)
+    return argument_pieces(signature.inputs + signature.results, is_bare, converter) is not None
+
+
 def _is_variadic(function: Operation) -> bool:
     if function.definition is llvm.FUNC:
         return types.is_variadic(function.attribute("function_type", TypeAttr).value)
@@ -114,6 +119,9 @@ def _is_variadic(function: Operation) -> bool:
 
 @PATTERNS.converts(func.CONSTANT)
 def _address(op: Operation, operands: list[Value], converter: Converter) -> bool:
+    function = converter.symbols.lookup(op, op.attribute("value", SymbolRefAttr))
+    if function is not None and function.definition is func.FUNC and not _has_llvm_signature(function, converter):
+        return False
     attributes = op.attribute_view.copy()
     attributes["global_name"] = attributes.pop("value")
     return converter.replace_by(op, converter.emit(llvm.ADDRESSOF, operands, types.PTR, attributes))

@@ -132,7 +132,7 @@ def _dealloc(op: Operation, operands: list[Value], converter: Converter) -> bool
 def _scope(op: Operation, operands: list[Value], converter: Converter) -> bool:
     """Its body keeps a block of its own, as in mlir-opt, unless it gives results or the region cannot branch."""
     head, body = op.block, op.body
-    if op.results or not allows_branches(head.region):
+    if op.results or op.next is None or not allows_branches(head.region):
         return inline_scope(op, operands, converter)
     terminator = body.terminator
     saved = converter.emit(llvm.STACKSAVE, [], types.PTR)
