@@ -121,7 +121,7 @@ def _to_float(source: Type, target: FloatType, is_unsigned: bool) -> Elementwise
         return function.repaired(wide.astype(dtype_of(target)), np.abs(wide) >= exact, integers)
 
     is_native = has_array_forms(source) and target in NATIVE_FLOATS
-    function = Elementwise([source], [target], scalar, array if is_native else None)
+    function: Elementwise = Elementwise([source], [target], scalar, array if is_native else None)
     if is_native and target in (F32, F64):
         low = 0 if is_unsigned else -exact
         function.source = rounded("float({0})", target) + f"{{r}} = t if {low} <= {{0}} <= {exact} else {{f}}({{0}})"
@@ -136,7 +136,7 @@ def _from_float(source: FloatType, target: Type) -> Elementwise:
         return function.repaired(wrapped(wide.astype(np.int64), target), ~(np.abs(wide) < 2.0**63), floats)
 
     is_native = source in NATIVE_FLOATS and has_array_forms(target)
-    function = Elementwise(
+    function: Elementwise = Elementwise(
         [source], [target], lambda value: from_bits(target, reals.to_integer(value) or 0), array if is_native else None
     )
     return function

@@ -37,13 +37,17 @@ class Step:
 
     - `source`: Python statements, in which `{0}` is the first input, `{r}` the output, `{f}` the function, `t` a spare
       variable, and any other field one of `names`. They set the output last.
+    - `preamble`: an input's position, and source that comes first and sets variables whose names begin with `{v}`. It
+      holds for as long as that input is the same, and only steps that are pure or have a preamble run.
     - `array`: takes each scalar input as an array.
     - `lanes`: takes a `lanes.Group`, and each input as the group holds it.
 
     One that `is_pure` gives the same whenever it gets the same, and does nothing else.
     """
 
-    __slots__ = ("array", "elementwise", "function", "inputs", "is_pure", "lanes", "names", "op", "outputs", "source")
+    __slots__ = (
+        "array", "elementwise", "function", "inputs", "is_pure", "lanes", "names", "op", "outputs", "preamble", "source",
+    )  # fmt: skip
 
     def __init__(self, op: Operation, function: Function | None, inputs: list[int], outputs: list[int]) -> None:
         self.op = op
@@ -52,6 +56,7 @@ class Step:
         self.outputs = outputs
         self.is_pure = function is None
         self.source = ""
+        self.preamble: tuple[int, str] | None = None
         self.names: Mapping[str, object] = {}
         self.array: Function | None = None
         self.elementwise: Elementwise | None = None

@@ -34,9 +34,9 @@ _FILLED_INTEGERS: Final = (1, 8)  # from, and up to: small enough to index with,
 
 
 def read_arguments(entry: Operation, texts: Sequence[str]) -> list[Any]:
-    """Each of `texts` is a number, a `.npy` file or a shape. Those left out at the end are filled, if their type can be.
+    """Each of `texts` is a number, a `.npy` file or a shape.
 
-    The arrays are new, and the same each time.
+    Those left out at the end are filled, if their type is static. The arrays are new, and the same each time.
     """
     parameters = entry.body.arguments
     if len(texts) > len(parameters):
@@ -82,7 +82,7 @@ def _argument(parameter: Value, text: str | None) -> Any:
 def _number(text: str) -> complex:
     for read in (_TRUTHS.__getitem__, int, lambda text: int(text, 0), float, complex):
         try:
-            number: complex = read(text)  # type: ignore[operator]
+            number: complex = read(text)
         except (KeyError, ValueError):
             continue
         return number
@@ -103,7 +103,7 @@ def _filled(parameter: Value, type: Any, shape: tuple[int, ...]) -> Array:
 def _loaded(type: Any, path: str) -> Array:
     """It is mapped at first, so that one of the wrong shape is refused unread. That also rules out pickles."""
     try:
-        array: Array = np.lib.format.open_memmap(path, mode="r")  # type: ignore[no-untyped-call]
+        array: Array = np.lib.format.open_memmap(path, mode="r")
     except (OSError, ValueError, OverflowError, EOFError) as error:
         raise Fault(f"cannot be read from '{path}': {getattr(error, 'strerror', None) or error}") from None
     dtype = dtype_of(type)

@@ -26,7 +26,7 @@ from pyasyncopt.runtime.machine import Machine
 def find_entry(module: Operation, name: str) -> Operation:
     reference = SymbolRefAttr.get(name)
     entry = SymbolTables().lookup_in(module, reference)
-    if entry is None or entry.definition.interface(Function) is None or entry.definition.interface(Kernel):
+    if entry is None or entry.definition.interface(Function) is None or entry.definition.interface(Kernel) is not None:
         raise error_at(module.location, f"there is no function {reference} to run; -entry=NAME chooses another")
     if entry.regions[0].is_empty:
         raise error_at(entry.location, f"cannot run {reference}: it has no body")

@@ -44,27 +44,32 @@ def _hot_part(entry: Code) -> list[Code]:
 
 @final
 class _Writer:
-    """Code that is reached in only one way is written in place. Each other is a loop that runs while `at` names it."""
+    """Code that is reached in only one way is written in place. Each other is a loop, entered when `at` names it."""
 
     def __init__(self, entry: Code, machine: Machine) -> None:
         self._codes = _hot_part(entry)
         arrivals = Counter(target for code in self._codes if code.action is None for target in code.successors)
         self._heads = [code for code in self._codes if code is entry or arrivals[code] > 1]
+        self._head = entry
+        self._hoisted: set[Step] = set()
         self._lines: list[str] = []
         self._ops: dict[int, Operation] = {}  # of each line
         self._names: dict[str, Any] = {"machine": machine, "single": array("f", [0.0]), "nan": float("nan")}
 
-    def function(self) -> Any:
+    def function(self) -> Callable[[Registers, int], tuple[Code, int, bool]]:
         steps = [step for code in self._codes for step in code.steps]
         assigned = {register for step in steps for register in step.outputs}
         selectors = {code.selector for code in self._codes if code.selector is not None}
         self._write(0, "def run(r, allowance):")
         for register in sorted(assigned | selectors | {register for step in steps for register in step.inputs}):
             self._write(1, f"r{register} = r[{register}]")
+        if all(step.is_pure or step.preamble for step in steps):  # Nothing else can free a buffer or start a task.
+            self._hoist([step for step in steps if step.preamble and step.inputs[step.preamble[0]] not in assigned])
         self._write(1, "at = spent = 0\ndue = False\ntry:\n while at >= 0:")
-        for number, head in enumerate(self._heads):
-            self._write(3, f"while at == {number}:")
-            self._write_code(head, 4)
+        for number, self._head in enumerate(self._heads):
+            self._write(3, f"if at == {number}:\n while True:")
+            self._write_code(self._head, 5)
+            self._write(5, "break")
         self._write(1, f"except {self._name((Fault, UndefinedResult))} as fault:")
         op = f"{self._name(self._ops)}[fault.__traceback__.tb_lineno]"
         self._write(2, f"raise {self._name(LocatedFault)}({op}, str(fault)) from None")
@@ -72,7 +77,18 @@ class _Writer:
             self._write(1, f"r[{register}] = r{register}")
         self._write(1, "return end, spent, due")
         exec(compile("\n".join(self._lines), "<hot code>", "exec"), self._names)
-        return self._names["run"]
+        run: Callable[[Registers, int], tuple[Code, int, bool]] = self._names["run"]
+        return run
+
+    def _hoist(self, steps: list[Step]) -> None:
+        """A poison memref is a fault only where it is used, so with one the code goes back to running step by step."""
+        self._write(1, "try:\n pass")
+        for step in steps:
+            assert step.preamble is not None
+            self._write(2, self._filled(step, step.preamble[1]))
+            self._hoisted.add(step)
+        entry = self._name(self._codes[0])
+        self._write(1, f"except {self._name(Fault)}:\n {entry}.generated = None\n return {entry}, 0, False")
 
     def _name(self, thing: object) -> str:
         name = f"x{len(self._names)}"
@@ -106,7 +122,9 @@ class _Writer:
             self._write_jump(code.next, depth + 1)
 
     def _write_jump(self, target: Code, depth: int) -> None:
-        if target in self._heads:
+        if target is self._head:
+            self._write(depth, "continue")
+        elif target in self._heads:
             self._write(depth, f"at = {self._heads.index(target)}")
         elif target in self._codes:
             self._write_code(target, depth)
@@ -117,8 +135,12 @@ class _Writer:
         inputs, outputs = [f"r{at}" for at in step.inputs], ", ".join([f"r{at}" for at in step.outputs])
         if step.function is None:
             return f"{outputs} = {', '.join(inputs)}"
-        function = self._name(step.function)
-        if step.source:
-            names = {key: self._name(thing) for key, thing in step.names.items()}
-            return step.source.format(*inputs, r=outputs, f=function, **names)
-        return f"{outputs}{' = ' * bool(outputs)}{function}({', '.join(inputs)})"
+        if not step.source:
+            return f"{outputs}{' = ' * bool(outputs)}{self._name(step.function)}({', '.join(inputs)})"
+        preamble = "" if step.preamble is None or step in self._hoisted else step.preamble[1] + "\n"
+        return self._filled(step, preamble + step.source)
+
+    def _filled(self, step: Step, template: str) -> str:
+        inputs, outputs = [f"r{at}" for at in step.inputs], ", ".join([f"r{at}" for at in step.outputs])
+        names = {key: self._name(thing) for key, thing in step.names.items()}
+        return template.format(*inputs, r=outputs, f=self._name(step.function), v=f"v{id(step)}", **names)

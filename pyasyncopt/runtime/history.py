@@ -195,7 +195,8 @@ class Layer:
             if is_whole:
                 self._reset(records[:1], None)
             else:
-                self._spread()[cells] = self._number(records[0])
+                numbers = self._spread() if self.numbers is None else self.numbers
+                numbers[cells] = self._number(records[0])
         else:
             assert numbers is not None and self.numbers is not None
             changed = np.array([self._number(record) for record in records], np.int32)

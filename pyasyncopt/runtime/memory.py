@@ -93,7 +93,8 @@ class Buffer:
         size, unit = self.cell_size, self.root.cell_size
         if isinstance(cells, slice):
             return slice((self.start + cells.start * size) // unit, -(-(self.start + cells.stop * size) // unit))
-        return ((self.start + cells[:, None] * size + np.arange(0, size, unit)) // unit).ravel()
+        covered: Array = (self.start + cells[:, None] * size + np.arange(0, size, unit)) // unit
+        return covered.ravel()
 
     def get(self, cells: Any) -> Array:
         data: Array = self.data[cells]

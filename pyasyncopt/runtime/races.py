@@ -77,9 +77,11 @@ class Watch:
         strand = machine.current
         if not strand.lanes and machine.is_concurrent:  # The most common case, spelt out.
             access, history = self._latest, machine.histories.get(buffer)
-            if history is not None and access is not None and access.party is strand and access.time == strand.time:
-                return history.try_one(cell, access, strand)
-        for party, history in levels(machine, buffer):
+            if history is not None and access is not None:
+                task = access.party
+                if task is strand.task and access.time == task.time:
+                    return history.try_one(cell, access, task)
+        for party, history in levels(machine, buffer):  # noqa: SIM110 - a generator would be slower
             if not history.try_one(cell, self._access(party), party):
                 return False
         return True

@@ -36,7 +36,7 @@ _SYMBOLS: Final = {
     "multiply": "{0} * {1}",
     "divide": "{0} / {1} if {1} else nan",
 }
-_RELATIONS: Final = {
+_RELATIONS: Final[dict[int, tuple[str, Function]]] = {
     EQUAL: ("{0} == {1}", np.equal),
     GREATER: ("{0} > {1}", np.greater),
     GREATER | EQUAL: ("{0} >= {1}", np.greater_equal),
@@ -52,7 +52,9 @@ _SMALLEST_NORMAL_F32: Final = 2.0**-126
 
 def rounded(expression: str, type: Type) -> str:
     """Source that puts the nearest value of `type` in `t`."""
-    return {F64: f"t = {expression}\n", F32: f"single[0] = {expression}\nt = single[0]\n"}.get(type, "")
+    if type is F32:
+        return f"single[0] = {expression}\nt = single[0]\n"
+    return f"t = {expression}\n" if type is F64 else ""
 
 
 def with_exact_nans(function: Elementwise, array: Function) -> Elementwise:
@@ -107,7 +109,7 @@ def _multiply_add(type: FloatType, exact: Function) -> Elementwise:
         is_doubtful = (bits_of(wide) & (2 * _HALFWAY - 1) == _HALFWAY) | is_tiny | (wide != wide)
         return function.repaired(wide.astype(np.float32), is_doubtful, a, b, c)
 
-    function = Elementwise([type] * 3, [type], scalar, array if type is F32 else None)
+    function: Elementwise = Elementwise([type] * 3, [type], scalar, array if type is F32 else None)
     return function
 
 

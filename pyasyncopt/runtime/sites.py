@@ -180,7 +180,9 @@ class Site:
         if root.written is not None and self.verb == WRITES:
             root.written[cells] = True
         elif root.written is not None and not is_copied and not (written := root.written[cells]).all():
-            raise self._misuse("uninitialized read", root, int(_listed(cells)[written.argmin()]), "nothing has written")
+            raise self._misuse(
+                "uninitialized read", root, int(_listed(cells)[int(written.argmin())]), "nothing has written"
+            )
 
     def _misuse(self, kind: str, buffer: Buffer, cell: int | None, fact: str) -> DiagnosticError:
         strand = self.machine.current

@@ -83,7 +83,8 @@ def _float_dtype(type: FloatType) -> DType:
         return np.dtype(_NUMPY_FLOATS.get(name, object))
     import ml_dtypes
 
-    return np.dtype(getattr(ml_dtypes, "bfloat16" if name == "bf16" else f"float{name[1]}_{name[2:].lower()}"))
+    dtype: DType = np.dtype(getattr(ml_dtypes, "bfloat16" if name == "bf16" else f"float{name[1]}_{name[2:].lower()}"))
+    return dtype
 
 
 def byte_size(type: Type) -> int:

@@ -5,6 +5,7 @@ On large arrays an elementary function is NumPy's in f64, which may differ from 
 
 from __future__ import annotations
 
+import re
 from typing import Any, Final
 
 import numpy as np
@@ -41,10 +42,11 @@ _EXACT: Final[dict[OpDef, Function]] = {
 }
 _TESTS: Final[dict[OpDef, Function]] = {math.ISFINITE: np.isfinite, math.ISINF: np.isinf, math.ISNAN: np.isnan}
 _ELEMENTARY: Final[dict[OpDef, Function]] = {
-    math.DIALECT.ops[f"math.{name}"]: getattr(
-        np, "power" if name == "powf" else "arc" + name[1:] if name[0] == "a" else name
+    math.DIALECT.ops[f"math.{name}"]: getattr(np, {"powf": "power"}.get(name, re.sub("^a", "arc", name)))
+    for name in (
+        *("sin", "cos", "tan", "sinh", "cosh", "tanh", "asin", "acos", "atan", "atan2", "asinh", "acosh", "atanh"),
+        *("cbrt", "powf", "exp", "exp2", "expm1", "log", "log2", "log10", "log1p"),
     )
-    for name in "acos acosh asin asinh atan atan2 atanh cbrt cos cosh exp exp2 expm1 log log10 log1p log2 powf sin sinh tan tanh".split()  # noqa: SIM905
 }
 
 

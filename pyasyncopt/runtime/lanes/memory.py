@@ -221,5 +221,8 @@ class Memory:
             raise Unfit
         cells = self._access(group, site, view, indices)[2]()
         self.writes += 1
-        place = lambda: [group.lanes, group.of(self._rounds).copy(), group.of(self._batch.blocks)]
+
+        def place() -> list[Array]:
+            return [group.lanes, group.of(self._rounds).copy(), group.of(self._batch.blocks)]
+
         return self._atomics.update(view.buffer, kind, combine, cells, values, place, site.op.is_used)

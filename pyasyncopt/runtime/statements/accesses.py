@@ -13,6 +13,7 @@ from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import element_type
 from pyasyncopt.ir.types import F32
 from pyasyncopt.runtime.assembler import Assembler
+from pyasyncopt.runtime.code import Function
 from pyasyncopt.runtime.history import Cells
 from pyasyncopt.runtime.memory import View
 from pyasyncopt.runtime.sites import READS, UPDATES, WRITES, Site
@@ -34,43 +35,41 @@ def element_registers(assembler: Assembler, access: Access) -> list[int]:
     return [assembler.register(access.memref), *assembler.numbers(access.at or ())]
 
 
-def _if_plain(view: int, rank: int, field: str) -> tuple[str, str]:
-    """Source that unpacks a view and tests whether the access is an ordinary one; and then, that finds its cell `c`."""
-    sizes, strides = [f"n{axis}" for axis in range(rank)], [f"s{axis}" for axis in range(rank)]
-    bounds = [f"0 <= {{{view + 1 + axis}}} < n{axis}" for axis in range(rank)]
-    cell = " + ".join(["o", *[f"{{{view + 1 + axis}}} * s{axis}" for axis in range(rank)]])
-    unpack = f"{', '.join(['b', 'o', *sizes, *strides])} = {{{view}}}.{field}"
-    return f"{unpack}\nm = b.cells\nif {' and '.join([*bounds, 'm is not None'])}", f":\n c = {cell}\n"
-
-
-def _call(count: int) -> str:
-    return "{f}(" + ", ".join([f"{{{at}}}" for at in range(count)]) + ")"
+def _add_access(assembler: Assembler, site: Site, inputs: list[int], outputs: list[int], lanes: Function) -> None:
+    """A load, or a store whose first input is the value. Its source deals with all that is ordinary."""
+    view = 0 if outputs else 1
+    axes = range(len(inputs) - view - 1)
+    fields = ["{v}b", "{v}o", *[f"{{v}}n{axis}" for axis in axes], *[f"{{v}}s{axis}" for axis in axes]]
+    preamble = f"{', '.join(fields)} = {{{view}}}.for_{'loads' if outputs else 'stores'}\n"
+    preamble += "{v}m, {v}w = {v}b.cells, machine.is_watching"
+    tests = [*[f"0 <= {{{view + 1 + axis}}} < {{v}}n{axis}" for axis in axes], "{v}m is not None"]
+    cell = " + ".join(["{v}o", *[f"{{{view + 1 + axis}}} * {{v}}s{axis}" for axis in axes]])
+    general = "{f}(" + ", ".join([f"{{{at}}}" for at in range(len(inputs))]) + ")"
+    is_single = assembler.types[(outputs or inputs)[0]] is F32  # The processor's conversions may change its NaNs.
+    if outputs:
+        loaded = "t if (t := {v}m[c]) == t else {v}b.load(c)" if is_single else "{v}m[c]"
+        ordinary, general = "if {v}w: {note}({v}b, c)\n {r} = " + loaded, "{r} = " + general
+    else:
+        ordinary = "if {v}w: {note}({v}b, c, {0})\n {v}m[c] = {0}"
+        tests += ["{0} == {0}"] * is_single
+    source = f"if {' and '.join(tests)}:\n c = {cell}\n {ordinary}\nelse:\n {general}"
+    function: Function = site.load if outputs else site.store
+    step = assembler.add(function, inputs, outputs, lanes=lanes, source=source, names={"note": site.note})
+    step.preamble = view, preamble
 
 
 def load(assembler: Assembler, op: Operation) -> None:
     """For an op whose result is the one element that it reads."""
     access = only_access(op)
     site, inputs = site_for(assembler, access), element_registers(assembler, access)
-    # The processor's conversion from f32 may change a NaN.
-    loaded = "t if t == t else b.load(c)" if op.result.type is F32 else "t"
-    source = "".join(_if_plain(0, len(inputs) - 1, "for_loads")) + (
-        f" if machine.is_watching: {{note}}(b, c)\n t = m[c]\n {{r}} = {loaded}\nelse:\n {{r}} = {_call(len(inputs))}"
-    )
-    forms: dict[str, Any] = {"source": source, "names": {"note": site.note}}
-    forms["lanes"] = lambda group, view, *indices: group.load(site, view, indices)
-    assembler.compute(site.load, inputs, assembler.register(op.result), **forms)
+    outputs = [assembler.register(op.result)]
+    _add_access(assembler, site, inputs, outputs, lambda group, view, *at: group.load(site, view, at))
 
 
 def store(assembler: Assembler, op: Operation, value: Value) -> None:
     access = only_access(op)
     site, inputs = site_for(assembler, access), [assembler.register(value), *element_registers(assembler, access)]
-    test, branch = _if_plain(1, len(inputs) - 2, "for_stores")
-    source = (test + " and {0} == {0}" * (value.type is F32) + branch) + (
-        f" if machine.is_watching: {{note}}(b, c, {{0}})\n m[c] = {{0}}\nelse:\n {_call(len(inputs))}"
-    )
-    forms: dict[str, Any] = {"source": source, "names": {"note": site.note}}
-    forms["lanes"] = lambda group, stored, view, *indices: group.store(site, stored, view, indices)
-    assembler.add(site.store, inputs, [], **forms)
+    _add_access(assembler, site, inputs, [], lambda group, stored, view, *at: group.store(site, stored, view, at))
 
 
 @final

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from operator import eq, lt
 from typing import Any, final
 
 import numpy as np
@@ -81,7 +82,7 @@ def _function(operator: Operator) -> Elementwise:
     if operator is Operator.MODULO:
         return Elementwise(indices, [INDEX], _modulo, _modulo, "{r} = {0} % {1} if {1} else {f}({0}, {1})")
     if operator in (Operator.IS_LESS, Operator.IS_EQUAL):
-        compare = (lambda a, b: a < b) if operator is Operator.IS_LESS else lambda a, b: a == b
+        compare: Callable[[Any, Any], Any] = lt if operator is Operator.IS_LESS else eq
         source = f"{{r}} = 1 if {{0}} {operator.value} {{1}} else 0"
         return Elementwise(
             indices, [INDEX], lambda a, b: int(compare(a, b)), lambda a, b: compare(a, b).astype(np.int64), source

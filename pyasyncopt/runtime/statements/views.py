@@ -51,7 +51,7 @@ def _take_view(assembler: Assembler, stated: memory.View) -> None:
             if _all(window([0] * rank)) and _all(window([size - 1 for size in sizes])):
                 window = None
         if isinstance(view, View) and isinstance(offset, int):
-            taken = View(view.buffer, offset, sizes, strides, window)
+            taken: Any = View(view.buffer, offset, sizes, strides, window)
         elif window is None:
             taken = lanes.spread_view(view, offset, sizes, strides)
         else:

@@ -1,0 +1,196 @@
+"""Random kernels and parallel loops. Most are free of faults, and the rest have a race or an access out of bounds."""
+
+SIZE = 96
+INTEGER_OPS = ["addi", "subi", "muli", "andi", "ori", "xori", "shli", "shrsi", "shrui", "maxsi", "minui"]
+DIVISIONS = ["divsi", "divui", "remsi", "remui", "ceildivsi", "floordivsi"]
+FLOAT_OPS = ["addf", "subf", "mulf", "divf", "maximumf", "minnumf"]
+MEMORY = {"i32": "memref<96xi32>", "f32": "memref<96xf32>"}
+TILE = "memref<96xf32, #gpu.address_space<workgroup>>"
+
+
+class Writer:
+    def __init__(self, random, threads):
+        self.random = random
+        self.threads = threads  # in a block; 0 in a parallel loop
+        self.lines = []
+        self.values = {"i32": ["%seed"], "f32": ["%real"]}
+        self.count = 0
+
+    def emit(self, text, type=None):
+        self.count += 1
+        self.lines.append(f"%v{self.count} = {text}")
+        if type in self.values:
+            self.values[type].append(f"%v{self.count}")
+        return f"%v{self.count}"
+
+    def pick(self, type):
+        return self.random.choice(self.values[type][-6:])
+
+    def rarely(self):
+        return self.random.random() < 0.03
+
+    def any_index(self, size=SIZE):
+        limit = self.emit(f"arith.constant {size + self.rarely()} : i32")
+        number = self.emit(f"arith.remui {self.pick('i32')}, {limit} : i32")
+        return self.emit(f"arith.index_cast {number} : i32 to index")
+
+    def own_index(self):
+        return self.any_index() if self.rarely() else "%me"
+
+    def condition(self):
+        if self.random.random() < 0.5:
+            test = self.random.choice(["slt", "ugt", "ne"])
+            return self.emit(f"arith.cmpi {test}, {self.pick('i32')}, {self.pick('i32')} : i32")
+        test = self.random.choice(["olt", "uge", "one", "uno"])
+        return self.emit(f"arith.cmpf {test}, {self.pick('f32')}, {self.pick('f32')} : f32")
+
+    def region(self, depth, type, given=None):
+        outer = {name: list(values) for name, values in self.values.items()}
+        if given:
+            self.values[type].append(given)
+        self.statements(self.random.randrange(1, 4), depth + 1)
+        self.lines.append(f"scf.yield {self.pick(type)} : {type} }}")
+        self.values = outer
+
+    def statements(self, count, depth=0):
+        kinds = [self.arithmetic] * 4 + [self.conversion, self.load, self.store, self.atomic, self.private, self.call]
+        kinds += [self.branch, self.loop, self.view] if depth < 3 else []
+        kinds += [self.exchange, self.collective] * 2 if self.threads and (not depth or self.rarely()) else []
+        for _ in range(count):
+            self.random.choice(kinds)(self.random.choice(["i32", "f32"]), depth)
+
+    def arithmetic(self, type, depth):
+        name, rhs = self.random.choice(FLOAT_OPS if type == "f32" else INTEGER_OPS + DIVISIONS), self.pick(type)
+        if name in DIVISIONS and not self.rarely():
+            rhs = self.emit(f"arith.ori {rhs}, %two : i32")
+        self.emit(f"arith.{name} {self.pick(type)}, {rhs} : {type}", type)
+
+    def conversion(self, type, depth):
+        cast, source = ("sitofp", "i32") if type == "f32" else ("fptosi", "f32")
+        choices = [
+            f"arith.{cast} {self.pick(source)} : {source} to {type}",
+            f"arith.select {self.condition()}, {self.pick(type)}, {self.pick(type)} : {type}",
+        ]
+        self.emit(self.random.choice(choices), type)
+
+    def load(self, type, depth):
+        name, index = ("in", self.any_index()) if self.random.random() < 0.5 else ("out", self.own_index())
+        self.emit(f"memref.load %{name}_{type}[{index}] : {MEMORY[type]}", type)
+
+    def store(self, type, depth):
+        self.lines.append(f"memref.store {self.pick(type)}, %out_{type}[{self.own_index()}] : {MEMORY[type]}")
+
+    def view(self, type, depth):
+        part = f"memref<2x{type}, strided<[1], offset: ?>>"
+        view = self.emit(f"memref.subview %in_{type}[{self.any_index(SIZE - 1)}] [2] [1] : {MEMORY[type]} to {part}")
+        self.emit(f"memref.load {view}[{self.any_index(2)}] : {part}", type)
+
+    def atomic(self, type, depth):
+        kind = "addf" if type == "f32" else self.random.choice(["addi", "addi", "maxs"])
+        operands = f"{self.pick(type)}, %sum_{type}[{self.any_index(5)}]"
+        used = type if self.random.random() < 0.2 else None
+        self.emit(f"memref.atomic_rmw {kind} {operands} : ({type}, {MEMORY[type]}) -> {type}", used)
+
+    def private(self, type, depth):
+        cells = self.emit(f"memref.alloca() : memref<3x{type}>")
+        self.lines.append(f"memref.store {self.pick(type)}, {cells}[{self.any_index(3)}] : memref<3x{type}>")
+        self.emit(f"memref.load {cells}[{self.any_index(3)}] : memref<3x{type}>", type)
+
+    def call(self, type, depth):
+        self.emit(f"func.call @steps({self.pick('i32')}) : (i32) -> i32", "i32")
+
+    def branch(self, type, depth):
+        result = self.emit(f"scf.if {self.condition()} -> {type} {{")
+        self.region(depth, type)
+        self.lines.append("else {")
+        self.region(depth, type)
+        self.values[type].append(result)
+
+    def loop(self, type, depth):
+        end, name = self.any_index(4), f"%loop{self.count}"
+        carried = f"iter_args({name} = {self.pick(type)}) -> {type}"
+        result = self.emit(f"scf.for {name}i = %c0 to {end} step %c1 {carried} {{")
+        self.region(depth, type, name)
+        self.values[type].append(result)
+
+    def exchange(self, type, depth):
+        self.lines += [f"memref.store {self.pick('f32')}, %tile[%tx] : {TILE}", "" if self.rarely() else "gpu.barrier"]
+        self.emit(f"memref.load %tile[{self.any_index(self.threads)}] : {TILE}", "f32")
+        self.lines.append("" if self.rarely() else "gpu.barrier")
+
+    def collective(self, type, depth):
+        value = self.pick(type)
+        if self.random.random() < 0.5:
+            reduce = self.random.choice(["gpu.all_reduce add {} {{}}", "gpu.subgroup_reduce add {}"]).format(value)
+            self.emit(f"{reduce} : ({type}) -> {type}", type)
+            return
+        mode, name = self.random.choice(["xor", "up", "down", "idx"]), f"%shuffled{len(self.lines)}"
+        self.lines.append(f"{name}:2 = gpu.shuffle {mode} {value}, %two, %width : {type}")
+        self.values[type].append(f"{name}#0")
+
+
+def program(random):
+    """`@main` takes six arrays of `SIZE`: an input, an output and sums, of `i32` and then of `f32`."""
+    writer = Writer(random, random.choice([0, 0, 8, 32, 48, 96]))
+    writer.statements(random.randrange(3, 12))
+    for type in MEMORY:
+        writer.store(type, 0)
+    begin = """%seed = memref.load %in_i32[%me] : memref<96xi32>
+      %real = memref.load %in_f32[%me] : memref<96xf32>
+    """ + "\n".join(writer.lines)
+    early = random.choice(["", "", "", "%early = memref.load %out_f32[%c1] : memref<96xf32>"])
+    if writer.threads:
+        work = f"""%blocks = arith.constant {SIZE // writer.threads} : index
+          %threads = arith.constant {writer.threads} : index
+          %done = gpu.launch async blocks(%bx, %by, %bz) in (%gx = %blocks, %gy = %c1, %gz = %c1)
+              threads(%tx, %ty, %tz) in (%sx = %threads, %sy = %c1, %sz = %c1) workgroup(%tile : {TILE}) {{
+            %me = gpu.global_id x
+            {begin}
+            gpu.terminator
+          }}
+          {early}
+          gpu.wait [%done]"""
+    else:
+        work = f"""%c8 = arith.constant 8 : index
+          %c12 = arith.constant 12 : index
+          %zero = arith.constant 0.0 : f32
+          %done = async.execute {{
+            %total = scf.parallel (%i, %j) = (%c0, %c0) to (%c8, %c12) step (%c1, %c1) init (%zero) -> f32 {{
+              %me = affine.apply affine_map<(i, j) -> (i * 12 + j)>(%i, %j)
+              {begin}
+              scf.reduce({writer.pick("f32")} : f32) {{
+              ^bb0(%lhs: f32, %rhs: f32):
+                %sum = arith.addf %lhs, %rhs : f32
+                scf.reduce.return %sum : f32
+              }}
+            }}
+            vector.print %total : f32
+            async.yield
+          }}
+          {early}
+          async.await %done : !async.token"""
+    parameters = ", ".join(f"%{name}_{type}: {MEMORY[type]}" for type in MEMORY for name in ("in", "out", "sum"))
+    return f"""func.func private @rtclock() -> f64
+    func.func @steps(%start: i32) -> i32 {{
+      %zero = arith.constant 0 : i32
+      %shift = arith.constant 9 : i32
+      cf.br ^test(%start, %zero : i32, i32)
+    ^test(%rest: i32, %count: i32):
+      %is_done = arith.cmpi eq, %rest, %zero : i32
+      cf.cond_br %is_done, ^end, ^again
+    ^again:
+      %less = arith.shrui %rest, %shift : i32
+      %more = arith.addi %count, %shift : i32
+      cf.br ^test(%less, %more : i32, i32)
+    ^end:
+      return %count : i32
+    }}
+    func.func @main({parameters}) -> f64 {{
+      %c0 = arith.constant 0 : index
+      %c1 = arith.constant 1 : index
+      %two = arith.constant 2 : i32
+      %width = arith.constant {random.choice([32, 32, 16])} : i32
+      {work}
+      %time = call @rtclock() : () -> f64
+      return %time : f64
+    }}"""
