@@ -28,7 +28,27 @@ from pyasyncopt.dialects.common.vocabulary import (
     shaped,
     type_named,
 )
-from pyasyncopt.interfaces.order import DEVICE, TASK, Asynchronous, Awaitable, Waits
+from pyasyncopt.dialects.legacy import old_custom_form, old_generic_form, renamed
+from pyasyncopt.interfaces import terms
+from pyasyncopt.interfaces.control import Call, Choice, CountedLoop, Function, Range, RunsOnce
+from pyasyncopt.interfaces.execution import Computes
+from pyasyncopt.interfaces.inlining import HostsInlining, Immovable, Movable
+from pyasyncopt.interfaces.memory import (
+    Access,
+    Accesses,
+    Allocates,
+    Frees,
+    Layout,
+    Release,
+    Storage,
+    View,
+    Views,
+    allocation,
+    along,
+)
+from pyasyncopt.interfaces.order import DEVICE, TASK, Asynchronous, Awaitable, Executor, Waits
+from pyasyncopt.interfaces.region_flow import PARENT, Route, declare_flow
+from pyasyncopt.interfaces.signals import TokenMaker
 from pyasyncopt.ir.constraints import (
     AFFINE_MAP_ATTR,
     ANY_ATTR,
@@ -123,6 +143,7 @@ from pyasyncopt.passes.context import PassContext
 from pyasyncopt.passes.options import Option
 from pyasyncopt.passes.table import ANY, PASSES, PassDef, PassFunction
 from pyasyncopt.syntax.format import define_directive
+from pyasyncopt.syntax.parsing import parse_type
 
 __all__ = [
     "AFFINE_MAP",
@@ -175,6 +196,7 @@ __all__ = [
     "NO_REGION_ARGUMENTS",
     "NO_TERMINATOR",
     "ONE_BLOCK",
+    "PARENT",
     "PURE",
     "READ",
     "RECURSIVE_EFFECTS",
@@ -204,14 +226,27 @@ __all__ = [
     "UNIT_ATTR",
     "VECTOR_ELEMENT",
     "WRITE",
+    "Access",
+    "Accesses",
+    "Allocates",
     "Asynchronous",
     "AttrConstraint",
     "Awaitable",
+    "Call",
+    "Choice",
+    "Computes",
+    "CountedLoop",
     "Dialect",
     "DialectEnum",
     "Effect",
     "Enumeration",
+    "Frees",
+    "Function",
+    "HostsInlining",
+    "Immovable",
     "Keywords",
+    "Layout",
+    "Movable",
     "NestedVariadic",
     "OpParser",
     "OpPrinter",
@@ -220,19 +255,30 @@ __all__ = [
     "Parameter",
     "ParsedOp",
     "PassContext",
+    "Range",
     "RegionConstraint",
+    "Release",
+    "Route",
+    "RunsOnce",
+    "Storage",
     "TextParser",
     "TextSpelling",
+    "TokenMaker",
     "TypeConstraint",
     "Variadic",
+    "View",
+    "Views",
     "Waits",
     "all_match",
     "all_types_match",
+    "allocation",
+    "along",
     "any_of",
     "array_attr_of",
     "attr_of_family",
     "attribute_named",
     "bounded",
+    "declare_flow",
     "define_directive",
     "define_pass",
     "dense_array_of",
@@ -243,15 +289,25 @@ __all__ = [
     "names_of_groups",
     "number_of",
     "of_family",
+    "old_custom_form",
+    "old_generic_form",
     "one_of",
     "parameter",
     "part_of",
     "read_only_generic_form",
+    "renamed",
     "shaped",
+    "terms",
+    "token_of",
     "type_follows",
     "type_named",
     "use_function_syntax",
 ]
+
+
+def token_of(executor: Executor) -> TypeConstraint:
+    """Admits `!async.token` for `TASK` and `!gpu.async.token` for `DEVICE`. Its `only` is that type."""
+    return exactly(parse_type("!async.token" if executor is TASK else "!gpu.async.token"), "async token type")
 
 
 def define_pass(
