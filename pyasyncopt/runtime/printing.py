@@ -10,7 +10,7 @@ from typing import Any, Final
 from pyasyncopt.ir.attributes import spell_integer
 from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.shaped import VectorType
-from pyasyncopt.ir.types import I1, INDEX, FloatType
+from pyasyncopt.ir.types import I1, INDEX, FloatType, bit_width
 from pyasyncopt.runtime.code import Fault
 from pyasyncopt.runtime.values import is_scalar, to_bits, to_scalars
 
@@ -38,7 +38,7 @@ def formatter(type: Type) -> Formatter:
         return format_float
     if not is_scalar(type):
         raise Fault(f"cannot print a value of type '{type}'")
-    return (lambda value: str(to_bits(type, value))) if type in (INDEX, I1) else spell_integer
+    return (lambda value: str(to_bits(type, value))) if type is INDEX or bit_width(type) == 1 else spell_integer
 
 
 def _in_parentheses(texts: list[str], shape: Sequence[int]) -> str:

@@ -6,15 +6,18 @@ from collections.abc import Sequence
 from math import inf, nan
 
 from pyasyncopt.dialects import arith
+from pyasyncopt.dialects.arith.attributes import DIALECT as ARITH
 from pyasyncopt.dialects.common.mixed_indices import Mixed, split_mixed
 from pyasyncopt.dialects.vector.contraction import CONTRACT, ITERATOR_TYPE
-from pyasyncopt.dialects.vector.dialect import KIND
+from pyasyncopt.dialects.vector.dialect import KIND, vector_type, with_sizes
 from pyasyncopt.dialects.vector.elements import EXTRACT, INSERT
 from pyasyncopt.dialects.vector.shapes import BROADCAST, SHAPE_CAST, TRANSPOSE
+from pyasyncopt.dialects.vector.slices import EXTRACT_STRIDED_SLICE, numbers_attr
 from pyasyncopt.ir.affine import AffineMap
 from pyasyncopt.ir.affine_expr import AffineExpr
 from pyasyncopt.ir.attributes import AffineMapAttr, ArrayAttr, FloatAttr, IntegerAttr, i64_array
 from pyasyncopt.ir.builder import Builder
+from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.elements import DenseElementsAttr
 from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.operation import Value
@@ -30,6 +33,14 @@ def extract(builder: Builder, source: Value, position: Sequence[Mixed]) -> Value
 def insert(builder: Builder, part: Value, dest: Value, position: Sequence[Mixed]) -> Value:
     dynamic, static = split_mixed(list(position))
     return builder.create(INSERT, [part, dest, dynamic], [dest.type], {"static_position": static}).result
+
+
+def extract_slice(builder: Builder, source: Value, offsets: Sequence[int], sizes: Sequence[int]) -> Value:
+    type = vector_type(source)
+    lists = {"offsets": offsets, "sizes": sizes, "strides": [1] * len(sizes)}
+    attributes: dict[str, Attribute] = {name: numbers_attr(entries) for name, entries in lists.items()}
+    result = with_sizes(type, [*sizes, *type.shape[len(sizes) :]])
+    return builder.create(EXTRACT_STRIDED_SLICE, [source], [result], attributes).result
 
 
 def broadcast(builder: Builder, source: Value, type: Type) -> Value:
@@ -63,6 +74,14 @@ def filled(type: Type, element: Attribute) -> Attribute | None:
     if not isinstance(type, VectorType):
         return element
     return DenseElementsAttr.get(type, [element.bits if isinstance(element, FloatAttr) else element.value])
+
+
+def combiner(kind: Attribute, element: Type) -> OpDef:
+    """The op of `arith` that combines two numbers by `kind`."""
+    keyword = KIND.keyword(kind)
+    if keyword in ("add", "mul", "and", "or", "xor"):
+        keyword += "f" if isinstance(element, FloatType) else "i"
+    return ARITH.ops[f"arith.{keyword}"]
 
 
 def identity_attr(kind: Attribute, element: Type) -> Attribute:

@@ -64,6 +64,12 @@ def reducing_loops(op: Operation) -> list[int]:
     return [loop for loop, iterator in enumerate(iterators) if iterator is ITERATOR_TYPE.get("reduction")]
 
 
+def sums_first(op: Operation) -> bool:
+    """Whether LLVM's lowering sums the products from zero and adds the accumulator last, as it does for matrices."""
+    lhs, rhs, result = operand_loops(op)
+    return op.attributes["kind"] is ADD and reducing_loops(op) == [len(result)] and set(lhs) != set(rhs)
+
+
 def _extents(op: Operation) -> dict[int, tuple[int, bool]]:
     """The size of each loop that a factor follows, and whether it is scalable."""
     extents: dict[int, tuple[int, bool]] = {}

@@ -148,6 +148,11 @@ def parse_mask(parser: Parser, state: OpState) -> None:
         state.operands.append(parser.resolve(passthru, state.result_types[0]))
 
 
+@MASK.custom_form_test
+def has_bare_yield(op: Operation) -> bool:
+    return masked_op(op) is None or not op.body.terminator.attributes
+
+
 @MASK.printer
 def print_mask(printer: Printer, op: Operation) -> None:
     printer.write(" ")

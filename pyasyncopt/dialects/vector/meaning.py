@@ -70,7 +70,7 @@ def box_access(op: Operation) -> Access:
 def packed_access(op: Operation) -> Access:
     """As many elements as the mask has lanes set. Those are its first lanes only if it is made from bounds."""
     access, mask = box_access(op), op.value("mask")
-    if len(access.spans) == 1 and mask.op is not None and mask.op.definition.interface(MaskBounds):
+    if len(access.spans) == 1 and mask.op is not None and mask.op.definition.interface(MaskBounds) is not None:
         return access
     return access._replace(spans=[Span(_moved(op).element_count, flat=1)], mask=None, at_most=True)
 

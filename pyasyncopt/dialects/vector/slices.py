@@ -48,6 +48,16 @@ def numbers_attr(values: Sequence[int]) -> ArrayAttr:
     return ArrayAttr.get([IntegerAttr.get(I64, value) for value in values])
 
 
+def box_of(op: Operation) -> tuple[list[int], list[int]]:
+    """The offsets and the sizes, one for each dimension of the larger vector."""
+    offsets = numbers(op, "offsets")
+    if op.definition is EXTRACT_STRIDED_SLICE:
+        sizes = list(vector_type(op.result).shape)
+        return offsets + [0] * (len(sizes) - len(offsets)), sizes
+    shape = vector_type(op.operands[0]).shape
+    return offsets, [1] * (len(offsets) - len(shape)) + list(shape)
+
+
 def _verify_confined(op: Operation, noun: str, values: Sequence[int], shape: Sequence[int], least: int) -> None:
     """Offsets count from 0 and sizes from 1, so each has as many choices as its dimension has elements."""
     for axis, (value, size) in enumerate(zip(values, shape, strict=False)):

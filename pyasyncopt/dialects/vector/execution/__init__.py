@@ -1,0 +1,5 @@
+"""What the `vector` ops compute. A vector is a NumPy array of its shape."""
+
+from pyasyncopt.dialects.vector.execution import accesses, arithmetic, output, shapes
+
+__all__ = ["accesses", "arithmetic", "output", "shapes"]

@@ -1,0 +1,181 @@
+"""Runs the accesses that `meaning` states, on memrefs and on tensors."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, cast, final
+
+import numpy as np
+
+from pyasyncopt.dialects import vector
+from pyasyncopt.dialects.memref.layout import ranked_type
+from pyasyncopt.dialects.vector.execution.masking import in_vector_order, maskable
+from pyasyncopt.dialects.vector.meaning import box_access, scattered_access, transfer_access
+from pyasyncopt.dialects.vector.transfers import base_type, mask_axes, permutation_map
+from pyasyncopt.interfaces.memory import Access
+from pyasyncopt.ir.declarations import READ
+from pyasyncopt.ir.operation import Operation, Value
+from pyasyncopt.ir.shaped import VectorType, is_memref
+from pyasyncopt.runtime.code import Fault, Function
+from pyasyncopt.runtime.machine import Machine
+from pyasyncopt.runtime.registry import computes
+from pyasyncopt.runtime.sites import READS, WRITES, Site
+from pyasyncopt.runtime.values import Array, check_size, element_shape, fixed_shape, new_array, spell_sizes, to_array
+
+Operands = Sequence[Any]
+
+
+@final
+class _Block:
+    """One op's `Access`, which each call fills in with the values of the op's operands.
+
+    Where it `runs_on`, the last index may pass the end of its dimension into the next row, as an address does.
+    """
+
+    def __init__(self, op: Operation, machine: Machine, access: Access, runs_on: bool) -> None:
+        position = op.operands.index
+        self.element = base_type(op).element
+        self.runs_on = runs_on
+        self.base = position(access.memref)
+        self.corner = [position(cast("Value", index)) for index in access.at or ()]
+        self.offsets = None if access.offsets is None else position(access.offsets)
+        self.masks = [position(mask) for mask in op.group("mask")] if "mask" in op.definition.groups else []
+        self.shape = tuple([cast("int", span.length) for span in access.spans])
+        check_size(self.shape)
+        grid = np.indices(self.shape, sparse=True)
+        self.steps = {axis: steps for span, steps in zip(access.spans, grid, strict=True) for axis, _ in span.moves}
+        self.clipped = [axis for span in access.spans if span.is_clipped for axis, _ in span.moves]
+        verb = READS if access.kind == READ else WRITES
+        self.site = Site(machine, op, verb, access.memref) if is_memref(access.memref.type) else None
+
+    def locate(self, operands: Operands, mask: Any) -> tuple[list[Any], Any]:
+        """An index or an array of them for each dimension of the base, and the lanes that are touched."""
+        base = operands[self.base]
+        indices = [operands[position] for position in self.corner]
+        for axis, steps in self.steps.items():
+            indices[axis] = steps + indices[axis]
+        if self.offsets is not None and indices:
+            indices[-1] = operands[self.offsets].astype(np.int64) + indices[-1]
+        masks = [operands[position] for position in self.masks]
+        for axis in self.clipped:
+            inside = indices[axis] < (base.shape if self.site is None else base.sizes)[axis]
+            if not inside.all():
+                masks.append(inside)
+        for other in masks:
+            mask = other if mask is None else mask & other
+        return indices, mask
+
+    def read(self, operands: Operands, other: Any = None, lanes: Any = None) -> Array:
+        base, (indices, mask) = operands[self.base], self.locate(operands, lanes)
+        if self.site is not None:
+            block = self.site.gather(base, indices, mask, other, self.runs_on)
+            return np.broadcast_to(block, (*self.shape, *element_shape(self.element)))
+        cells, mask = self._tensor_cells(base, indices, mask)
+        block = new_array(self.element, self.shape)
+        if other is not None:
+            block[...] = to_array(self.element, other)
+        block[mask] = base.reshape(-1, *base.shape[len(indices) :])[cells]
+        return block
+
+    def write(self, operands: Operands, block: Array, lanes: Any = None) -> Array | None:
+        """Gives the new tensor, if the base is one."""
+        base, (indices, mask) = operands[self.base], self.locate(operands, lanes)
+        if self.site is not None:
+            if self.shape and not self.steps and self.offsets is None:
+                mask = np.ones(self.shape, bool) if mask is None else mask  # so that the lanes have their shape
+            self.site.scatter(base, indices, block, mask, self.runs_on)
+            return None
+        cells, mask = self._tensor_cells(base, indices, mask)
+        tensor: Array = base.copy()
+        tensor.reshape(-1, *base.shape[len(indices) :])[cells] = block[mask]
+        return tensor
+
+    def _tensor_cells(self, tensor: Array, indices: list[Any], mask: Any) -> tuple[Array, Array]:
+        mask = np.broadcast_to(True if mask is None else mask, self.shape)
+        sizes, cells = tensor.shape[: len(indices)], np.zeros(np.count_nonzero(mask), np.int64)
+        outside = np.zeros(cells.shape, bool)
+        for axis, size in enumerate(sizes):
+            index = np.broadcast_to(indices[axis], self.shape)[mask]
+            cells = cells * size + index
+            if self.runs_on and axis == len(sizes) - 1:
+                index, size = cells, int(np.prod(sizes))
+            outside |= (index < 0) | (index >= size)
+        if outside.any():
+            first = [int(np.broadcast_to(index, self.shape)[mask][outside.argmax()]) for index in indices]
+            raise Fault(f"out-of-bounds access: element {first} of a tensor of size {spell_sizes(sizes)}")
+        return cells, mask
+
+
+def _stated(op: Operation, machine: Machine) -> _Block:
+    is_scattered = op.definition in (vector.GATHER, vector.SCATTER)
+    return _Block(op, machine, scattered_access(op) if is_scattered else box_access(op), runs_on=True)
+
+
+@maskable(vector.LOAD, vector.MASKEDLOAD, vector.GATHER)
+def _load(op: Operation, machine: Machine) -> Function:
+    fixed_shape(op.result.type)
+    block, passes_through = _stated(op, machine), op.definition is not vector.LOAD
+    return lambda *operands, lanes=None: block.read(operands, operands[-1] if passes_through else None, lanes)
+
+
+@computes(vector.STORE, vector.MASKEDSTORE, vector.SCATTER)
+def _store(op: Operation, machine: Machine) -> Function:
+    fixed_shape(op.value("valueToStore").type)
+    block, stored = _stated(op, machine), 0 if op.definition is vector.STORE else -1
+    return lambda *operands: block.write(operands, operands[stored])
+
+
+def _consecutive(corner: Operands, mask: Array) -> list[Any]:
+    """The indices at which the lanes that are set lie side by side."""
+    ranks = np.cumsum(mask).reshape(mask.shape) - 1
+    return [*corner[:-1], corner[-1] + ranks] if corner else []
+
+
+def _check_mask(op: Operation, moved: Value) -> None:
+    if fixed_shape(moved.type) != fixed_shape(op.value("mask").type):
+        raise Fault(f"cannot run '{op.name}' with a mask of another shape than its vector")
+
+
+@computes(vector.EXPANDLOAD)
+def _expand(op: Operation, machine: Machine) -> Function:
+    _check_mask(op, op.result)
+    site = Site(machine, op, READS, op.operands[0])
+    return lambda view, *rest: site.gather(view, _consecutive(rest[:-2], rest[-2]), rest[-2], rest[-1], flat=True)
+
+
+@computes(vector.COMPRESSSTORE)
+def _compress(op: Operation, machine: Machine) -> Function:
+    _check_mask(op, op.operands[-1])
+    site = Site(machine, op, WRITES, op.operands[0])
+    return lambda view, *rest: site.scatter(view, _consecutive(rest[:-2], rest[-2]), rest[-1], rest[-2], flat=True)
+
+
+def _transferred_shape(op: Operation, moved: Value) -> tuple[int, ...]:
+    assert isinstance(moved.type, VectorType)
+    element, shape = base_type(op).element, fixed_shape(moved.type)
+    inner = shape[len(permutation_map(op).results) :]
+    if element is not moved.type.element and element is not VectorType.get(list(inner), moved.type.element):
+        raise Fault(f"cannot run a transfer between '{moved.type}' and elements of type '{element}'")
+    return shape
+
+
+@maskable(vector.TRANSFER_READ)
+def _read(op: Operation, machine: Machine) -> Function:
+    shape, arrange = _transferred_shape(op, op.result), in_vector_order(op)
+    block, padding = _Block(op, machine, transfer_access(op), runs_on=False), 1 + len(op.group("indices"))
+    return lambda *operands, lanes=None: np.broadcast_to(arrange(block.read(operands, operands[padding], lanes)), shape)
+
+
+@maskable(vector.TRANSFER_WRITE)
+def _write(op: Operation, machine: Machine) -> Function:
+    rank, axes = len(_transferred_shape(op, op.operands[0])), mask_axes(permutation_map(op))
+    block, order = _Block(op, machine, transfer_access(op), runs_on=False), [*axes, *range(len(axes), rank)]
+    return lambda *operands, lanes=None: block.write(
+        operands, operands[0].transpose(order) if axes else operands[0][None], lanes
+    )
+
+
+@computes(vector.TYPE_CAST)
+def _type_cast(op: Operation, machine: Machine) -> Function:
+    type = ranked_type(op.result)
+    return lambda view: view.retyped(type.element, type.shape)

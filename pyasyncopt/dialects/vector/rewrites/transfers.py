@@ -1,0 +1,176 @@
+"""Folds and patterns of transfers: bounds that are known, and tensors that are read or written again."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from pyasyncopt.dialects import vector
+from pyasyncopt.dialects.common.tensor_casts import before_forgetting, passes_destinations
+from pyasyncopt.dialects.memref.cast_folding import bypass_casts
+from pyasyncopt.dialects.vector import building
+from pyasyncopt.dialects.vector.dialect import vector_type, with_axes
+from pyasyncopt.dialects.vector.masks import masking_op
+from pyasyncopt.dialects.vector.rewrites.matching import Constants, Folded, mask_state
+from pyasyncopt.dialects.vector.transfers import (
+    base_axes,
+    base_type,
+    in_bounds,
+    in_bounds_attr,
+    is_minor_identity,
+    permutation_map,
+    transferred,
+)
+from pyasyncopt.ir.attributes import DYNAMIC
+from pyasyncopt.ir.elements import DenseElementsAttr
+from pyasyncopt.ir.operation import Operation
+from pyasyncopt.ir.shaped import is_tensor
+from pyasyncopt.rewrite.rewriter import Rewriter
+
+
+def _extents(op: Operation) -> dict[int, tuple[int, bool]]:
+    """The size of the box along each dimension of the base that it runs along, and whether that is scalable."""
+    type, axes = vector_type(transferred(op)), base_axes(permutation_map(op))
+    return {along: (type.shape[axis], type.scalable[axis]) for axis, along in enumerate(axes) if along is not None}
+
+
+def _is_plain(op: Operation) -> bool:
+    """It touches the whole of its box."""
+    return all(in_bounds(op)) and not op.group("mask") and masking_op(op) is None
+
+
+def _is_alike(op: Operation, other: Operation) -> bool:
+    """The same lanes stand for the same elements."""
+    return (
+        op.group("indices") == other.group("indices")
+        and transferred(op).type is transferred(other).type
+        and permutation_map(op) is permutation_map(other)
+    )
+
+
+def _is_apart(op: Operation, other: Operation) -> bool:
+    if transferred(op).type is not transferred(other).type:
+        return False
+    boxes = [_extents(op), _extents(other)]
+    for axis, indices in enumerate(zip(op.group("indices"), other.group("indices"), strict=True)):
+        ours, theirs = indices[0].constant_int, indices[1].constant_int
+        if ours is not None and theirs is not None:
+            size, is_scalable = boxes[ours > theirs].get(axis, (1, False))
+            if not is_scalable and abs(ours - theirs) >= size:
+                return True
+    return False
+
+
+def _earlier_writes(op: Operation) -> Iterator[Operation]:
+    """Those that made its tensor, latest first, as far as the first that may touch its elements."""
+    write, seen = op.value("base").defined_by(vector.TRANSFER_WRITE), {op}
+    while write is not None and write not in seen:
+        seen.add(write)
+        yield write
+        write = write.value("base").defined_by(vector.TRANSFER_WRITE) if _is_apart(op, write) else None
+
+
+def _note_bounds(op: Operation) -> bool:
+    before, axes, sizes = in_bounds(op), base_axes(permutation_map(op)), base_type(op).shape
+    flags, extents, indices = before.copy(), _extents(op), op.group("indices")
+    for axis, along in enumerate(axes):
+        start = None if along is None else indices[along].constant_int
+        if along is not None and start is not None and sizes[along] != DYNAMIC and not extents[along][1]:
+            flags[axis] |= start + extents[along][0] <= sizes[along]
+    if all(flag or along is None for flag, along in zip(flags, axes, strict=True)):
+        flags = [True] * len(flags)
+    if flags != before:
+        op.attributes["in_bounds"] = in_bounds_attr(flags)
+    return flags != before
+
+
+def _simplify_in_place(op: Operation) -> Operation | None:
+    if _note_bounds(op):
+        return op
+    if any(mask_state(mask) for mask in op.group("mask")):
+        op.set_group("mask", [])
+        return op
+    return bypass_casts(op, None)
+
+
+def _reads_back(read: Operation, write: Operation) -> bool:
+    """A masked read does if its padding is what the whole vector holds, and it reads only lanes that were written."""
+    if not _is_alike(read, write) or not all(in_bounds(write)):
+        return False
+    if not read.group("mask"):
+        return not write.group("mask")
+    written = transferred(write).constant
+    if not isinstance(written, DenseElementsAttr) or not written.is_splat:
+        return False
+    return write.group("mask") in ([], read.group("mask")) and written.element(0) is read.value("padding").constant
+
+
+@vector.TRANSFER_READ.folder
+def fold_read(op: Operation, constants: Constants) -> Folded:
+    for write in () if masking_op(op) else _earlier_writes(op):
+        if _reads_back(op, write):
+            return transferred(write)
+    if _simplify_in_place(op):
+        return op
+    source = before_forgetting(op.operands[0])
+    if source is op.operands[0]:
+        return None
+    op.set_operand(0, source)
+    return op
+
+
+@vector.TRANSFER_READ.canonicalization
+def rearrange_written(op: Operation, rewriter: Rewriter) -> bool:
+    """A read of the box that was just written, in another order or with repetitions."""
+    write = op.operands[0].defined_by(vector.TRANSFER_WRITE)
+    if write is None or not (_is_plain(op) and _is_plain(write)) or op.group("indices") != write.group("indices"):
+        return False
+    type, read_axes, write_axes = (
+        vector_type(op.result),
+        base_axes(permutation_map(op)),
+        base_axes(permutation_map(write)),
+    )
+    if not read_axes or _extents(op) != _extents(write) or type.element is not base_type(op).element:
+        return False
+    if type.element is not vector_type(transferred(write)).element:
+        return False
+    order = [axis for axis, along in enumerate(read_axes) if along is None]
+    order += [read_axes.index(along) for along in write_axes]
+    repeated = building.broadcast(rewriter, transferred(write), with_axes(type, order))
+    rewriter.replace(op, [building.transpose(rewriter, repeated, [order.index(axis) for axis in range(type.rank)])])
+    return True
+
+
+def _covers_tensor(op: Operation) -> bool:
+    """In the tensor's own order."""
+    is_at_origin = all(index.constant_int == 0 for index in op.group("indices"))
+    type = vector_type(transferred(op))
+    is_whole = type.rank > 0 and type.shape == base_type(op).shape and not any(type.scalable)
+    return is_at_origin and is_whole and _is_plain(op) and is_minor_identity(permutation_map(op))
+
+
+@vector.TRANSFER_WRITE.folder
+def fold_write(op: Operation, constants: Constants) -> Folded:
+    read, base = op.operands[0].defined_by(vector.TRANSFER_READ), op.value("base")
+    if read is not None and is_tensor(base.type) and op.result_count == 1:
+        source = read.value("base")
+        if source.type is base.type and _covers_tensor(read) and _covers_tensor(op):
+            return source
+        if source is base and _is_alike(op, read) and not read.group("mask") and not op.group("mask"):
+            return source
+    return _simplify_in_place(op)
+
+
+@vector.TRANSFER_WRITE.canonicalization
+def skip_overwritten(op: Operation, rewriter: Rewriter) -> bool:
+    later = op
+    for write in () if masking_op(op) else _earlier_writes(op):
+        if _is_alike(op, write) and op.group("mask") == write.group("mask"):
+            rewriter.set_operand(later, 1, write.value("base"))
+            return True
+        if not write.result.has_one_use:
+            break
+        later = write
+    return False
+
+
+passes_destinations(vector.TRANSFER_WRITE, "base")
