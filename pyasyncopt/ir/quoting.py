@@ -45,3 +45,27 @@ def dialect_symbol(sigil: str, dialect: str, body: str) -> str:
         end += 1
     is_pretty = end > 0 and body[0].isalpha() and (end == len(body) or (body[end] == "<" and body[-1] == ">"))
     return f"{sigil}{dialect}.{body}" if is_pretty else f"{sigil}{dialect}<{body}>"
+
+
+def evenly_spaced(body: str) -> str:
+    """The `body` of a foreign type or attribute on one line, with one space after a comma and none inside brackets."""
+    pieces: list[str] = []
+    offset, has_gap = 0, False
+    while offset < len(body):
+        character, end = body[offset], offset + 1
+        is_comment = body.startswith("//", offset)
+        if is_comment:
+            end = body.find("\n", offset) + 1 or len(body)
+        elif character == '"':
+            while end < len(body) and body[end] != '"':
+                end += 2 if body[end] == "\\" else 1
+            end += 1
+        if is_comment or character in " \t\r\n":
+            has_gap = True
+        else:
+            if has_gap and pieces and pieces[-1] not in "<([" and character not in ">)],":
+                pieces.append(" ")
+            pieces.append(body[offset:end])
+            has_gap = character == ","
+        offset = end
+    return "".join(pieces)

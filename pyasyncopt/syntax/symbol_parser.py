@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any, Final, cast, final
 
 from pyasyncopt.ir.attributes import OpaqueAttr, TypeAttr
 from pyasyncopt.ir.diagnostics import DiagnosticError
-from pyasyncopt.ir.dialect import Dialect, find_dialect, needs_no_flag
+from pyasyncopt.ir.dialect import Dialect, find_dialect, foreign_dialects, needs_no_flag
 from pyasyncopt.ir.families import AS_TEXT, Family, Parameters
 from pyasyncopt.ir.interned import NESTED_MARK, Attribute, Type
 from pyasyncopt.ir.locations import Source
-from pyasyncopt.ir.quoting import quote
+from pyasyncopt.ir.quoting import evenly_spaced, quote
 from pyasyncopt.ir.types import NONE, OpaqueType
 from pyasyncopt.syntax.affine_parser import AffineParser
 from pyasyncopt.syntax.lexer import BANG_NAME, KEYWORD, STRING
@@ -277,4 +277,6 @@ class SymbolParser(AffineParser):
             offset = end
         pieces.append(text[copied : symbol.body_end])
         self.seek(symbol.end)
-        return NESTED_MARK.join(pieces)
+        body = NESTED_MARK.join(pieces)
+        # mlir-opt parses the bodies in its own dialects, so white space tells no two of them apart.
+        return evenly_spaced(body) if symbol.dialect in foreign_dialects else body

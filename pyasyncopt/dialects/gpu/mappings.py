@@ -5,8 +5,11 @@ from __future__ import annotations
 from typing import Final
 
 from pyasyncopt.dialects.gpu.dialect import DIALECT
+from pyasyncopt.ir.attributes import IntegerAttr
 from pyasyncopt.ir.enums import DialectEnum, Keywords
+from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.parameters import AFFINE_MAP, UINT64
+from pyasyncopt.ir.shaped import MemRefType
 
 _SPACES: Final = {"global": 1, "workgroup": 2, "private": 3}
 _IDS: Final = {name: index for index, name in enumerate(["x", "y", "z", *[f"linear_dim_{n}" for n in range(10)]])}
@@ -45,3 +48,9 @@ LOOP_DIM_MAP: Final = DIALECT.attribute(
     syntax="`<` struct(params) `>`",
     name="ParallelLoopDimMappingAttr",
 )
+
+
+def is_shared_memory(type: Type) -> bool:
+    """Whether it is a memref in the workgroup's address space, by name or by its number on the device."""
+    space = type.memory_space if isinstance(type, MemRefType) else None
+    return space is ADDRESS_SPACE.get("workgroup") or (isinstance(space, IntegerAttr) and space.value == 3)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Final
 
+from pyasyncopt.dialects.gpu.mappings import is_shared_memory
 from pyasyncopt.dialects.memref.layout import ranked_type, strides_and_offset
 from pyasyncopt.dialects.nvgpu.types import ANY_COPY_TOKEN, DIALECT, SHARED_SPACE_WORDS, element_bits
-from pyasyncopt.interfaces.kernels import is_workgroup_memory
 from pyasyncopt.ir.constraints import ANY_MEMREF, I32_ATTR, INDEX_ATTR, INDEX_TYPE, UNIT_ATTR
 from pyasyncopt.ir.declarations import READ, WRITE, Effect, Optional, Variadic
 from pyasyncopt.ir.operation import Operation
@@ -53,7 +53,7 @@ def verify_copy(op: Operation) -> None:
         layout = strides_and_offset(type)
         if layout is None or layout[0][-1:] not in ([], [1]):
             raise op.plain_error(f"{noun} memref most minor dim must have unit stride")
-    if not is_workgroup_memory(destination):
+    if not is_shared_memory(destination):
         raise op.plain_error(f"destination memref {SHARED_SPACE_WORDS}")
     if source.element is not destination.element:
         raise op.plain_error("source and destination must have the same element type")

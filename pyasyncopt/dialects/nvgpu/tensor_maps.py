@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from pyasyncopt.dialects.common.vocabulary import one_of
+from pyasyncopt.dialects.gpu.mappings import is_shared_memory
 from pyasyncopt.dialects.nvgpu.barriers import PREDICATE
 from pyasyncopt.dialects.nvgpu.types import (
     ANY_BARRIER_GROUP,
@@ -15,7 +16,6 @@ from pyasyncopt.dialects.nvgpu.types import (
     element_bits,
     shape_of,
 )
-from pyasyncopt.interfaces.kernels import is_workgroup_memory
 from pyasyncopt.ir.constraints import ANY_MEMREF, ANY_UNRANKED_MEMREF, I1_TYPE, INDEX_TYPE
 from pyasyncopt.ir.declarations import READ, WRITE, Effect, Optional, Variadic
 from pyasyncopt.ir.families import DialectType
@@ -99,7 +99,7 @@ def _verify_descriptor(op: Operation, descriptor: Value) -> None:
     tile, swizzle = shape_of(descriptor), _SWIZZLE_BYTES[_option(descriptor, "swizzle")]
     if _option(descriptor, "interleave"):
         raise op.plain_error("Interleave options are not supported yet.")
-    if not is_workgroup_memory(tile):
+    if not is_shared_memory(tile):
         raise op.plain_error(f"the tensor map descriptor {_NOT_SHARED}")
     if not tile.has_static_shape:
         raise op.plain_error("the tensor map descriptor must be static shaped")
@@ -128,7 +128,7 @@ def verify_transfer(op: Operation) -> None:
     _verify_descriptor(op, descriptor)
     if tile.element is not memref.element:
         raise op.plain_error("the element type of tensor map descriptor and memref must be same")
-    if not is_workgroup_memory(memref):
+    if not is_shared_memory(memref):
         raise op.plain_error(f"the destination memref {_NOT_SHARED}")
     if not memref.has_static_shape:
         raise op.plain_error("the destination memref must be static shaped")

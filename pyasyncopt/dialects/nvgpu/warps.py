@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Final
 
 from pyasyncopt.dialects.common.vocabulary import ANY_FIXED_VECTOR, described, one_of, shaped
+from pyasyncopt.dialects.gpu.mappings import is_shared_memory
 from pyasyncopt.dialects.nvgpu.types import DIALECT, RCP_ROUNDING, SHARED_SPACE_WORDS, element_bits, shape_of
-from pyasyncopt.interfaces.kernels import SUBGROUP_SIZE, is_workgroup_memory
 from pyasyncopt.ir.attributes import ArrayAttr, IntegerAttr
 from pyasyncopt.ir.constraints import (
     ANY_MEMREF,
@@ -36,6 +36,7 @@ _MMA_OPERANDS: Final = "`(` $matrixA `,` $matrixB `,` $matrixC `)`"
 _MMA_TYPES: Final = "attr-dict `:` `(` type($matrixA) `,` type($matrixB) `,` type($matrixC) `)` `->` type($res)"
 _TILE_SIDE: Final = 8  # rows and columns of the smallest product
 _REGISTER_BITS: Final = 32
+_WARP_SIZE: Final = 32
 
 
 def _same_element(first: str, second: str) -> Rule:
@@ -91,7 +92,7 @@ RCP: Final = DIALECT.op(
 def verify_ldmatrix(op: Operation) -> None:
     fragments = shape_of(op.result)
     width = element_bits(fragments)
-    if not is_workgroup_memory(op.value("srcMemref").type):
+    if not is_shared_memory(op.value("srcMemref").type):
         raise op.plain_error(f"expected nvgpu.ldmatrix srcMemref {SHARED_SPACE_WORDS}")
     if not 0 < width <= _REGISTER_BITS:
         raise op.plain_error("nvgpu.ldmatrix works for 32b or lower")
@@ -113,7 +114,7 @@ def _tile_depth_and_register(op: Operation) -> tuple[int, int]:
             raise op.plain_error("f64 is not supported for sparse mode")
         return 4, 1
     if a.element not in (F32, BF16, F16) and not (isinstance(a.element, IntegerType) and a.element.width in (4, 8)):
-        raise op.plain_error(f"expected input data type (i4,i8,f16,bf16,tf32,f64) supported by '{op.name}'")
+        raise op.plain_error(f"expected input data type (i4,i8,f16,bf16,tf32,f64) supported by {op.name}")
     return 4 * _REGISTER_BITS // element_bits(a), _REGISTER_BITS // element_bits(a)
 
 
@@ -134,7 +135,7 @@ def verify_mma(op: Operation) -> None:
     m, n, k = sizes
     thinning = {"A": 1 + is_sparse, "B": 1, "C": 1}
     for letter, count in zip("ABC", (m * k, k * n, m * n), strict=True):
-        if shapes[letter][0] * shapes[letter][1] * SUBGROUP_SIZE != count // thinning[letter]:
+        if shapes[letter][0] * shapes[letter][1] * _WARP_SIZE != count // thinning[letter]:
             raise op.error(f"expected {count} warp-wide matrix {letter} elements")
     if "tf32Enabled" in op.attributes and shape_of(op.value("matrixA")).element is not F32:
         raise op.error("expected tf32 tensor cores only for F32 operands")

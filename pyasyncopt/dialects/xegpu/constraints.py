@@ -6,8 +6,8 @@ from math import prod
 from typing import Final
 
 from pyasyncopt.dialects.common.vocabulary import ANY_FIXED_VECTOR, described, one_of, shaped
+from pyasyncopt.dialects.gpu.mappings import is_shared_memory
 from pyasyncopt.dialects.xegpu.types import MEM_DESC, MEMORY_SPACE, NBARRIER, TENSOR_DESC
-from pyasyncopt.interfaces.kernels import is_workgroup_memory
 from pyasyncopt.ir.attributes import OpaqueAttr
 from pyasyncopt.ir.constraints import ANY_MEMREF, ANY_VECTOR, I1_TYPE, INDEX_TYPE, TypeConstraint, any_of, of_family
 from pyasyncopt.ir.declarations import Rule
@@ -42,7 +42,7 @@ def _memref(adjective: str, memrefs: TypeConstraint) -> TypeConstraint:
 
 def _is_shared(type: Type) -> bool:
     space = type.memory_space if isinstance(type, MemRefType) else None
-    return is_workgroup_memory(type) or space is MEMORY_SPACE.get("slm") or isinstance(space, OpaqueAttr)
+    return is_shared_memory(type) or space is MEMORY_SPACE.get("slm") or isinstance(space, OpaqueAttr)
 
 
 BLOCK_SOURCE: Final = any_of([_memref("non-0-ranked.", shaped(ANY_MEMREF, SCALAR, least_rank=1)), _ADDRESS])

@@ -16,6 +16,16 @@ gpu.module @device [#rocdl.target<chip = "gfx90a">, #xevm.target] {
 
 // -----
 
+// White space and comments tell no two types apart.
+// CHECK: func.func @spacing(%arg0: !spirv.ptr<f32, Function>) -> !spirv.ptr<f32, Function>
+func.func @spacing(%p: !spirv.ptr<f32,Function>) -> !spirv.ptr<
+    f32,  // the element
+    Function > {
+  return %p : !spirv.ptr<f32, Function>
+}
+
+// -----
+
 // expected-error @+1 {{custom op 'rocdl.barrier' of the dialect 'rocdl' can be read only in generic form: make a plugin}}
 rocdl.barrier
 
