@@ -18,9 +18,9 @@ if not TYPE_CHECKING:
         # On first use, so that importing one part of the package does not import the rest.
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        import pyasyncopt.api
+        from importlib import import_module
 
-        return getattr(pyasyncopt.api, name)
+        return getattr(import_module("pyasyncopt.api"), name)
 
     def __dir__():
         return [*__all__, "__version__"]

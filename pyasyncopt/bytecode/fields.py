@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, Final, final
+from typing import TYPE_CHECKING, Any, ClassVar, Final, final
 
 from pyasyncopt.bytecode.wire import BytecodeError, Cursor, Emitter
 from pyasyncopt.ir.attributes import StringAttr
@@ -53,7 +53,7 @@ class Encoding:
 class Encodings:
     """The interface of a dialect that has binary forms, each listed at its code. All else is stored as text."""
 
-    aspect = "bytecode"
+    aspect: ClassVar[str] = "bytecode"
 
     def __init__(self, attributes: Sequence[Encoding] = (), types: Sequence[Encoding] = ()) -> None:
         self.attributes = attributes
@@ -67,7 +67,7 @@ class Encodings:
 class NativeProperties:
     """The interface of an op with properties that mlir-opt holds as plain numbers. Each field gives the attribute."""
 
-    aspect = "bytecode"
+    aspect: ClassVar[str] = "bytecode"
 
     def __init__(self, **fields: Field) -> None:
         self.fields = fields

@@ -28,6 +28,7 @@ def print_as_asked(op: Operation, arguments: Arguments, is_verified: bool) -> li
         local_scope=arguments.is_on("mlir-print-local-scope"),
     )
     options.most_elements = arguments.integer("mlir-elide-elementsattrs-if-larger")
+    options.most_listed = arguments.integer("mlir-print-elementsattrs-with-hex-if-larger")
     options.longest_resource = arguments.integer("mlir-elide-resource-strings-if-larger")
     options.skips_regions = arguments.is_on("mlir-print-skip-regions")
     options.shows_users = arguments.is_on("mlir-print-value-users")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyasyncopt.passes.options import REAL, UNSIGNED, Option
+from pyasyncopt.passes.options import INTEGER, REAL, UNSIGNED, Option
 
 SPLIT_MARKER: Final = "// -----"
 
@@ -36,9 +36,12 @@ SECTIONS: Final = {
     "Printing to debug": [
         Option("mlir-elide-elementsattrs-if-larger", "", "Leave out constants of more elements", kind=UNSIGNED),
         Option("mlir-elide-resource-strings-if-larger", "", "Leave out resources of more characters", kind=UNSIGNED),
+        Option(
+            "mlir-print-elementsattrs-with-hex-if-larger", "", "Write larger ones in hex; -1 for none", kind=INTEGER
+        ),
         Option("mlir-print-skip-regions", False, "Print each region as `{...}`"),
         Option("mlir-print-value-users", False, "Add comments that list the users of each value"),
-        Option("mlir-print-unique-ssa-ids", False, "Give no two values the same name"),
+        Option("mlir-print-unique-ssa-ids", False, "Give no two values the same number"),
         Option("mlir-use-nameloc-as-prefix", False, "Name values after their named locations"),
     ],
     "Checks and diagnostics": [

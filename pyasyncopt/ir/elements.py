@@ -128,7 +128,11 @@ class DenseElementsAttr(DenseAttr):
         return FloatAttr.from_bits(scalar, value) if isinstance(scalar, FloatType) else IntegerAttr.get(scalar, value)
 
     def spell_literal(self) -> str:
-        if not self.is_splat and self.type.element_count > _MOST_ELEMENTS_LISTED:
+        return self.spell_listing_up_to(_MOST_ELEMENTS_LISTED)
+
+    def spell_listing_up_to(self, most: int) -> str:
+        """All are listed if `most` is negative."""
+        if not self.is_splat and self.type.element_count > most >= 0:
             return f'"0x{self.to_bytes().hex().upper()}"'
         return self.spell_listed()
 

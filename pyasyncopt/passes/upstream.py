@@ -80,7 +80,7 @@ _FLAGS: Final = """
     color debug debug-only help-hidden help-list help-list-hidden irdl-file load-dialect-plugin load-pass-plugin
     log-actions-to log-mlir-actions-filter mlir-debug-counter mlir-enable-debugger-hook mlir-output-format
     mlir-pretty-debuginfo mlir-print-assume-verified mlir-print-debug-counter
-    mlir-print-elementsattrs-with-hex-if-larger mlir-print-stacktrace-on-diagnostic mlir-timing-display
+    mlir-print-stacktrace-on-diagnostic mlir-timing-display
     mlir-very-unsafe-disable-verifier-on-parsing print-all-options print-options print-pipeline-passes
     profile-actions-to remark-format remark-policy remarks-filter remarks-filter-analyse remarks-filter-failed
     remarks-filter-missed remarks-filter-passed remarks-output-file stats stats-json threads

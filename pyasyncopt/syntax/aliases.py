@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from pyasyncopt.ir.attributes import UNIT, AffineMapAttr, DistinctAttr, IntegerSetAttr, with_type
-from pyasyncopt.ir.elements import DenseAttr, ElementsAttr, SparseElementsAttr
+from pyasyncopt.ir.elements import DenseAttr, DenseElementsAttr, ElementsAttr, SparseElementsAttr
 from pyasyncopt.ir.families import DialectAttr, DialectType
 from pyasyncopt.ir.interned import WITH_TYPE, Attribute, Spelling, Type
 from pyasyncopt.ir.locations import Location
@@ -57,6 +57,7 @@ class PrinterSpelling(Spelling):
         super().__init__()
         self.use_aliases = use_aliases
         self.most_elements: int | None = None
+        self.most_listed: int | None = None
         self._entries: dict[object, _Entry] = {}
         self._aliased: list[_Entry] = []
         self._counts: dict[str, int] = {}
@@ -144,6 +145,10 @@ class PrinterSpelling(Spelling):
             entry.text = subject.spell(self)
         elif self.most_elements is not None and isinstance(subject, ElementsAttr) and self._is_too_large(subject):
             entry.text = with_type("dense_resource<__elided__>", subject.type, self, elision)
+        elif self.most_listed is not None and isinstance(subject, DenseElementsAttr):
+            entry.text = with_type(
+                f"dense<{subject.spell_listing_up_to(self.most_listed)}>", subject.type, self, elision
+            )
         else:
             entry.text = subject.spell(self, elision)
         self.leave()

@@ -35,17 +35,22 @@ class DebugLabels:
             self._label_region(region)
             if self._reuses_labels:
                 self._next_value, self._next_argument, self._next_conflict = value, argument, conflict
-                while len(self._taken) > taken:
-                    self._taken.popitem()
+            while len(self._taken) > taken:
+                self._taken.popitem()
 
     def _label_region(self, region: Region) -> None:
         inner: list[Region] = []
+        owner, hints = region.parent, []
+        if owner is not None and owner.definition.name_arguments is not None and self._takes_hints and region.arguments:
+            hints = owner.definition.name_arguments(owner)
         for number, block in enumerate(region.blocks):
             block.number = number
             block.label = f"^bb{number}"
             for argument in block.arguments:
                 hint = self._located_name(argument)
-                if not number:
+                if not number and argument.index < len(hints):
+                    hint = hint or hints[argument.index]
+                elif not number:
                     hint = hint or f"arg{self._next_argument}"
                     self._next_argument += 1
                 argument.label = self._label(hint)

@@ -167,8 +167,6 @@ class Printer:
                 definition.print(self, op)
             else:
                 format_of(definition).print(self, op)
-        if self.user_comments is not None:
-            self.write(self.user_comments.comment_on_op(op))
 
     def _results(self, results: list[Value]) -> None:
         if not any("#" in result.label for result in results):
@@ -262,6 +260,8 @@ class Printer:
         while op is not None and (terminator or op.next is not None or not op.has(TERMINATOR) or op.attribute_view):
             self.newline()
             self.operation(op)
+            if self.user_comments is not None:
+                self.write(self.user_comments.comment_on_op(op))
             if len(self._pieces) > _PIECES_PER_CHUNK and not self._open_generic_ops:
                 self._end_chunk()
             op = op.next

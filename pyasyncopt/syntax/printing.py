@@ -23,6 +23,7 @@ class PrintOptions:
         self.debug_info = debug_info
         self.local_scope = local_scope
         self.most_elements: int | None = None  # of an attribute, before it is elided
+        self.most_listed: int | None = None  # before it is written in hexadecimal
         self.longest_resource: int | None = None
         self.skips_regions = False
         self.shows_users = False
@@ -48,7 +49,7 @@ def print_in_pieces(op: Operation, options: PrintOptions | None = None) -> list[
     options = options or PrintOptions()
     is_file = op.parent is None and not options.local_scope
     spelling = PrinterSpelling(is_file)
-    spelling.most_elements = options.most_elements
+    spelling.most_elements, spelling.most_listed = options.most_elements, options.most_listed
     chunks = _print_with(op, spelling, options)
     if not is_file:
         return chunks

@@ -26,7 +26,7 @@ def resource_trailer(used: list[Attribute], external: ResourceGroups, longest: i
         _section("external_resources", external, longest),
     ]
     body = ",\n".join([section for section in sections if section])
-    return "\n{-#\n" + body + "\n#-}\n" if body else ""
+    return "\n{-#\n" + body + "\n#-}\n" if blobs or any(external.values()) else ""
 
 
 def _section(name: str, groups: ResourceGroups, longest: int | None) -> str:

@@ -2,6 +2,9 @@
 // ELIDED: {large = dense_resource<__elided__> : tensor<3xi8>, small = dense<[1, 2]> : tensor<2xi8>, splat = dense<1> : tensor<9xi8>, stored = dense_resource<blob>
 // ELIDED-NOT: blob:
 
+// RUN: pyasyncopt %s -mlir-print-elementsattrs-with-hex-if-larger=2 | FileCheck %s --check-prefix=HEX
+// HEX: {large = dense<"0x010203"> : tensor<3xi8>, small = dense<[1, 2]>
+
 // RUN: pyasyncopt %s -mlir-print-skip-regions | FileCheck %s --check-prefix=SKIPPED
 // SKIPPED: module {...}
 
