@@ -223,7 +223,7 @@ def row_major(extents: Sequence[Number], innermost: Number = 1) -> list[Number]:
     return reversed_strides[::-1] if extents else []
 
 
-def filled_in(static: Iterable[int], dynamic: Iterable[Number]) -> list[Number]:
+def filled_in(static: Iterable[int], dynamic: Iterable[N]) -> list[int | N]:
     """`static`, with the next of `dynamic` for each dynamic entry."""
     rest = iter(dynamic)
     return [next(rest) if entry == DYNAMIC else entry for entry in static]

@@ -9,9 +9,11 @@ from typing import Any, final
 import numpy as np
 
 from pyasyncopt.ir.operation import Operation, Region, Value
+from pyasyncopt.ir.traits import COMMUTATIVE
 from pyasyncopt.numerics.integers import UndefinedResult
 from pyasyncopt.runtime.assembler import Assembler
 from pyasyncopt.runtime.code import Fault, Registers, Step
+from pyasyncopt.runtime.elementwise import Elementwise
 from pyasyncopt.runtime.machine import Machine
 from pyasyncopt.runtime.statements.calls import return_from
 from pyasyncopt.runtime.values import Array, check_size, is_number, new_array, to_array, to_scalar, to_scalars
@@ -72,15 +74,37 @@ class Body:
         check_size(shape)
         if not self.is_vectorized or prod(shape) <= 1:
             return self._at_each_point(scope, arrays, shape)
+        r = self._run_steps(self._code.steps, scope, arrays)
+        results = zip(self._results, self._code.returns or (), strict=True)
+        return [np.broadcast_to(to_array(result.type, r[register]), shape) for result, register in results]
+
+    def accumulator(self, position: int) -> Elementwise | None:
+        """The function by which the last step adds a term to argument `position`, if that is its only use."""
+        total, steps = self._routine.parameters[position - len(self._arguments)], self._code.steps
+        if not self.is_vectorized or not steps or steps[-1].outputs != self._code.returns:
+            return None
+        last, function = steps[-1], steps[-1].elementwise
+        if function is None or len(last.inputs) != 2 or sum([step.inputs.count(total) for step in steps]) != 1:
+            return None
+        is_commutative = last.op.has(COMMUTATIVE)
+        is_uniform = function.inputs == function.outputs * 2
+        return function if is_uniform and total in last.inputs[: 2 if is_commutative else 1] else None
+
+    def terms_on_arrays(self, position: int, scope: Sequence[Any], *arrays: Array) -> Array:
+        """What the `accumulator` would be given at each point of the arrays."""
+        *steps, last = self._code.steps
+        term = last.inputs[last.inputs[0] == self._routine.parameters[position - len(self._arguments)]]
+        return to_array(self._routine.types[term], self._run_steps(steps, scope, arrays)[term])
+
+    def _run_steps(self, steps: list[Step], scope: Sequence[Any], arrays: Sequence[Array]) -> Registers:
         # NumPy would make scalars of arrays of rank 0.
         r = self._routine.registers([*scope, *[np.atleast_1d(array) for array in arrays]])
-        for step in self._code.steps:
+        for step in steps:
             try:
                 self._run_on_arrays(step, r)
             except (Fault, UndefinedResult) as fault:
                 raise self._machine.located(step.op, str(fault)) from None
-        results = zip(self._results, self._code.returns or (), strict=True)
-        return [np.broadcast_to(to_array(result.type, r[register]), shape) for result, register in results]
+        return r
 
     def _run_on_arrays(self, step: Step, r: Registers) -> None:
         types = self._routine.types

@@ -51,7 +51,7 @@ _ELEMENTARY: Final[dict[OpDef, Function]] = {
 
 
 @elementwise(*math.DIALECT.ops.values())
-def _function(op: Operation) -> Elementwise:
+def function_of(op: Operation) -> Elementwise:
     definition, type = op.definition, scalar_of(op.operands[0].type)
     if definition in _METHODS:
         return method(type, _METHODS[definition])
