@@ -155,7 +155,8 @@ class Parser(ScopeParser):
     def op_syntax(self, state: OpState) -> None:
         """Reads what follows the name in the custom form of `state.definition`."""
         definition = state.definition
-        outer_op, outer_dialect = self.custom_op, self.default_dialect
+        outer_op, outer_dialect, outer_repeat = self.custom_op, self.default_dialect, self.repeated_attribute
+        self.repeated_attribute = ""
         self.custom_op, self.default_dialect = definition.name, definition.default_dialect
         if definition.parse is not None:
             definition.parse(self, state)
@@ -166,7 +167,7 @@ class Parser(ScopeParser):
         if self.repeated_attribute:
             complaint = f"attribute '{self.repeated_attribute}' occurs more than once in the attribute list"
             raise self.custom_error(complaint, state.offset)
-        self.custom_op, self.default_dialect = outer_op, outer_dialect
+        self.custom_op, self.default_dialect, self.repeated_attribute = outer_op, outer_dialect, outer_repeat
 
     def _find_definition(self, name: str) -> OpDef | None:
         if "." not in name:

@@ -139,7 +139,7 @@ def _parse_cases(parser: Parser, state: OpState, flag: Type) -> tuple[object, ..
     types: list[list[Type]] = []
     more = parser.open_list("[")
     while more:
-        values.append(wrap_integer(flag, parser.integer(65)))
+        values.append(wrap_integer(flag, parser.integer()))
         parser.expect(":")
         blocks.append(parse_destination(parser, operands, types))
         more = parser.continue_list("]")

@@ -106,7 +106,12 @@ def _parse_attributed_types(parser: Parser, state: OpState, name: str) -> list[T
     return found
 
 
-# signature ::= `:` (type `,`)? `(` (type attribute-dict?),* `)` (`->` (type | `(` (type attribute-dict?),* `)`))?
+def _no_signature(parser: Parser, start: int, is_direct: bool) -> DiagnosticError:
+    wanted = "direct call to have 1 trailing types" if is_direct else "trailing function type"
+    return parser.custom_error(f"expected {wanted}", start)
+
+
+# signature ::= `:` (type `,`)? `(` (type attribute-dict?),* `)` `->` (type | `(` (type attribute-dict?),* `)`)
 def _parse_signature(parser: Parser, state: OpState, operands: list[Operand], is_direct: bool) -> None:
     start = parser.start
     parser.expect(":")
@@ -115,12 +120,14 @@ def _parse_signature(parser: Parser, state: OpState, operands: list[Operand], is
         raise parser.custom_error("expected indirect call to have 2 trailing types", start)
     try:
         inputs += _parse_attributed_types(parser, state, "arg_attrs")
-        if parser.accept("->"):
+        has_arrow = parser.accept("->")
+        if has_arrow:
             is_list = parser.token == "("
             state.result_types = _parse_attributed_types(parser, state, "res_attrs") if is_list else [parser.type()]
     except DiagnosticError as cause:
-        wanted = "direct call to have 1 trailing types" if is_direct else "trailing function type"
-        raise parser.also(cause, parser.custom_error(f"expected {wanted}", start)) from None
+        raise parser.also(cause, _no_signature(parser, start, is_direct)) from None
+    if not has_arrow:
+        raise _no_signature(parser, start, is_direct)
     if len(state.result_types) > 1:
         raise parser.custom_error("expected function with 0 or 1 result", start)
     if types.VOID in state.result_types:

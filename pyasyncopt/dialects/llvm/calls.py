@@ -14,7 +14,7 @@ from pyasyncopt.dialects.llvm.constraints import ANY_POINTER, COMPATIBLE, FUNCTI
 from pyasyncopt.dialects.llvm.debug_info import SUBPROGRAM
 from pyasyncopt.dialects.llvm.dialect import DIALECT
 from pyasyncopt.dialects.llvm.functions import FUNC, LANDINGPAD, declared_type, enclosing_function
-from pyasyncopt.dialects.llvm.globals_ import ALIAS, IFUNC
+from pyasyncopt.dialects.llvm.globals_ import IFUNC
 from pyasyncopt.dialects.llvm.metadata import ALIASING
 from pyasyncopt.ir import traits
 from pyasyncopt.ir.attributes import ArrayAttr, StringAttr, SymbolRefAttr, TypeAttr
@@ -161,8 +161,8 @@ def _verify_callee(call: Operation, tables: SymbolTables) -> None:
         if call.location is UNKNOWN:
             _verify_needs_no_location(call, callee)
         type = declared_type(callee)
-    elif callee.definition is IFUNC or callee.definition is ALIAS:
-        type = callee.attribute("i_func_type" if callee.definition is IFUNC else "alias_type", TypeAttr).value
+    elif callee.definition is IFUNC:
+        type = callee.attribute("i_func_type", TypeAttr).value
     else:
         raise call.error(f"'{reference.root}' does not reference a valid LLVM function or IFunc")
     if not types.FUNCTION.matches(type):

@@ -117,7 +117,7 @@ def _struct_complaint(value: Attribute, members: tuple[Type, ...]) -> str:
 
 def _float_complaint(given: FloatType, type: Type) -> str:
     """A float that LLVM has no type for is held in an integer."""
-    if isinstance(type, FloatType) and type is not given:
+    if (isinstance(type, FloatType) or type is types.PPC_FP128) and type is not given:
         return "attribute and type have different float semantics"
     if isinstance(type, IntegerType) and type.width != given.width:
         return f"expected integer type of width {given.width}"

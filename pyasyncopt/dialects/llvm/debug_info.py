@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
+from pyasyncopt.dialects.llvm import dwarf
 from pyasyncopt.dialects.llvm.constraints import ANY_POINTER, COMPATIBLE
 from pyasyncopt.dialects.llvm.dialect import DIALECT
 from pyasyncopt.dialects.llvm.enums import numbered
@@ -32,12 +33,12 @@ if TYPE_CHECKING:
     from pyasyncopt.syntax.attribute_parser import AttributeParser
 
 
-def _dwarf_name(prefix: str, noun: str) -> Parameter:
-    """One of DWARF's constants. It is kept as its name, of which only the prefix is checked."""
+def _dwarf_name(known: dict[str, int], noun: str) -> Parameter:
+    """One of DWARF's constants, kept as its name."""
 
     def read(parser: AttributeParser) -> str:
         start, name = parser.start, parser.keyword()
-        if not name.startswith(prefix):
+        if name not in known:
             raise parser.custom_error(f"invalid debug info debug info {noun} name: {name}", start)
         return name
 
@@ -70,9 +71,9 @@ def _flags(name: str, summary: str, cases: str, synonyms: dict[str, int]) -> Par
     return Parameter(name, read, spell).optional(0)
 
 
-_TAG: Final = _dwarf_name("DW_TAG_", "tag").optional()
-_ENCODING: Final = _dwarf_name("DW_ATE_", "encoding")
-_OPERATION: Final = _dwarf_name("DW_OP_", "operation encoding")
+_TAG: Final = _dwarf_name(dwarf.TAGS, "tag").optional()
+_ENCODING: Final = _dwarf_name(dwarf.ENCODINGS, "encoding")
+_OPERATION: Final = _dwarf_name(dwarf.OPERATIONS, "operation encoding")
 _FLAGS: Final = _flags(
     "DIFlags",
     "LLVM DI flags",
@@ -99,7 +100,10 @@ def _parse_operation(parser: AttributeParser) -> Parameters:
         is_encoding = name == "DW_OP_LLVM_convert" and parser.kind == KEYWORD
         return _ENCODING.read(parser) if is_encoding else UINT64.read(parser)
 
-    return (name, tuple(parser.delimited("(", argument)) if parser.token == "(" else ())
+    arguments = parser.delimited("(", argument) if parser.token == "(" else []
+    if name == "DW_OP_LLVM_convert" and len(arguments) == 2:
+        arguments[1] = next((key for key, number in dwarf.ENCODINGS.items() if number == arguments[1]), arguments[1])
+    return (name, tuple(arguments))
 
 
 def _spell_operation(parameters: Parameters, spelling: Spelling) -> str:
@@ -185,12 +189,14 @@ _node(
     encoding=_ENCODING.optional(),
 )
 _SIGNATURE: Final = _node(
-    "subroutine_type", callingConvention=_dwarf_name("DW_CC_", "calling convention").optional(), types=many(_TYPE)
+    "subroutine_type",
+    callingConvention=_dwarf_name(dwarf.CONVENTIONS, "calling convention").optional(),
+    types=many(_TYPE),
 )
 _UNIT: Final = _node(
     "compile_unit",
     id=DISTINCT,
-    sourceLanguage=_dwarf_name("DW_LANG_", "language"),
+    sourceLanguage=_dwarf_name(dwarf.LANGUAGES, "language"),
     file=one(_FILE),
     producer=MAYBE_STRING,
     isOptimized=BOOLEAN,

@@ -16,7 +16,8 @@ from pyasyncopt.ir.types import IntegerType
 _PARAMETER_ATTRIBUTES: Final = {
     ("a unit", "pointer"): "noalias readonly* readnone* writeonly* nest* nocapture* nofree* nonnull allocptr*",
     ("a type", "pointer"): "sret* byval* byref* inalloca* preallocated* elementtype",
-    ("an integer", "pointer"): "align dereferenceable dereferenceable_or_null alignstack*",
+    ("an integer", "pointer"): "align dereferenceable dereferenceable_or_null",
+    ("an integer", ""): "alignstack*",
     ("a unit", "integer"): "signext zeroext",
     ("a unit", ""): "noundef inreg returned*",
     ("", ""): "allocalign*",

@@ -102,6 +102,7 @@ BLOCKTAG: Final = DIALECT.op(
     properties={"tag": attributes.BLOCK_TAG},
     syntax="$tag attr-dict",
 )
+_CHECKED_TOGETHER: Final = frozenset([LANDINGPAD, RESUME, BLOCKTAG])  # within a function
 
 
 def declared_type(function: Operation) -> Type:
@@ -175,7 +176,6 @@ def _verify_function(op: Operation) -> None:
     linkage = enums.LINKAGE.keyword(op.attribute_view["linkage"])
     if linkage == "common":
         raise op.error("functions cannot have 'common' linkage")
-    verify_comdat(op)
     if op.regions[0].is_empty:
         if linkage not in ("external", "extern_weak"):
             raise op.error("external functions must have 'external' or 'extern_weak' linkage")
@@ -184,13 +184,13 @@ def _verify_function(op: Operation) -> None:
         raise op.plain_error("no_inline and always_inline attributes are incompatible")
     if "optimize_none" in op.attribute_view and "no_inline" not in op.attribute_view:
         raise op.error("with optimize_none must also be no_inline")
-    marked = [each for each in op.regions[0].walk() if each.definition in _ONE_TO_A_FUNCTION]
+    marked = [each for each in op.regions[0].walk() if each.definition in _CHECKED_TOGETHER]
     if marked:
         _verify_exception_types(op, marked)
         _verify_block_tags([each for each in marked if each.definition is BLOCKTAG])
 
 
-_ONE_TO_A_FUNCTION: Final = frozenset([LANDINGPAD, RESUME, BLOCKTAG])
+FUNC.symbol_verifier(verify_comdat)
 
 
 def _verify_exception_types(function: Operation, ops: list[Operation]) -> None:

@@ -26,7 +26,7 @@ from pyasyncopt.ir.attributes import UNIT, ArrayAttr, FloatAttr, IntegerAttr, St
 from pyasyncopt.ir.constraints import ARRAY_ATTR, FLAT_SYMBOL_REF_ATTR, TYPE_ATTR, UNIT_ATTR, array_attr_of
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.effects import is_effect_free
-from pyasyncopt.ir.elements import DenseElementsAttr
+from pyasyncopt.ir.elements import DenseElementsAttr, SparseElementsAttr
 from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.operation import Operation, Region
 from pyasyncopt.ir.symbols import SYMBOL_NAME, SymbolTables
@@ -168,6 +168,8 @@ def _may_be_global(type: Type) -> bool:
 def _is_zero(value: Attribute) -> bool:
     if isinstance(value, ArrayAttr):
         return all(_is_zero(part) for part in value.values)
+    if isinstance(value, SparseElementsAttr):
+        return _is_zero(value.values)
     if isinstance(value, DenseElementsAttr):
         return all(_is_zero(value.element(index)) for index in range(1 if value.is_splat else value.type.element_count))
     return isinstance(value, (IntegerAttr, FloatAttr)) and value.value == 0
@@ -191,7 +193,6 @@ def _verify_global(op: Operation) -> None:
         raise op.error("expected zero value for 'common' linkage")
     if linkage == "appending" and not types.ARRAY.matches(type):
         raise op.error("expected array type for 'appending' linkage")
-    verify_comdat(op)
     if "alignment" in op.attribute_view and op.attribute("alignment", IntegerAttr).unsigned.bit_count() != 1:
         raise op.plain_error("alignment attribute is not a power of 2")
 
@@ -200,6 +201,9 @@ def _verify_no_effects(op: Operation, complaint: str) -> None:
     for inner in op.body.ops:
         if not is_effect_free(inner):
             raise inner.plain_error(complaint)
+
+
+GLOBAL.symbol_verifier(verify_comdat)
 
 
 @GLOBAL.region_verifier

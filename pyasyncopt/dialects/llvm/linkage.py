@@ -75,9 +75,9 @@ def print_comdat(printer: Printer, op: Operation) -> None:
         printer.write(f" comdat({op.attribute_view['comdat']})")
 
 
-def verify_comdat(op: Operation) -> None:
+def verify_comdat(op: Operation, tables: SymbolTables) -> None:
     if "comdat" in op.attribute_view:
-        selector = SymbolTables().lookup(op, op.attribute("comdat", SymbolRefAttr))
+        selector = tables.lookup(op, op.attribute("comdat", SymbolRefAttr))
         if selector is None or selector.definition is not COMDAT_SELECTOR:
             raise op.plain_error("expected comdat symbol")
 

@@ -7,6 +7,7 @@ from typing import Final, cast
 from pyasyncopt.dialects.llvm.dialect import DIALECT
 from pyasyncopt.ir.families import VECTOR_ELEMENT, DialectType
 from pyasyncopt.ir.interned import Type
+from pyasyncopt.ir.interning import cache
 from pyasyncopt.ir.shaped import VectorType
 from pyasyncopt.ir.types import FloatType, FunctionType, IntegerType, is_signless
 
@@ -26,6 +27,7 @@ PPC_FP128: Final = DIALECT.type("ppc_fp128", traits=VECTOR_ELEMENT).get()
 X86_AMX: Final = DIALECT.type("x86_amx").get()
 
 _FLOATS: Final = frozenset([FloatType.get(name) for name in ("bf16", "f16", "f32", "f64", "f80", "f128")])
+_compatible: Final[dict[Type, bool]] = cache()
 
 
 def pointer(address_space: int = 0) -> Type:
@@ -145,7 +147,10 @@ def is_outwardly_compatible(type: Type) -> bool:
 
 def is_compatible(type: Type) -> bool:
     """Whether LLVM has the type and all that is inside it."""
-    return is_outwardly_compatible(type) and all(is_compatible(part) for part in _parts(type))
+    known = _compatible.get(type)
+    if known is None:
+        known = _compatible[type] = is_outwardly_compatible(type) and all(is_compatible(part) for part in _parts(type))
+    return known
 
 
 def _parts(type: Type) -> list[Type]:
