@@ -27,3 +27,19 @@ func.func @not_outlined(%n: index) {
   }
   return
 }
+
+// -----
+
+module attributes {gpu.container_module} {
+  gpu.module @kernels {
+    // expected-note@+1 {{lower this kernel with mlir-opt}}
+    gpu.func @kernel(%m: memref<4xf32>) kernel {
+      gpu.return
+    }
+  }
+  func.func @main(%m: memref<4xf32>, %n: index) {
+    // expected-error@+1 {{its kernel must be lowered first}}
+    gpu.launch_func @kernels::@kernel blocks in (%n, %n, %n) threads in (%n, %n, %n) args(%m : memref<4xf32>)
+    return
+  }
+}

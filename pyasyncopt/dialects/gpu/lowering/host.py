@@ -7,14 +7,15 @@ from typing import Final
 from pyasyncopt.conversion.converter import Converter
 from pyasyncopt.conversion.patterns import Patterns
 from pyasyncopt.dialects import gpu, llvm
+from pyasyncopt.dialects.common.functions import function_type
 from pyasyncopt.dialects.func.lowering.signatures import argument_pieces, pass_arguments
 from pyasyncopt.dialects.gpu.lowering.library import invoke
 from pyasyncopt.dialects.gpu.tokens import DEPENDENCIES, token_of
 from pyasyncopt.dialects.llvm import types
 from pyasyncopt.dialects.llvm.lowering import building, descriptors
 from pyasyncopt.dialects.memref.layout import ranked_type, strides_of
-from pyasyncopt.ir.attributes import DYNAMIC
-from pyasyncopt.ir.operation import Operation, Value
+from pyasyncopt.ir.attributes import DYNAMIC, SymbolRefAttr
+from pyasyncopt.ir.operation import Operation, Value, types_of
 from pyasyncopt.ir.shaped import MemRefType, element_type, is_memref
 from pyasyncopt.ir.types import I8, FloatType, IntegerType, bit_width
 
@@ -145,6 +146,11 @@ def _launch(op: Operation, operands: list[Value], converter: Converter) -> bool:
             raise op.error("can be given the sizes of its arguments only with use-bare-pointers-for-kernels")
         sizes = [building.index(converter, building.index_type(converter), _byte_size(op, type)) for type in inputs]
         arguments = [value for pair in zip(arguments, sizes, strict=True) for value in pair]
+    kernel = converter.symbols.lookup(op, op.attribute("kernel", SymbolRefAttr))
+    if kernel is not None and kernel.definition is gpu.FUNC and function_type(kernel).inputs != types_of(arguments):
+        raise op.error("passes arguments that change when they are lowered, so its kernel must be lowered first").note(
+            kernel.location, "lower this kernel with mlir-opt, as with -convert-gpu-to-nvvm"
+        )
     given.update(kernelOperands=arguments, asyncObject=given[DEPENDENCIES] or given["asyncObject"])
     given[DEPENDENCIES] = []
     converter.create(gpu.LAUNCH_FUNC, list(given.values()), [], {"kernel": op.attribute_view["kernel"]})
