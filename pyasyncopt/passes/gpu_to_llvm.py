@@ -15,9 +15,11 @@ from pyasyncopt.dialects.gpu.tokens import takes_dependencies, token_of
 from pyasyncopt.dialects.llvm.lowering import TO_LLVM, convert_to_llvm
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.passes.context import PassContext
+from pyasyncopt.rewrite.greedy import GreedyConfig, rewrite_greedily
 
 
 def run(op: Operation, context: PassContext) -> None:
+    rewrite_greedily(op, GreedyConfig(top_down=False, region_simplify="aggressive", patterns={}))  # as mlir-opt folds
     lower_tokens(op)
     options = {**context.options, "use-bare-ptr-memref-call-conv": context.text("use-bare-pointers-for-host")}
     convert_to_llvm(op, Patterns(HOST, SPARSE, TO_LLVM), options)

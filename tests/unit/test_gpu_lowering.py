@@ -44,6 +44,7 @@ def programs(seeds, flat=False):
     made = [program for program in made if program.output() is not None]
     calls = "".join(f"call @{program.name}() : () -> ()\ncall @checkpoint() : () -> ()\n" for program in made)
     text = "".join(program.text for program in made)
+    text += "func.func @opaque_true() -> i1 {\n%true = arith.constant true\nreturn %true : i1\n}\n"  # is not folded
     text += f"func.func private @checkpoint()\nfunc.func @main() {{\n{calls}return\n}}\n"
     return text, [line for program in made for line in program.output()]
 

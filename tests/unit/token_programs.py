@@ -56,7 +56,8 @@ class Program:
 
     def function(self, signature, body):
         constants = "".join(f"%c{index} = arith.constant {index} : index\n" for index in range(4))
-        constants += "%True = arith.constant true\n%False = arith.constant false\n"
+        constants += "%True = func.call @opaque_true() : () -> i1\n"
+        constants += "%true = arith.constant true\n%False = arith.xori %True, %true : i1\n"
         self.functions.append(f"func.func {signature} {{\n{constants}%m = memref.alloca() : {MEMORY}\n{body}\n}}\n")
 
     def fresh(self):

@@ -25,6 +25,7 @@ func.func @not_outlined(%n: index) {
                             threads(%g, %h, %i) in (%j = %n, %k = %n, %l = %n) {
     gpu.terminator
   }
+  gpu.wait [%token]
   return
 }
 
