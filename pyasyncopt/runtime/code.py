@@ -46,7 +46,8 @@ class Step:
     """
 
     __slots__ = (
-        "array", "elementwise", "function", "inputs", "is_pure", "lanes", "names", "op", "outputs", "preamble", "source",
+        "array", "elementwise", "function", "inputs", "is_pure", "lanes", "names", "op", "outputs", "preamble",
+        "source",
     )  # fmt: skip
 
     def __init__(self, op: Operation, function: Function | None, inputs: list[int], outputs: list[int]) -> None:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from math import prod
-from typing import Any, final
+from typing import Any, Final, final
 
 from pyasyncopt.hazards.reports import Triple
 from pyasyncopt.interfaces.kernels import SUBGROUP_SIZE
@@ -24,6 +24,8 @@ from pyasyncopt.runtime.memory import WORKGROUP, View
 from pyasyncopt.runtime.parties import Block, Team
 from pyasyncopt.runtime.strands import FINISHED, RUNNABLE, SPINNING, Thread, as_task
 from pyasyncopt.runtime.values import spell_sizes
+
+_SHORT_TURNS: Final = 16  # that a block takes on average, in a random schedule, before others get theirs
 
 
 def id_of(rank: Any, sizes: Triple) -> Triple:
@@ -130,7 +132,7 @@ class Workgroup:
             for thread in busy:
                 thread.state = RUNNABLE
             runnable = conclude_meetings(machine, threads, can_others_come=bool(busy))
-            if busy and (self.has_spun or machine.random is None):
+            if busy and (self.has_spun or machine.random is None or not machine.random.randrange(_SHORT_TURNS)):
                 return False
             runnable += busy
         assert all(thread.state == FINISHED for thread in threads)

@@ -66,7 +66,8 @@ class _Writer:
         if all(step.is_pure or step.preamble for step in steps):  # Nothing else can free a buffer or start a task.
             self._hoist([step for step in steps if step.preamble and step.inputs[step.preamble[0]] not in assigned])
         self._write(1, "at = spent = 0\ndue = False\ntry:\n while at >= 0:")
-        for number, self._head in enumerate(self._heads):
+        for number, head in enumerate(self._heads):
+            self._head = head
             self._write(3, f"if at == {number}:\n while True:")
             self._write_code(self._head, 5)
             self._write(5, "break")

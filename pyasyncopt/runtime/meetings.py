@@ -105,13 +105,13 @@ def _release_stragglers(machine: Machine, present: dict[_Spot, list[Thread]]) ->
 def _release(machine: Machine, spot: _Spot, threads: list[Thread]) -> list[Thread]:
     """What the op does to memory, the first of the threads does."""
     machine.become(threads[0])
+    for thread in threads:
+        thread.state = RUNNABLE
+        thread.meeting = None
     try:
         spot.meeting.conclude(threads)
     except (Fault, UndefinedResult) as fault:
         raise machine.located(spot.meeting.op, str(fault)) from None
-    for thread in threads:
-        thread.state = RUNNABLE
-        thread.meeting = None
     return threads
 
 

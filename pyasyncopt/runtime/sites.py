@@ -70,10 +70,11 @@ class Site:
         old = buffer.load(cell)
         buffer.store(cell, change(old))
         if may_spin:
-            polled = self, buffer, cell, buffer.data[cells].tobytes(), old
-            if polled == strand.polled:
+            strand.polled = polled = strand.polled or {}
+            found = buffer, cell, old, buffer.data[cells].tobytes()
+            if polled.get(self) == found:
                 strand.state = SPINNING
-            strand.polled = polled
+            polled[self] = found
         return old
 
     # Many elements

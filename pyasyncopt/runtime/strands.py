@@ -43,7 +43,7 @@ class Strand:
 
     task: Task
     queue: Queue | None = None  # of its asynchronous copies
-    polled: object = None  # what its last atomic op found, and where
+    polled: dict[object, object] | None = None  # what each of its atomic ops found the last time, and where
 
     def __init__(self, actor: Actor, code: Code, registers: Registers, depth: int, lanes: tuple[Lane, ...]) -> None:
         self.actor = actor

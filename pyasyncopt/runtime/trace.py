@@ -26,7 +26,7 @@ Event = dict[str, Any]
 class Trace:
     def __init__(self) -> None:
         self._spans: dict[Strand, list[list[int]]] = {}
-        self._links: list[tuple[Strand, int, Strand, int]] = []
+        self._links: list[tuple[Strand, int, Strand, int]] = []  # from a time, to the number of a span
         self._resumed: set[Strand] = set()
 
     def ran(self, strand: Strand, began: int) -> None:
@@ -42,7 +42,7 @@ class Trace:
         """What `target` does next comes after what `source` did until `time`."""
         if source is not target:
             self._resumed.add(target)
-            self._links.append((source, time, target, target.elapsed))
+            self._links.append((source, time, target, len(self._spans.get(target, ()))))
 
     def save(self, path: str | PathLike[str], entry: Operation) -> None:
         try:
@@ -62,14 +62,12 @@ class Trace:
             events += [
                 {"ph": "X", "ts": start, "dur": end - start, **details, **tracks[strand]} for start, end in spans
             ]
-        for number, (source, left, target, arrived) in enumerate(self._links):
-            if source in tracks and target in tracks:
+        for number, (source, left, target, span) in enumerate(self._links):
+            if source in tracks and span < len(self._spans.get(target, ())):
                 arrow = {"name": "before", "cat": "order", "id": number}
                 # Half a step back, so that the arrow starts inside the span that ends at `left`.
                 events.append({"ph": "s", "ts": left - 0.5, **arrow, **tracks[source]})
-                events.append(
-                    {"ph": "f", "bp": "e", "ts": max(arrived, self._spans[target][0][0]), **arrow, **tracks[target]}
-                )
+                events.append({"ph": "f", "bp": "e", "ts": self._spans[target][span][0], **arrow, **tracks[target]})
         return events
 
     def _tracks(self) -> dict[Strand, Event]:

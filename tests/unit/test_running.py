@@ -170,3 +170,31 @@ def test_a_race_tells_two_calls_of_one_function_apart():
     hint = "making task %task from the call on line 4 wait for the one from the call on line 3"
     with pytest.raises(pyasyncopt.DiagnosticError, match=hint):
         run(text)
+
+
+def test_in_the_trace_threads_run_side_by_side_and_a_wait_starts_a_slice(tmp_path):
+    program = """
+    func.func @main() {
+      %c1 = arith.constant 1 : index
+      %threads = arith.constant THREADS : index
+      %kernel = gpu.launch async blocks(%a, %b, %c) in (%d = %c1, %e = %c1, %f = %c1)
+          threads(%g, %h, %i) in (%j = %threads, %k = %c1, %l = %c1) {
+        affine.for %n = 0 to 10 {}
+        gpu.terminator
+      }
+      %quick = gpu.wait async
+      affine.for %n = 0 to 5 {}
+      gpu.wait [%quick, %kernel]
+      return
+    }
+    """
+    durations = []
+    for threads in ("2", "500"):
+        run(program.replace("THREADS", threads), trace=tmp_path / "trace.json")
+        events = json.loads((tmp_path / "trace.json").read_text())["traceEvents"]
+        slices = [event for event in events if event["ph"] == "X"]
+        durations += [each["dur"] for each in slices if each["name"] == "gpu.launch %kernel"]
+        starts = {(each["pid"], each["tid"], each["ts"]) for each in slices}
+        ends = [(event["pid"], event["tid"], event["ts"]) for event in events if event["ph"] == "f"]
+        assert len(ends) == 4 and starts.issuperset(ends)
+    assert durations[0] == durations[1]
