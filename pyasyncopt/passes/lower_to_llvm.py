@@ -20,7 +20,6 @@ from pyasyncopt.ir.diagnostics import DiagnosticError
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.shaped import is_tensor
 from pyasyncopt.passes.context import PassContext
-from pyasyncopt.passes.table import PASSES
 
 _DEVICE_DIALECTS: Final = ("gpu", "nvgpu", "nvvm", "xegpu")
 _FLOAT_CASTS: Final = [arith.EXTF, arith.TRUNCF, arith.SCALING_EXTF, arith.SCALING_TRUNCF]
@@ -32,14 +31,14 @@ def run(module: Operation, context: PassContext) -> None:
     chain.refuse_device_code()
     chain.run("linalg", "convert-linalg-to-loops")
     chain.run("vector", "convert-vector-to-scf")
-    chain.run("complex", "convert-complex-to-standard")
+    chain.expand_complex()
     chain.expand_math()
     chain.expand_narrow_floats()
     chain.expand_memrefs()
     chain.run("affine", "lower-affine")
     chain.lower_async()
     chain.run("scf", "convert-scf-to-cf")
-    chain.run("vector", "convert-vector-to-llvm")
+    chain.run("vector", "convert-vector-to-llvm{force-32bit-vector-indices=false}")
     # A fold may leave a constant of `arith` behind, which the next round takes.
     convert_to_llvm(module, TO_LLVM, {})
     reconcile_inside(module)
@@ -65,7 +64,7 @@ class _Chain:
         return any(_dialect_of(kind) == dialect for kind in self._kinds)
 
     def run(self, dialect: str, name: str) -> None:
-        if self._has(dialect) and name in PASSES:
+        if self._has(dialect):
             self._context.run_pipeline(name, self._module)
             self._survey()
 
@@ -73,6 +72,13 @@ class _Chain:
         if any(map(self._has, _DEVICE_DIALECTS)):
             op = next(op for op in self._module.walk() if _dialect_of(op.definition) in _DEVICE_DIALECTS)
             raise _cannot_lower(op).note(op.location, "-lower-to-llvm is for CPU code; mlir-opt compiles device code")
+
+    def expand_complex(self) -> None:
+        if self._has("complex"):
+            from pyasyncopt.dialects.complex.lowering import expand_formulas
+
+            expand_formulas(self._module)
+            self._survey()
 
     def expand_math(self) -> None:
         if self._has("math"):

@@ -163,7 +163,18 @@ _BUILT_IN: Final = [
         lowers=True,
     ),
     PassDef("convert-ub-to-llvm", "UBToLLVMConversionPass", "Lower ub ops to llvm", [_INDEX_WIDTH], lowers=True),
-    PassDef("convert-vector-to-llvm", "ConvertVectorToLLVMPass", "Lower vector ops to llvm", [_REASSOCIATION]),
+    PassDef(
+        "convert-vector-to-scf",
+        "ConvertVectorToSCF",
+        "Print vectors in loops, and split transfers into contiguous rows",
+        [Option("full-unroll", False, "Has no effect: the rows of a transfer are always unrolled")],
+    ),
+    PassDef(
+        "convert-vector-to-llvm",
+        "ConvertVectorToLLVMPass",
+        "Lower vector ops to llvm",
+        [_REASSOCIATION, Option("force-32bit-vector-indices", True, "Take the bounds of masks to fit in 32 bits")],
+    ),
     PassDef(
         "finalize-memref-to-llvm",
         "FinalizeMemRefToLLVMConversionPass",

@@ -11,7 +11,7 @@ from pyasyncopt.dialects.common.mixed_indices import Mixed, split_mixed
 from pyasyncopt.dialects.vector.contraction import CONTRACT, ITERATOR_TYPE
 from pyasyncopt.dialects.vector.dialect import KIND, vector_type, with_sizes
 from pyasyncopt.dialects.vector.elements import EXTRACT, INSERT
-from pyasyncopt.dialects.vector.shapes import BROADCAST, SHAPE_CAST, TRANSPOSE
+from pyasyncopt.dialects.vector.shapes import BROADCAST, SHAPE_CAST, SHUFFLE, TRANSPOSE
 from pyasyncopt.dialects.vector.slices import EXTRACT_STRIDED_SLICE, numbers_attr
 from pyasyncopt.ir.affine import AffineMap
 from pyasyncopt.ir.affine_expr import AffineExpr
@@ -49,6 +49,10 @@ def broadcast(builder: Builder, source: Value, type: Type) -> Value:
 
 def shape_cast(builder: Builder, source: Value, type: Type) -> Value:
     return builder.create(SHAPE_CAST, [source], [type]).result
+
+
+def shuffle(builder: Builder, first: Value, second: Value, mask: list[int]) -> Value:
+    return builder.create(SHUFFLE, [first, second], None, {"mask": i64_array(mask)}).result
 
 
 def transpose(builder: Builder, source: Value, permutation: Sequence[int]) -> Value:

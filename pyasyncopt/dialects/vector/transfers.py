@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
+from pyasyncopt.dialects.memref.layout import strides_and_offset
 from pyasyncopt.dialects.vector.accesses import RANKED_TENSOR
 from pyasyncopt.dialects.vector.dialect import ANY_MASK, DIALECT, RANKED_MASK, shape_of, vector_type, with_axes
 from pyasyncopt.dialects.vector.shapes import row_width
@@ -95,6 +96,13 @@ def minor_identity(rank: int, count: int) -> AffineMap:
 
 def is_minor_identity(map: AffineMap) -> bool:
     return len(map.results) <= map.dim_count and map is minor_identity(map.dim_count, len(map.results))
+
+
+def is_contiguous_row(type: MemRefType) -> bool:
+    """Whether the elements along the last dimension lie in memory as the lanes of a vector do, which are packed."""
+    layout, element = strides_and_offset(type), type.element
+    is_number = element is INDEX or isinstance(element, (IntegerType, FloatType))
+    return is_number and bit_width(element) in (8, 16, 32, 64, 128) and layout is not None and layout[0][-1:] == [1]
 
 
 def mask_axes(map: AffineMap) -> list[int]:
