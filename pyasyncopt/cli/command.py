@@ -46,6 +46,8 @@ def _obey(arguments: Arguments, console: Console) -> bool:
     if arguments.has("import-dialect"):
         from pyasyncopt.importer import import_dialects
 
+        if arguments.input != "-" or arguments.passes:
+            raise UsageError("-import-dialect writes a plugin, and takes neither an input nor passes")
         output.write(import_dialects(read_input(arguments.text("import-dialect"))))
         output.commit()
         return True

@@ -88,10 +88,11 @@ class _Op:
 
     @property
     def is_function(self) -> bool:
-        is_shaped_so = (
-            self.names >= _FUNCTION_PARTS and len(self.regions) == 1 and not self.operands and not self.results
-        )
-        return "FunctionOpInterface" in self.traits.native and is_shaped_so
+        """Whether the syntax of `func.func` says all that it needs."""
+        needed = {name for name, each in self.properties.items() if not each.integer("isOptional")}
+        needed -= {name for name, each in self.properties.items() if each.text("defaultValue")}
+        has_only_a_body = len(self.regions) == 1 and not self.operands and not self.results
+        return "FunctionOpInterface" in self.traits.native and needed == _FUNCTION_PARTS and has_only_a_body
 
     def format_fault(self, format: OpFormat) -> str:
         """Why the op can be read in generic form only, or nothing."""

@@ -19,7 +19,7 @@ _TRAITS: Final = {
     "NoTerminator": "NO_TERMINATOR",
     "SingleBlock": "SINGLE_BLOCK",
     "NoRegionArguments": "NO_REGION_ARGUMENTS",
-    "RegionKindInterface": "GRAPH_REGIONS",
+    "HasOnlyGraphRegion": "GRAPH_REGIONS",
     "IsIsolatedFromAbove": "ISOLATED",
     "SymbolOpInterface": "SYMBOL",
     "SymbolTable": "SYMBOL_TABLE",
@@ -104,6 +104,8 @@ def read_traits(translation: Translation, op: Record, names: set[str], has_resul
                 found.parents = ops
             else:
                 found.terminator = ops[0]
+    if found.native >= {"RegionKindInterface", "SingleBlock"}:
+        found.traits.append("GRAPH_REGIONS")  # only C++ says which kind, and this one accepts both
     return found
 
 

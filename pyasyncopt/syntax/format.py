@@ -35,7 +35,8 @@ from pyasyncopt.syntax.format_elements import (
     Variable,
 )
 from pyasyncopt.syntax.format_frame import EVERY_GROUP, slot_of
-from pyasyncopt.syntax.format_variables import Flag, FunctionalType, Operands, Property, Regions, Successors, Types
+from pyasyncopt.syntax.format_regions import Regions, Successors
+from pyasyncopt.syntax.format_variables import Flag, FunctionalType, Operands, Property, Types
 
 _directives: Final[dict[str, tuple[Callable[..., tuple[Any, ...] | None], Callable[..., None]]]] = {}
 

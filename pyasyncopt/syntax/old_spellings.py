@@ -12,7 +12,6 @@ from pyasyncopt.ir.operation import Block
 from pyasyncopt.syntax.attribute_parser import AttributeParser
 from pyasyncopt.syntax.parser import Parser
 from pyasyncopt.syntax.state import OpState
-from pyasyncopt.syntax.symbol_parser import SymbolParser
 from pyasyncopt.syntax.token_parser import TokenParser
 
 
@@ -29,8 +28,8 @@ class OldSpellings(Protocol):
     def read_strides(self, parser: AttributeParser, shape: list[int] | None) -> Attribute:
         """At the keyword `offset`, in a memref type of that `shape`."""
 
-    def read_quoted_attribute(self, parser: SymbolParser, dialect: Dialect) -> Attribute | None:
-        """At a string that is the whole body of an attribute of `dialect`."""
+    def read_retired_attribute(self, parser: AttributeParser, dialect: Dialect) -> Attribute | None:
+        """At a mnemonic that `dialect` does not have, or at a string that is the whole body of an attribute."""
 
     def read_retired_type(self, parser: AttributeParser, dialect: Dialect) -> Type | None:
         """At a mnemonic that `dialect` does not have."""

@@ -13,7 +13,7 @@ from pyasyncopt.ir.locations import Source
 from pyasyncopt.ir.quoting import evenly_spaced, quote
 from pyasyncopt.ir.types import NONE, OpaqueType
 from pyasyncopt.syntax.affine_parser import AffineParser
-from pyasyncopt.syntax.lexer import BANG_NAME, KEYWORD, STRING
+from pyasyncopt.syntax.lexer import BANG_NAME, KEYWORD
 from pyasyncopt.syntax.token_parser import MAX_NESTING, old_spellings
 
 if TYPE_CHECKING:
@@ -154,7 +154,7 @@ class SymbolParser(AffineParser):
             definition = dialect.attributes.get(self.token)
             if definition is not None:
                 return definition.get(*self._parameters(definition, symbol, type))
-            old = old_spellings().read_quoted_attribute(self, dialect) if self.kind == STRING else None
+            old = old_spellings().read_retired_attribute(cast("AttributeParser", self), dialect)
             if old is not None:
                 self.seek(symbol.end)
                 return old

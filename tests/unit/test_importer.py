@@ -15,6 +15,7 @@ from pyasyncopt.importer import import_dialects
 from pyasyncopt.ir.dialect import _dialects as REGISTERED
 from pyasyncopt.ir.locations import Source
 
+EXAMPLES = Path(__file__).parents[2] / "examples/plugin"
 TABLEGEN = shutil.which("llvm-tblgen-22")
 INCLUDE = Path(TABLEGEN or "").resolve().parent.parent / "include"
 needs_tablegen = pytest.mark.skipif(not (INCLUDE / "mlir/IR/OpBase.td").exists(), reason="needs llvm-tblgen and MLIR")
@@ -164,16 +165,20 @@ def records_of(path):
 
 
 @needs_tablegen
-def test_tokens_and_effects_reach_the_check(command, tmp_path):
-    (tmp_path / "records.json").write_text(records_of(Path(__file__).parents[2] / "examples/plugin/queue.td"))
-    assert command("-import-dialect", "records.json", "-o", "queue_dialect.py").returncode == 0
+def test_the_example_plugin_is_what_the_importer_writes(command, tmp_path):
+    (tmp_path / "records.json").write_text("\ufeff" + records_of(EXAMPLES / "queue.td"), encoding="utf-8")
+    assert command("-import-dialect", "records.json", "-o", "plugin.py").returncode == 0
+    assert (tmp_path / "plugin.py").read_text() == (EXAMPLES / "queue_dialect.py").read_text()
+
+
+def test_tokens_and_effects_reach_the_check(command):
     program = """func.func @f(%a: memref<4xf32>, %b: memref<4xf32>, %i: index) -> f32 {
       %t = queue.copy async %a to %b[%i] priority <high> : memref<4xf32>, memref<4xf32>
       queue.wait %t
       %x = memref.load %b[%i] : memref<4xf32>
       return %x : f32
     }"""
-    flags = ["-load-plugin=queue_dialect.py", "-async-check"]
+    flags = [f"-load-plugin={EXAMPLES / 'queue_dialect.py'}", "-async-check"]
     assert "%0 = queue.copy async %arg0 to %arg1[%arg2] priority <high>" in command(*flags, stdin=program).stdout
     assert "data race" in command(*flags, stdin=program.replace("queue.wait %t", "")).stderr
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from pyasyncopt.ir.diagnostics import DiagnosticError
 from pyasyncopt.ir.interned import Attribute, Type
@@ -81,3 +81,16 @@ class OpPrinter(Protocol):
     def region(self, region: Region, entry_arguments: bool = True, terminator: bool = True) -> None: ...
     def successor(self, block: Block) -> None: ...
     def optional_attribute_dict(self, op: Operation, elided: list[str] = ...) -> None: ...
+
+
+if TYPE_CHECKING:
+    from pyasyncopt.ir.interned import Spelling
+    from pyasyncopt.syntax.attribute_parser import AttributeParser
+    from pyasyncopt.syntax.parser import Parser
+    from pyasyncopt.syntax.printer import Printer
+    from pyasyncopt.syntax.state import OpState
+
+    def _hold_the_real_ones_to_these(
+        real: tuple[AttributeParser, Spelling, OpState, Parser, Printer],
+    ) -> tuple[TextParser, TextSpelling, ParsedOp, OpParser, OpPrinter]:
+        return real

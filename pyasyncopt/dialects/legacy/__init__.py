@@ -4,7 +4,7 @@ This package has what concerns no one dialect, and the words in which each diale
 
 - `renamed`: an op had another name.
 - `retired`: an op is gone. It is read as it was declared, and a `once_read` function replaces it.
-- `retired_type`: a type is gone, and is read as another.
+- `retired_type`, `retired_attribute`: one is gone, and is read as another.
 - `old_custom_form`, `old_generic_form`: an op was written in another way.
 - `old_terminator`: an op's regions ended in another op.
 - `once_read`: an old form spans several ops, or takes several today.
@@ -19,7 +19,7 @@ from pyasyncopt.ir.constraints import AttrConstraint, RegionConstraint, TypeCons
 from pyasyncopt.ir.declarations import Arity, Rule
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.dialect import Dialect
-from pyasyncopt.ir.interned import Type
+from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.syntax.attribute_parser import AttributeParser
 from pyasyncopt.syntax.parser import Parser
@@ -27,18 +27,20 @@ from pyasyncopt.syntax.state import OpState
 
 Read = TypeVar("Read", bound=Callable[[Parser, OpState], bool])
 ReadType = TypeVar("ReadType", bound=Callable[[AttributeParser], Type])
+ReadAttribute = TypeVar("ReadAttribute", bound=Callable[[AttributeParser], Attribute])
 Upgrade = TypeVar("Upgrade", bound=Callable[[Parser, OpState], None])
 Finish = TypeVar("Finish", bound=Callable[[Operation], None])
 
 
 class FormerNames:
-    """Of a dialect: the op behind each name that it no longer has, and the reader of each such type."""
+    """Of a dialect: the op behind each name that it no longer has, and the reader of each such type or attribute."""
 
     aspect: ClassVar[str] = "legacy"
 
     def __init__(self) -> None:
         self.ops: dict[str, OpDef] = {}
         self.types: dict[str, Callable[[AttributeParser], Type]] = {}
+        self.attributes: dict[str, Callable[[AttributeParser], Attribute]] = {}
 
 
 class OldForms:
@@ -94,6 +96,18 @@ def retired_type(dialect: Dialect, mnemonic: str) -> Callable[[ReadType], ReadTy
     def register(read: ReadType) -> ReadType:
         names = dialect.interface(FormerNames) or FormerNames()
         names.types[mnemonic] = read
+        dialect.implements(names)
+        return read
+
+    return register
+
+
+def retired_attribute(dialect: Dialect, mnemonic: str) -> Callable[[ReadAttribute], ReadAttribute]:
+    """As `retired_type`."""
+
+    def register(read: ReadAttribute) -> ReadAttribute:
+        names = dialect.interface(FormerNames) or FormerNames()
+        names.attributes[mnemonic] = read
         dialect.implements(names)
         return read
 

@@ -7,7 +7,7 @@ from pyasyncopt.dialects.legacy.custom import read_custom_op, read_stray_operand
 from pyasyncopt.dialects.legacy.generic import find_renamed, upgrade_generic_op
 from pyasyncopt.dialects.legacy.keywords import renamed_keyword
 from pyasyncopt.dialects.legacy.names import BODY_ENDS
-from pyasyncopt.dialects.legacy.types import read_quoted_attribute, read_retired_type, read_strides, read_type_alias
+from pyasyncopt.dialects.legacy.types import read_retired_attribute, read_retired_type, read_strides, read_type_alias
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.invariants import verify_invariants
 from pyasyncopt.ir.operation import Block
@@ -17,7 +17,7 @@ __all__ = [
     "find_renamed",
     "note_terminator",
     "read_custom_op",
-    "read_quoted_attribute",
+    "read_retired_attribute",
     "read_retired_type",
     "read_stray_operands",
     "read_strides",

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import TypeVar
+
 from pyasyncopt.dialects.legacy import FormerNames
 from pyasyncopt.ir.affine import AffineMap
 from pyasyncopt.ir.attributes import DYNAMIC, AffineMapAttr, StridedLayoutAttr
 from pyasyncopt.ir.dialect import Dialect
 from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.syntax.attribute_parser import AttributeParser
-from pyasyncopt.syntax.lexer import END, unquote
+from pyasyncopt.syntax.lexer import END, STRING, unquote
 from pyasyncopt.syntax.parser import Parser
 from pyasyncopt.syntax.symbol_parser import SymbolParser
 from pyasyncopt.syntax.token_parser import TokenParser
+
+T = TypeVar("T")
 
 
 # `!t = type i32`
@@ -44,7 +49,7 @@ def _contiguous_strides(shape: list[int]) -> list[int]:
 
 
 # `#gpu<"dim x">`
-def read_quoted_attribute(parser: SymbolParser, dialect: Dialect) -> Attribute | None:
+def _read_quoted_attribute(parser: SymbolParser, dialect: Dialect) -> Attribute | None:
     family = dialect.attributes.get(unquote(parser.token).partition(" ")[0])
     if family is None:
         return None
@@ -59,13 +64,23 @@ def read_quoted_attribute(parser: SymbolParser, dialect: Dialect) -> Attribute |
 
 
 def read_retired_type(parser: AttributeParser, dialect: Dialect) -> Type | None:
-    read = (dialect.interface(FormerNames) or FormerNames()).types.get(parser.token)
+    return _read_retired(parser, (dialect.interface(FormerNames) or FormerNames()).types)
+
+
+def read_retired_attribute(parser: AttributeParser, dialect: Dialect) -> Attribute | None:
+    if parser.kind == STRING:
+        return _read_quoted_attribute(parser, dialect)
+    return _read_retired(parser, (dialect.interface(FormerNames) or FormerNames()).attributes)
+
+
+def _read_retired(parser: AttributeParser, readers: dict[str, Callable[[AttributeParser], T]]) -> T | None:
+    read = readers.get(parser.token)
     if read is None:
         return None
     parser.met_old_syntax = True
     parser.context_uses += 1
     parser.enter()
     parser.advance()
-    type = read(parser)
+    found = read(parser)
     parser.leave()
-    return type
+    return found

@@ -1,0 +1,83 @@
+"""The old spellings of `nvvm`."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from pyasyncopt.dialects.legacy import old_generic_form, once_read, renamed, retired
+from pyasyncopt.dialects.llvm.constraints import ANY_POINTER
+from pyasyncopt.dialects.nvvm.attributes import DIALECT, ENUMS
+from pyasyncopt.dialects.nvvm.table import I1, I32, MAYBE_I1, PREDICATE, TYPES
+from pyasyncopt.ir.attributes import UNIT, DenseArrayAttr, i32_array
+from pyasyncopt.ir.builder import Builder
+from pyasyncopt.ir.definition import SEGMENT_SIZES, OpDef
+from pyasyncopt.ir.interned import Attribute
+from pyasyncopt.ir.operation import Operation
+from pyasyncopt.syntax.parser import Parser
+from pyasyncopt.syntax.state import OpState
+
+
+def _today(mnemonic: str) -> OpDef:
+    return DIALECT.ops[f"nvvm.{mnemonic}"]
+
+
+# The pointer's type now says that a barrier is in shared memory.
+for _name in ("init", "inval", "arrive", "arrive.nocomplete", "arrive.expect_tx", "test.wait", "try_wait.parity"):
+    renamed(DIALECT, f"mbarrier.{_name}.shared", _today(f"mbarrier.{_name}"))
+renamed(DIALECT, "cp.async.mbarrier.arrive.shared", _today("cp.async.mbarrier.arrive"))
+renamed(DIALECT, "cvt.float.to.tf32", _today("convert.float.to.tf32"))
+
+# Each became one case of an op, which a property picks.
+_HEIRS: Final[dict[OpDef, tuple[str, dict[str, Attribute]]]] = {
+    retired(
+        DIALECT,
+        "vote.ballot.sync",
+        operands={"mask": I32, "pred": I1},
+        results={"res": I32},
+        syntax="$mask `,` $pred attr-dict `:` type($res)",
+    ): ("vote.sync", {"kind": ENUMS["vote_sync_kind"].get("ballot")}),
+    retired(
+        DIALECT,
+        "prefetch.tensormap",
+        operands={"addr": ANY_POINTER, "predicate": MAYBE_I1},
+        syntax=f"$addr {PREDICATE} {TYPES}",
+    ): ("prefetch", {"tensormap": UNIT}),
+    **{
+        retired(DIALECT, f"griddepcontrol.{kind.replace('_', '.')}", syntax="attr-dict"): (
+            "griddepcontrol",
+            {"kind": ENUMS["grid_dep_action"].get(kind)},
+        )
+        for kind in ("wait", "launch_dependents")
+    },
+}
+
+
+@once_read(*_HEIRS)
+def replace_with_heir(op: Operation) -> None:
+    mnemonic, properties = _HEIRS[op.definition]
+    heir = Builder.ahead_of(op).create(_today(mnemonic), op.operands, op.result_types, {**op.attributes, **properties})
+    op.replace_with(heir.results)
+
+
+_TILE_OPS: Final = (_today("ldmatrix"), _today("stmatrix"))
+
+
+def _add_the_only_tile(attributes: dict[str, Attribute]) -> None:
+    if "shape" not in attributes and "eltType" not in attributes:
+        attributes["shape"] = DIALECT.attributes["ld_st_matrix_shape"].get(8, 8)
+        attributes["eltType"] = ENUMS["ld_st_matrix_elt_type"].get("b16")
+
+
+old_generic_form(*_TILE_OPS)(lambda parser, state: _add_the_only_tile(state.attributes))
+once_read(*_TILE_OPS)(lambda op: _add_the_only_tile(op.attributes))
+
+# How many operand groups each had, and where the one that it has gained goes.
+_GAINED: Final = {_today("barrier"): (2, 2), _today("cp.async.bulk.tensor.global.shared.cta"): (4, 3)}
+
+
+@old_generic_form(*_GAINED)
+def add_segment(parser: Parser, state: OpState) -> None:
+    count, position = _GAINED[state.definition]
+    sizes = state.attributes.get(SEGMENT_SIZES)
+    if isinstance(sizes, DenseArrayAttr) and len(sizes.values) == count:
+        state.attributes[SEGMENT_SIZES] = i32_array([*sizes.values[:position], 0, *sizes.values[position:]])

@@ -1,0 +1,28 @@
+// RUN: pyasyncopt %s | FileCheck %s
+
+// CHECK-LABEL: @nvvm
+llvm.func @nvvm(%p: !llvm.ptr<3>, %map: !llvm.ptr, %n: i32, %on: i1) {
+  // CHECK: nvvm.mbarrier.init %arg0, %arg2 : !llvm.ptr<3>, i32
+  nvvm.mbarrier.init.shared %p, %n : !llvm.ptr<3>, i32
+  // CHECK: nvvm.vote.sync ballot %arg2, %arg3 -> i32
+  %votes = nvvm.vote.ballot.sync %n, %on : i32
+  // CHECK: nvvm.prefetch tensormap, %arg1, predicate = %arg3
+  nvvm.prefetch.tensormap %map, predicate = %on : !llvm.ptr, i1
+  // CHECK: nvvm.griddepcontrol launch_dependents
+  nvvm.griddepcontrol.launch.dependents
+  // CHECK: nvvm.ldmatrix %arg0 {eltType = #nvvm.ld_st_matrix_elt_type<b16>, {{.*}}<m = 8, n = 8>}
+  %tile = nvvm.ldmatrix %p {num = 1 : i32, layout = #nvvm.mma_layout<row>} : (!llvm.ptr<3>) -> i32
+  // CHECK: nvvm.barrier id = %arg2
+  "nvvm.barrier"(%n) <{operandSegmentSizes = array<i32: 1, 0>}> : (i32) -> ()
+  llvm.return
+}
+
+!block = !xegpu.tensor_desc<8x16xf32, #xegpu.tdesc_attr<boundary_check = false>, #xegpu.sg_map<wi_layout = [1, 16], wi_data = [1, 1]>>
+
+// CHECK-LABEL: @xegpu
+func.func @xegpu(%address: ui64, %i: index) {
+  // CHECK: xegpu.create_nd_tdesc %arg0[0, 0], shape : [%arg1, 16], strides : [16, 1]
+  // CHECK-SAME: #xegpu.block_tdesc_attr<boundary_check = false>, #xegpu.layout<lane_layout = [1, 16], lane_data = [1, 1]>>
+  %block = xegpu.create_nd_tdesc %address[0, 0], [%i, 16], [16, 1] : ui64 -> !block
+  return
+}
