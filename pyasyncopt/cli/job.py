@@ -153,8 +153,6 @@ def _errors_in(arguments: Arguments, source: Source) -> list[tuple[str, Diagnost
 
 @final
 class _Progress(Observer):
-    reads_ir = False
-
     def __init__(self, console: Console) -> None:
         self._console = console
         self.subject = ""

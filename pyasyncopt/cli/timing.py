@@ -25,8 +25,6 @@ class _Row:
 class Timing(Observer):
     """A stage or step has one row, however many chunks and ops it runs on."""
 
-    reads_ir = False
-
     def __init__(self) -> None:
         self._open = [_Row("Total")]
 

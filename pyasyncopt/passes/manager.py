@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import zip_longest
 from typing import final
 
 from pyasyncopt.ir.diagnostics import ERROR, Diagnostic, DiagnosticError
@@ -18,8 +17,6 @@ from pyasyncopt.passes.table import ANY, PASSES
 
 class Observer:
     """Is told of each step of a pipeline, for each op that the step runs on."""
-
-    reads_ir = True
 
     def before(self, step: Pass | Pipeline, op: Operation) -> None:
         pass
@@ -41,31 +38,25 @@ class PassManager:
         self.emit = emit
         self.verify_each = verify_each
         self.observers = observers
-        self._is_unverified = False
 
     def run(self, pipeline: Pipeline, op: Operation) -> bool:
         """Whether it succeeded."""
         if pipeline.anchor not in (ANY, op.name):
             self.emit(Diagnostic(ERROR, op.location, f"can't run '{pipeline.anchor}' pass manager on '{op.name}' op"))
             return False
-        for step, following in zip_longest(pipeline.steps, pipeline.steps[1:]):
+        for step in pipeline.steps:
             try:
                 _check_schedulable(step, op)
-                if isinstance(step, Pass):
-                    defers = _lowers(step) and _lowers(following) and not any(each.reads_ir for each in self.observers)
-                    succeeded = self._run_observed(step, op, defers)
-                else:
-                    succeeded = self._run_on_children(step, op)
-                if not succeeded:
+                if not (self._run_observed(step, op) if isinstance(step, Pass) else self._run_on_children(step, op)):
                     return False
             except DiagnosticError as error:
                 return self._fail(error)
         return True
 
-    def _run_observed(self, step: Pass | Pipeline, op: Operation, defers_verifying: bool = False) -> bool:
+    def _run_observed(self, step: Pass | Pipeline, op: Operation) -> bool:
         for observer in self.observers:
             observer.before(step, op)
-        succeeded = self._run_pass(step, op, defers_verifying) if isinstance(step, Pass) else self.run(step, op)
+        succeeded = self._run_pass(step, op) if isinstance(step, Pass) else self.run(step, op)
         for observer in reversed(self.observers):
             try:
                 observer.after(step, op, not succeeded)
@@ -73,13 +64,11 @@ class PassManager:
                 succeeded = self._fail(error)
         return succeeded
 
-    def _run_pass(self, step: Pass, op: Operation, defers_verifying: bool) -> bool:
+    def _run_pass(self, step: Pass, op: Operation) -> bool:
         context = PassContext(step.options, self.emit, self._run_for_pass)
         try:
             step.definition.load()(op, context)
-            needs_verifying = context.changed or self._is_unverified
-            self._is_unverified = needs_verifying and defers_verifying
-            if self.verify_each and needs_verifying and not defers_verifying:
+            if self.verify_each and context.changed:
                 verify(op)
         except DiagnosticError as error:
             return self._fail(error)
@@ -113,10 +102,6 @@ class PassManager:
         for diagnostic in error.diagnostics:
             self.emit(diagnostic)
         return False
-
-
-def _lowers(step: Pass | Pipeline | None) -> bool:
-    return isinstance(step, Pass) and step.definition.lowers
 
 
 @cache

@@ -22,8 +22,7 @@ class PassDef:
     """`title` names the pass in IR dumps and timing reports, and `anchor` is the op that it runs on.
 
     Without a `function` it is `run` of the module named after the pass. The value of the `bare_option` can be given
-    without the option's name, as in `-async-graph=FILE`. Passes in a row that each `lowers` are verified once, after
-    the last, unless something watches the IR in between.
+    without the option's name, as in `-async-graph=FILE`.
     """
 
     def __init__(
@@ -35,7 +34,6 @@ class PassDef:
         *,
         anchor: str = ANY,
         bare_option: str = "",
-        lowers: bool = False,
         function: PassFunction | None = None,
     ) -> None:
         self.name = name
@@ -44,7 +42,6 @@ class PassDef:
         self.options = {option.name: option for option in sorted(options, key=lambda option: option.name)}
         self.anchor = anchor
         self.bare_option = bare_option
-        self.lowers = lowers
         self._function = function
 
     def load(self) -> PassFunction:
@@ -101,7 +98,6 @@ _BUILT_IN: Final = [
         "SCFToControlFlowPass",
         "Turn structured loops and conditionals into branches",
         [Option("allow-pattern-rollback", True, "Accepted for mlir-opt's sake; the result is the same")],
-        lowers=True,
     ),
     PassDef("convert-linalg-to-loops", "ConvertLinalgToLoopsPass", "Turn linalg ops on memrefs into nests of scf.for"),
     PassDef("lower-affine", "LowerAffinePass", "Turn affine ops into those of arith, memref, scf and vector"),
@@ -128,14 +124,13 @@ _BUILT_IN: Final = [
         "Turn subviews and regroupings into reinterpret_casts with computed offsets and strides",
     ),
     PassDef(
-        "convert-arith-to-llvm", "ArithToLLVMConversionPass", "Lower arith ops to llvm", [_INDEX_WIDTH], lowers=True
+        "convert-arith-to-llvm", "ArithToLLVMConversionPass", "Lower arith ops to llvm", [_INDEX_WIDTH]
     ),
     PassDef(
         "convert-async-to-llvm",
         "ConvertAsyncToLLVMPass",
         "Lower coroutines to LLVM's, and the runtime's ops to calls of its library",
         anchor=MODULE,
-        lowers=True,
     ),
     PassDef(
         "convert-cf-to-llvm",
@@ -143,7 +138,6 @@ _BUILT_IN: Final = [
         "Lower branches and assertions to llvm",
         [_INDEX_WIDTH],
         anchor=MODULE,
-        lowers=True,
     ),
     PassDef(
         "convert-func-to-llvm",
@@ -151,18 +145,16 @@ _BUILT_IN: Final = [
         "Lower functions, calls and returns to llvm",
         [_INDEX_WIDTH, Option("use-bare-ptr-memref-call-conv", False, "Pass each memref, all static, as one pointer")],
         anchor=MODULE,
-        lowers=True,
     ),
-    PassDef("convert-index-to-llvm", "ConvertIndexToLLVMPass", "Lower index ops to llvm", [_INDEX_WIDTH], lowers=True),
+    PassDef("convert-index-to-llvm", "ConvertIndexToLLVMPass", "Lower index ops to llvm", [_INDEX_WIDTH]),
     PassDef("convert-math-to-libm", "ConvertMathToLibmPass", "Lower math ops to calls of the C library", anchor=MODULE),
     PassDef(
         "convert-math-to-llvm",
         "ConvertMathToLLVMPass",
         "Lower math ops to LLVM's intrinsics",
         [Option("approximate-log1p", True, "Compute log1p(x) as log(1 + x)")],
-        lowers=True,
     ),
-    PassDef("convert-ub-to-llvm", "UBToLLVMConversionPass", "Lower ub ops to llvm", [_INDEX_WIDTH], lowers=True),
+    PassDef("convert-ub-to-llvm", "UBToLLVMConversionPass", "Lower ub ops to llvm", [_INDEX_WIDTH]),
     PassDef(
         "convert-vector-to-scf",
         "ConvertVectorToSCF",
@@ -185,7 +177,6 @@ _BUILT_IN: Final = [
             Option("use-generic-functions", False, "Call _mlir_memref_to_llvm_alloc and its like, not the C library"),
         ],
         anchor=MODULE,
-        lowers=True,
     ),
     PassDef(
         "convert-to-llvm",
@@ -209,7 +200,6 @@ _BUILT_IN: Final = [
         "reconcile-unrealized-casts",
         "ReconcileUnrealizedCastsPass",
         "Remove conversion casts that cancel out",
-        lowers=True,
     ),
     PassDef("strip-debuginfo", "StripDebugInfo", "Make every location unknown"),
     PassDef(
@@ -228,26 +218,22 @@ _BUILT_IN: Final = [
         "AsyncFuncToAsyncRuntimePass",
         "Turn each async.func into a coroutine",
         anchor=MODULE,
-        lowers=True,
     ),
     PassDef(
         "async-to-async-runtime",
         "AsyncToAsyncRuntimePass",
         "Turn tasks, awaits and groups into coroutines and runtime ops",
         anchor=MODULE,
-        lowers=True,
     ),
     PassDef(
         "async-runtime-ref-counting",
         "AsyncRuntimeRefCountingPass",
         "Count references to tokens, values and groups, by liveness",
-        lowers=True,
     ),
     PassDef(
         "async-runtime-ref-counting-opt",
         "AsyncRuntimeRefCountingOptPass",
         "Remove add_ref and drop_ref pairs that cancel out",
-        lowers=True,
     ),
     PassDef(
         "async-runtime-policy-based-ref-counting",
