@@ -3,7 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING, Final
 
+from pyasyncopt.conversion.converter import Converter
+from pyasyncopt.conversion.driver import convert
+from pyasyncopt.conversion.patterns import Patterns
+from pyasyncopt.conversion.retyping import has_legal_types, retype
+from pyasyncopt.conversion.target import Target
+from pyasyncopt.conversion.types import TypeConverter
 from pyasyncopt.dialects.common.directives import (
     index_list,
     names_of_groups,
@@ -145,6 +153,21 @@ from pyasyncopt.passes.table import ANY, PASSES, PassDef, PassFunction
 from pyasyncopt.syntax.format import define_directive
 from pyasyncopt.syntax.parsing import parse_type
 
+if TYPE_CHECKING:
+    from pyasyncopt.dialects.llvm.lowering import TO_LLVM
+    from pyasyncopt.dialects.llvm.lowering.descriptors import element_address
+    from pyasyncopt.dialects.llvm.lowering.symbols import call_function, string_constant
+    from pyasyncopt.dialects.llvm.lowering.type_converter import HasLLVMType
+
+# These bring the `llvm` dialect with them, so they are imported on first use.
+_FOR_LOWERING: Final = {
+    "TO_LLVM": "pyasyncopt.dialects.llvm.lowering",
+    "element_address": "pyasyncopt.dialects.llvm.lowering.descriptors",
+    "call_function": "pyasyncopt.dialects.llvm.lowering.symbols",
+    "string_constant": "pyasyncopt.dialects.llvm.lowering.symbols",
+    "HasLLVMType": "pyasyncopt.dialects.llvm.lowering.type_converter",
+}
+
 __all__ = [
     "AFFINE_MAP",
     "AFFINE_MAP_ATTR",
@@ -219,6 +242,7 @@ __all__ = [
     "TASK",
     "TERMINATOR",
     "TEXT",
+    "TO_LLVM",
     "TYPED_ATTR",
     "TYPE_ATTR",
     "UINT32",
@@ -235,6 +259,7 @@ __all__ = [
     "Call",
     "Choice",
     "Computes",
+    "Converter",
     "CountedLoop",
     "Dialect",
     "DialectEnum",
@@ -242,6 +267,7 @@ __all__ = [
     "Enumeration",
     "Frees",
     "Function",
+    "HasLLVMType",
     "HostsInlining",
     "Immovable",
     "Keywords",
@@ -255,16 +281,19 @@ __all__ = [
     "Parameter",
     "ParsedOp",
     "PassContext",
+    "Patterns",
     "Range",
     "RegionConstraint",
     "Release",
     "Route",
     "RunsOnce",
     "Storage",
+    "Target",
     "TextParser",
     "TextSpelling",
     "TokenMaker",
     "TypeConstraint",
+    "TypeConverter",
     "Variadic",
     "View",
     "Views",
@@ -278,12 +307,16 @@ __all__ = [
     "attr_of_family",
     "attribute_named",
     "bounded",
+    "call_function",
+    "convert",
     "declare_flow",
     "define_directive",
     "define_pass",
     "dense_array_of",
     "described",
+    "element_address",
     "exactly",
+    "has_legal_types",
     "index_list",
     "list_of",
     "names_of_groups",
@@ -296,7 +329,9 @@ __all__ = [
     "part_of",
     "read_only_generic_form",
     "renamed",
+    "retype",
     "shaped",
+    "string_constant",
     "terms",
     "token_of",
     "type_follows",
@@ -308,6 +343,12 @@ __all__ = [
 def token_of(executor: Executor) -> TypeConstraint:
     """Admits `!async.token` for `TASK` and `!gpu.async.token` for `DEVICE`. Its `only` is that type."""
     return exactly(parse_type("!async.token" if executor is TASK else "!gpu.async.token"), "async token type")
+
+
+def __getattr__(name: str) -> object:
+    if name not in _FOR_LOWERING:
+        raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
+    return getattr(import_module(_FOR_LOWERING[name]), name)
 
 
 def define_pass(

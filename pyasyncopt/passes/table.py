@@ -123,9 +123,7 @@ _BUILT_IN: Final = [
         "ExpandStridedMetadataPass",
         "Turn subviews and regroupings into reinterpret_casts with computed offsets and strides",
     ),
-    PassDef(
-        "convert-arith-to-llvm", "ArithToLLVMConversionPass", "Lower arith ops to llvm", [_INDEX_WIDTH]
-    ),
+    PassDef("convert-arith-to-llvm", "ArithToLLVMConversionPass", "Lower arith ops to llvm", [_INDEX_WIDTH]),
     PassDef(
         "convert-async-to-llvm",
         "ConvertAsyncToLLVMPass",

@@ -13,6 +13,7 @@ from pyasyncopt.ir.branches import allows_branches
 from pyasyncopt.ir.elements import DenseElementsAttr
 from pyasyncopt.ir.operation import NO_REGIONS, Block, Operation, Value
 from pyasyncopt.ir.shaped import VectorType
+from pyasyncopt.ir.types import I32
 
 PATTERNS: Final = Patterns()
 TO_LLVM.include(PATTERNS)
@@ -44,6 +45,8 @@ def _assert(op: Operation, operands: list[Value], converter: Converter) -> bool:
     converter.create(llvm.COND_BR, operands, [], successors=[rest, failure])
     converter.move_to_end(failure)
     call_function(converter, "puts", [string_constant(converter, "assert_msg", op.string("msg"))], [])
+    if converter.flag("flush-before-abort"):  # or what went to a pipe is lost
+        call_function(converter, "fflush", [converter.emit(llvm.ZERO, [], llvm.types.PTR)], [I32])
     call_function(converter, "abort", [], [])
     converter.create(llvm.UNREACHABLE, [], [])
     return converter.erase(op)

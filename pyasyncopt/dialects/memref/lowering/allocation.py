@@ -133,7 +133,7 @@ def _scope(op: Operation, operands: list[Value], converter: Converter) -> bool:
     """Its body keeps a block of its own, as in mlir-opt, unless it gives results or the region cannot branch."""
     head, body = op.block, op.body
     if op.results or op.next is None or not allows_branches(head.region):
-        return inline_scope(op, operands, converter)
+        return _inline_scope(op, converter)
     terminator = body.terminator
     saved = converter.emit(llvm.STACKSAVE, [], types.PTR)
     converter.create(llvm.BR, [], [], successors=[body])
@@ -146,8 +146,7 @@ def _scope(op: Operation, operands: list[Value], converter: Converter) -> bool:
     return converter.erase(op)
 
 
-def inline_scope(op: Operation, operands: list[Value], converter: Converter) -> bool:
-    """A pattern that puts the body of a `memref.alloca_scope` in its place, between a save and a restore."""
+def _inline_scope(op: Operation, converter: Converter) -> bool:
     terminator = op.body.terminator
     saved = converter.emit(llvm.STACKSAVE, [], types.PTR)
     op.block.take_ops(op.body, op)

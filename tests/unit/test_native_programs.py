@@ -1,0 +1,117 @@
+"""Programs that LLVM's own chain refuses, hangs on or crashes on print the right thing after `-lower-to-llvm`."""
+
+import pytest
+from native import native_output, needs_runner
+
+import pyasyncopt
+
+pytestmark = needs_runner
+
+CONSTANTS = "\n".join(f"%c{number} = arith.constant {number} : index" for number in (0, 1, 2, 3, 100000))
+BUSY = """%cell = memref.alloca() : memref<index>
+scf.for %i = %c0 to %c100000 step %c1 { memref.store %i, %cell[] : memref<index> }"""
+
+PROGRAMS = {
+    "an implied dependency": f"""
+        %a = async.execute {{ {BUSY} async.yield }}
+        %b = async.execute [%a] {{ async.yield }}
+        %c = async.execute [%b, %a] {{ vector.print %c1 : index async.yield }}
+        async.await %c : !async.token""",
+    "a task that nothing awaits": f"""
+        %a = async.execute {{ {BUSY} async.yield }}
+        %b = async.execute [%a] {{ vector.print %c2 : index async.yield }}""",
+    "a failed value in a group": """
+        %false = arith.constant false
+        %t, %v = async.execute -> !async.value<index> { cf.assert %false, "no" async.yield %c1 : index }
+        %g = async.create_group %c1 : !async.group
+        %rank = async.add_to_group %v, %g : !async.value<index>
+        async.runtime.await %g : !async.group
+        %failed = async.runtime.is_error %g : !async.group
+        vector.print %failed : i1""",
+    "stack memory across an await": f"""
+        %a = async.execute {{ {BUSY} async.yield }}
+        %n = func.call @hide(%c3) : (index) -> index
+        %b = async.execute {{
+          memref.alloca_scope {{
+            %m = memref.alloca(%n) : memref<?xindex>
+            memref.store %c2, %m[%c1] : memref<?xindex>
+            async.await %a : !async.token
+            %x = memref.load %m[%c1] : memref<?xindex>
+            vector.print %x : index
+          }}
+          async.yield
+        }}
+        async.await %b : !async.token""",
+    "a declared library function": """
+        vector.print %c1 : index
+        func.call @printNewline() : () -> ()""",
+    "views": """
+        %n = func.call @hide(%c3) : (index) -> index
+        %size = arith.muli %n, %c2 : index
+        %small = memref.alloc() : memref<2xindex>
+        %m = memref.realloc %small(%size) : memref<2xindex> to memref<?xindex>
+        scf.for %i = %c0 to %size step %c1 { memref.store %i, %m[%i] : memref<?xindex> }
+        %grid = memref.expand_shape %m [[0, 1]] output_shape [%c2, %n] : memref<?xindex> into memref<?x?xindex>
+        %column = memref.subview %grid[0, 2] [2, 1] [1, 1]
+          : memref<?x?xindex> to memref<2xindex, strided<[?], offset: 2>>
+        %x = memref.load %column[%c1] : memref<2xindex, strided<[?], offset: 2>>
+        vector.print %x : index
+        memref.dealloc %m : memref<?xindex>""",
+    "powers and products": """
+        %n = func.call @hide(%c3) : (index) -> index
+        %three = arith.index_cast %n : index to i64
+        %minus_one = arith.constant -1 : i64
+        %negative = arith.muli %three, %minus_one : i64
+        %a = math.ipowi %negative, %three : i64
+        %b = math.ipowi %minus_one, %negative : i64
+        %c = math.ipowi %three, %negative : i64
+        %x = arith.sitofp %negative : i64 to f32
+        %y = math.fpowi %x, %three : f32, i64
+        %m = memref.alloca() : memref<f32>
+        memref.store %y, %m[] : memref<f32>
+        %old = memref.atomic_rmw mulf %x, %m[] : (f32, memref<f32>) -> f32
+        %new = memref.load %m[] : memref<f32>
+        %clamped = math.clampf %new to [%y, %x] : f32
+        %tiny = arith.constant 1.0e-20 : f32
+        %small = arith.mulf %tiny, %x : f32
+        %log = math.log1p %small : f32
+        vector.print %a : i64 vector.print %b : i64 vector.print %c : i64
+        vector.print %new : f32 vector.print %clamped : f32 vector.print %log : f32""",
+    "every quarter as four bits": """
+        %count = arith.constant 60 : index
+        %quarter = arith.constant 0.25 : f32
+        %start = arith.constant -7.25 : f32
+        %end = scf.for %i = %c0 to %count step %c1 iter_args(%x = %start) -> f32 {
+          %narrow = arith.truncf %x : f32 to f4E2M1FN
+          %wide = arith.extf %narrow : f4E2M1FN to f32
+          vector.print %wide : f32
+          %next = arith.addf %x, %quarter : f32
+          scf.yield %next : f32
+        }""",
+}
+
+
+def program(body):
+    return f"""func.func private @printNewline()
+    func.func @hide(%n: index) -> index {{ return %n : index }}
+    func.func @main() {{ {CONSTANTS} {body} \n return }}"""
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_prints_what_a_run_prints(name):
+    text = program(PROGRAMS[name])
+    wanted = pyasyncopt.run(pyasyncopt.parse(text.replace("constant 100000", "constant 1"))).output
+    assert wanted and native_output(text) == wanted
+
+
+def test_a_long_chain_of_tasks_keeps_off_the_stack():
+    body = """
+        %gate = async.runtime.create : !async.token
+        %last = scf.for %i = %c0 to %c100000 step %c1 iter_args(%before = %gate) -> !async.token {
+          %next = async.execute [%before] { async.yield }
+          scf.yield %next : !async.token
+        }
+        async.runtime.set_available %gate : !async.token
+        async.await %last : !async.token
+        vector.print %c1 : index"""
+    assert native_output(program(body)) == "1\n"
