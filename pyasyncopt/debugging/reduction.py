@@ -29,25 +29,24 @@ class Reducer:
         self._tried: set[int] = set()
 
     def reduce(self) -> None:
-        """Goes on until no single edit helps."""
+        """Tries every edit on large parts before any on small ones, and goes on until no single edit helps."""
         before = None
         while self.best is not before:
-            before = self.best
-            for edit in EDITS:
-                self._sweep(edit)
+            before, edits, parts = self.best, EDITS, 1
+            while edits:
+                edits = [edit for edit in edits if self._sweep(edit, parts) > 1]
+                parts *= 2
 
-    def _sweep(self, edit: Edit) -> None:
-        """Makes the edit at many sites at once, then at ever fewer. Last to first, so users go before what they use."""
+    def _sweep(self, edit: Edit, parts: int) -> int:
+        """Makes the edit on each part of its sites, last to first so that users go first. Gives the size of a part."""
         sites = self._sites(edit)
-        width = len(sites)
-        while width:
-            end = len(sites)
-            while end > 0:
-                start = max(end - width, 0)
-                if self._attempt(edit, sites[start:end]):
-                    sites = self._sites(edit)
-                end = min(start, len(sites))
-            width = min(width // 2, len(sites))
+        end, width = len(sites), -(-len(sites) // parts)
+        while end > 0:
+            start = max(end - width, 0)
+            if self._attempt(edit, sites[start:end]):
+                sites = self._sites(edit)
+            end = min(start, len(sites))
+        return width
 
     def _sites(self, edit: Edit) -> list[Site]:
         return [(place, variant) for place, op in enumerate(self.best.walk()) for variant in range(edit.variants(op))]
