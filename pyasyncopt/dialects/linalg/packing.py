@@ -111,15 +111,14 @@ def _verify_padding(op: Operation) -> None:
     padding, element = op.optional("padding_value"), shaped_type(op.value("source")).element
     if padding is not None and padding.type is not element:
         raise op.error(f"expected padding_value has '{element}' but got: '{padding.type}'")
-    if padding is None and has_partial_tile(op):
+    if padding is None and has_partial_tile(op, *plain_and_packed(op)):
         raise op.error(
             "invalid tile factor or output size provided. Only full tiles are supported when padding_value is not set"
         )
 
 
-def has_partial_tile(op: Operation) -> bool:
+def has_partial_tile(op: Operation, plain: ShapedType, packed: ShapedType) -> bool:
     """Whether the types and constants show that some tile needs padding."""
-    plain, packed = plain_and_packed(op)
     for dim, tile in zip(op.integers("inner_dims_pos"), map(constant_folded, tiles_of(op)), strict=True):
         divisor = tile if isinstance(tile, int) else packed.shape[outer_order(op).index(dim)]
         if DYNAMIC not in (plain.shape[dim], divisor) and divisor and plain.shape[dim] % divisor:

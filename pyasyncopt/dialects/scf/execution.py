@@ -57,5 +57,6 @@ def _forall(assembler: Assembler, op: Operation) -> None:
             assembler.compute(computation.function_for(update, assembler.machine), inputs, total)
 
     assembler.assign(outputs, shared)
-    assembler.assign(outputs, op.results)
+    for output, total in zip(outputs, totals.values(), strict=True):
+        assembler.compute(lambda array: array.copy(), [assembler.register(output)], total)
     parallel_loop(assembler, op, insert_parts, None if outputs else Reductions([], (), 0))

@@ -31,6 +31,8 @@ from pyasyncopt.runtime.values import Array, new_array, to_array
 
 def _tiled(op: Operation, packed: Array, plain: Sequence[int], dynamic: Sequence[int]) -> tuple[Array, list[int]]:
     """A view of `packed` in which each tile's axis follows that of its dimension, and the padded plain shape."""
+    if len({type.element for type in plain_and_packed(op)}) > 1:
+        raise Fault(f"cannot run '{op.name}' between two element types")
     tiles, dims = filled_in(op.integers("static_inner_tiles"), dynamic), op.integers("inner_dims_pos")
     if any(tile <= 0 for tile in tiles):
         raise Fault(f"a tile cannot have the size {min(tiles)}")

@@ -48,6 +48,8 @@ def absorb_casts(op: Operation, rewriter: Rewriter) -> bool:
     static = list(packed.shape[plain.rank :])
     if 0 in static or not are_compatible(packed_shape(op, plain.shape, static), packed.shape):
         return False
+    if op.definition is linalg.PACK and not op.group("padding_value") and has_partial_tile(op, plain, packed):
+        return False
     new = with_operands(rewriter, op, operands)
     tiles = [tile if size == DYNAMIC else size for tile, size in zip(tiles_of(op), static, strict=True)]
     set_mixed_values(new, "inner_tiles", "static_inner_tiles", tiles)
@@ -71,7 +73,7 @@ def undo_inverse(op: Operation, rewriter: Rewriter) -> bool:
 def drop_needless_padding(op: Operation, rewriter: Rewriter) -> bool:
     shape = plain_and_packed(op)[0].shape
     sizes = [shape[dim] for dim in op.integers("inner_dims_pos")] + op.integers("static_inner_tiles")
-    if not op.group("padding_value") or DYNAMIC in sizes or has_partial_tile(op):
+    if not op.group("padding_value") or DYNAMIC in sizes or has_partial_tile(op, *plain_and_packed(op)):
         return False
     op.set_group("padding_value", [])
     rewriter.modified(op)
