@@ -21,7 +21,7 @@ __all__ = ["Diagnostic", "DiagnosticError", "RunResult", "load_plugin", "optimiz
 def parse(text: str | bytes, name: str | PathLike[str] = "<input>", *, allow_unregistered: bool = False) -> Operation:
     """Reads and verifies text or bytecode; `str` prints it again. `name` stands for the file in locations."""
     source = decode(fspath(name), text)
-    return read_module(source, 0, len(source.text), allow_unregistered)
+    return read_module(source, 0, source.length, allow_unregistered)
 
 
 def optimize(module: Operation, pipeline: str) -> list[Diagnostic]:

@@ -47,7 +47,7 @@ def _caused_by(summary: Diagnostic, fault: DiagnosticError) -> Diagnostic:
 def compare_with_file(module: Operation, ours: Behaviour, arguments: Arguments) -> None:
     """The other file goes through no pass."""
     source, options = read_input(arguments.text("compare-with")), run_options(arguments, module)
-    other = read_module(source, 0, len(source.text), arguments.is_on("allow-unregistered-dialect"))
+    other = read_module(source, 0, source.length, arguments.is_on("allow-unregistered-dialect"))
     theirs = _observe(other, options)
     difference = first_difference(
         ours,

@@ -43,7 +43,7 @@ class Job:
         """Whether it succeeded."""
         arguments = self._arguments
         reporter = Reporter(source, arguments, self._console)
-        chunks = [(0, len(source.text))]
+        chunks = [(0, source.length)]
         if arguments.has("split-input-file") and not source.bytecode:
             chunks, near_misses = split(source.text, arguments.text("split-input-file"))
             for offset in near_misses:
@@ -81,7 +81,7 @@ class Job:
                 errors.append((self._progress.activity, diagnostic))
 
         try:
-            self._process_module(self._read(source, 0, len(source.text)), record)
+            self._process_module(self._read(source, 0, source.length), record)
         except DiagnosticError as error:
             for diagnostic in error.diagnostics:
                 record(diagnostic)

@@ -20,7 +20,7 @@ from pyasyncopt.ir.declarations import (
 )
 from pyasyncopt.ir.implementer import NO_ASPECTS, Implementer
 from pyasyncopt.ir.interned import Attribute, Type
-from pyasyncopt.ir.traits import CONSTANT, RESULT_SEGMENTED, SAME_VARIADIC_SIZE, SEGMENTED, SYMBOL
+from pyasyncopt.ir.traits import RESULT_SEGMENTED, SAME_VARIADIC_SIZE, SEGMENTED, SYMBOL
 
 if TYPE_CHECKING:
     from pyasyncopt.ir.constraints import AttrConstraint, RegionConstraint, TypeConstraint
@@ -158,7 +158,7 @@ class OpDef(Implementer):
             if constraint.default is not None and not constraint.is_optional:
                 self.defaults.append((name, constraint.default))
         self.named_properties = [NamedProperty(name, properties[name]) for name in sorted(properties)]
-        if not self.traits & (CONSTANT | SYMBOL):  # whose values seldom repeat
+        if not self.traits & SYMBOL:  # whose name is its own
             self.shareable = {name for name in (*properties, SEGMENT_SIZES) if self.is_property(name)}
         self.region_groups = list(regions.values())
         self.regions = regions

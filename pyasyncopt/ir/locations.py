@@ -24,10 +24,18 @@ class Source:
 
     def __init__(self, name: str, text: str) -> None:
         self.name = name
-        self.text = text
+        self.length = len(text)
+        self.terminated = text + "\0"  # for the lexer; a large file is held just once until `text` is asked for
+        self._text: str | None = None
         self.bytecode = b""  # the file, if it is bytecode; it then has no text
         self._line_starts: list[int] = []
         self._byte_marks: list[int] = []  # so that a column on a very long line costs no more than any other
+
+    @property
+    def text(self) -> str:
+        if self._text is None:
+            self._text = self.terminated[:-1]
+        return self._text
 
     def line_starts(self) -> list[int]:
         if not self._line_starts:

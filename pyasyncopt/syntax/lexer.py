@@ -46,7 +46,7 @@ class Lexer:
     def __init__(self, source: Source, start: int, end: int) -> None:
         self.source = source
         self.base = start
-        self.text = source.text[start:end] + "\0"
+        self.text = source.terminated if end - start == source.length else source.terminated[start:end] + "\0"
         self._codes = codes_of(self.text)
         self.kind = END
         self.token = ""

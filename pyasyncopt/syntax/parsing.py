@@ -21,7 +21,7 @@ def parse_source(
     source: Source, start: int = 0, end: int = -1, allow_unregistered: bool = False, implicit_module: bool = True
 ) -> Operation:
     """The top op of the text between the offsets, not yet verified. It is a module unless `implicit_module` is off."""
-    end = len(source.text) if end < 0 else end
+    end = source.length if end < 0 else end
     parser = Parser(source, start, end, allow_unregistered)
     block = _top_level_ops(parser)
     if parser.met_old_syntax:
