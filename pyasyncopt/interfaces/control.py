@@ -81,15 +81,6 @@ class Function:
 
 @final
 @dataclass(frozen=True)
-class UpdatesSharedOutput:
-    """The op stands in the terminator of a parallel loop, and gives a part of the output `destination`."""
-
-    destination: str
-    aspect: ClassVar[str] = "meaning"
-
-
-@final
-@dataclass(frozen=True)
 class Branches:
     """Goes to the successor, by its index, of the first of its `cases` whose condition is not zero."""
 

@@ -8,7 +8,7 @@ An op declares its routes once; `flow_edges` then tells which operands reach whi
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import ClassVar, Final, final
 
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.diagnostics import DiagnosticError
@@ -48,6 +48,16 @@ class Edge:
     @property
     def operands(self) -> list[Value]:
         return self.branch.operands[self.start : self.end]
+
+
+@final
+class UpdatesSharedOutput:
+    """The op stands in the terminator of a parallel loop, and gives a part of the output `destination`."""
+
+    aspect: ClassVar[str] = "meaning"
+
+    def __init__(self, destination: str) -> None:
+        self.destination = destination
 
 
 # For an op that runs at most one of its regions, once, and gives what that yields.

@@ -22,13 +22,13 @@ if TYPE_CHECKING:
 Mixed = int | Value
 
 
-def _merge(values: list[Value], static: tuple[int, ...]) -> list[Mixed]:
+def filled_in(values: list[Value], static: tuple[int, ...]) -> list[Mixed]:
     dynamic = iter(values)
     return [next(dynamic) if number == DYNAMIC else number for number in static]
 
 
 def mixed_values(op: Operation, group: str, static: str) -> list[Mixed]:
-    return _merge(op.group(group), op.attribute(static, DenseArrayAttr).values)
+    return filled_in(op.group(group), op.attribute(static, DenseArrayAttr).values)
 
 
 def split_mixed(entries: list[Mixed]) -> tuple[list[Value], DenseArrayAttr]:
@@ -87,7 +87,7 @@ def spell_mixed(entries: list[Mixed]) -> str:
 def print_mixed(
     printer: Printer, op: Operation, values: list[Value], static: DenseArrayAttr | None, opener: str = "["
 ) -> None:
-    text = "" if static is None else spell_mixed(_merge(values, static.values))
+    text = "" if static is None else spell_mixed(filled_in(values, static.values))
     printer.write(f"[{text}]" if opener == "[" else f"({text})")
 
 
@@ -103,7 +103,7 @@ def constant_size(entry: Mixed) -> Mixed:
 
 def constant_sizes(type: ShapedType, dynamic: list[Value]) -> list[Mixed]:
     """All the sizes of a type whose dynamic ones are given."""
-    return [constant_size(entry) for entry in _merge(dynamic, type.shape)]
+    return [constant_size(entry) for entry in filled_in(dynamic, type.shape)]
 
 
 define_directive("DynamicIndexList", parse_mixed, print_mixed)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import ClassVar, final
 
 from pyasyncopt.ir.attributes import DYNAMIC
@@ -58,12 +57,13 @@ def rebuilt(rewriter: Rewriter, op: Operation, operands: list[Value], result_typ
 
 
 @final
-@dataclass(frozen=True)
 class Destinations:
     """Each result is a tensor of the operand `group`, with some elements changed."""
 
-    group: str
     aspect: ClassVar[str] = "rewrites"
+
+    def __init__(self, group: str) -> None:
+        self.group = group
 
 
 def destination_of(result: Value) -> Value | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pyasyncopt.dialects import scf
-from pyasyncopt.interfaces.control import UpdatesSharedOutput
+from pyasyncopt.interfaces.region_flow import UpdatesSharedOutput
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.runtime.assembler import Assembler
 from pyasyncopt.runtime.bodies import Body, captured_by

@@ -6,8 +6,7 @@ from typing import Final
 
 from pyasyncopt.dialects.common.loops import verify_carried_values
 from pyasyncopt.dialects.common.mixed_indices import verify_mixed_values
-from pyasyncopt.interfaces.control import UpdatesSharedOutput
-from pyasyncopt.interfaces.region_flow import ONE_REGION_RUNS, PARENT, Route, declare_flow
+from pyasyncopt.interfaces.region_flow import ONE_REGION_RUNS, PARENT, Route, UpdatesSharedOutput, declare_flow
 from pyasyncopt.ir.attributes import ArrayAttr
 from pyasyncopt.ir.constraints import (
     ANY_REGION,

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from pyasyncopt.dialects import tensor
 from pyasyncopt.dialects.tensor.dialect import DIALECT
 from pyasyncopt.interfaces import terms
-from pyasyncopt.interfaces.control import UpdatesSharedOutput
 from pyasyncopt.interfaces.inlining import HostsInlining, Movable
 from pyasyncopt.interfaces.memory import Accesses, Formulas
+from pyasyncopt.interfaces.region_flow import UpdatesSharedOutput
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.shaped import TensorType
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from pyasyncopt.dialects import tensor
 from pyasyncopt.dialects.common.extents import are_compatible
+from pyasyncopt.dialects.common.mixed_indices import filled_in
 from pyasyncopt.dialects.common.slices import dropped_by_shape, resliced, slice_lists
 from pyasyncopt.dialects.common.tensor_casts import cast_source, cast_to, is_as_static, rebuilt, replace_casting
 from pyasyncopt.dialects.tensor.assembly import concatenated_type
 from pyasyncopt.dialects.tensor.dialect import tensor_type, with_shape
 from pyasyncopt.dialects.tensor.rewrites.slices import is_in_bounds
-from pyasyncopt.interfaces.terms import filled_in
 from pyasyncopt.ir.attributes import DYNAMIC
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.interned import Attribute, Type
@@ -83,7 +83,7 @@ def refine_empty(op: Operation, rewriter: Rewriter) -> bool:
     empty = refined_producer(op, tensor.EMPTY)
     if empty is None:
         return False
-    sizes = zip(filled_in(tensor_type(empty.result).shape, empty.operands), tensor_type(op.result).shape, strict=True)
+    sizes = zip(filled_in(empty.operands, tensor_type(empty.result).shape), tensor_type(op.result).shape, strict=True)
     dynamic = [size for size, known in sizes if known == DYNAMIC and isinstance(size, Value)]
     rewriter.replace_with_new(op, tensor.EMPTY, [dynamic])
     return True
