@@ -128,6 +128,14 @@ class Assembler:
         if len(shaped) in (0, len(inputs)):
             step.elementwise = function
 
+    def print(self, spell: Callable[..., str]) -> None:
+        """The op prints `spell` of its operands."""
+        write, types = self.machine.write, self.op.operand_types
+        self.switch_point()
+        self.evaluate(
+            lambda *values: write(spell(*values)), lanes=lambda group, *values: group.print(spell, types, values)
+        )
+
     def move(self, sources: list[int], targets: list[int]) -> None:
         """All at once, so that values may swap places."""
         if sources:

@@ -40,7 +40,7 @@ class Step:
     - `preamble`: an input's position, and source that comes first and sets variables whose names begin with `{v}`. It
       holds for as long as that input is the same, and only steps that are pure or have a preamble run.
     - `array`: takes each scalar input as an array.
-    - `lanes`: takes a `lanes.Group`, and each input as the group holds it.
+    - `lanes`: takes a `lanes.Group`, and each input as the group holds it. It may give `NotImplemented`.
 
     One that `is_pure` gives the same whenever it gets the same, and does nothing else.
     """

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar, final
+from functools import cache
+from typing import ClassVar, TypeVar, final
 
 from pyasyncopt.interfaces.execution import Execution
 from pyasyncopt.ir.definition import OpDef
@@ -17,6 +18,7 @@ from pyasyncopt.runtime.machine import Machine
 
 Lift = TypeVar("Lift", bound=Callable[[Operation], Elementwise])
 Make = TypeVar("Make", bound=Callable[[Operation, Machine], Function])
+MakeForLanes = TypeVar("MakeForLanes", bound=Callable[[Operation, Machine], Function | None])
 Prepare = TypeVar("Prepare", bound=Callable[[Assembler, Operation], None])
 
 
@@ -24,6 +26,13 @@ Prepare = TypeVar("Prepare", bound=Callable[[Assembler, Operation], None])
 @dataclass(frozen=True)
 class Computation(Execution):
     function_for: Callable[[Operation, Machine], Function]
+
+
+@final
+@dataclass(frozen=True)
+class _LaneForm:
+    function_for: Callable[[Operation, Machine], Function | None]
+    aspect: ClassVar[str] = "execution"
 
 
 def elementwise(*definitions: OpDef) -> Callable[[Lift], Lift]:
@@ -52,13 +61,31 @@ def computes(*definitions: OpDef, pure: bool = False) -> Callable[[Make], Make]:
             if op.regions:
                 inputs.append(assembler.temporary())
                 assembler.compute(lambda *values: values, assembler.registers(captured_by(op)), inputs[-1])
-            assembler.add(make(op, assembler.machine), inputs, assembler.registers(op.results), pure=pure)
+            function, form = make(op, assembler.machine), op.definition.interface(_LaneForm)
+            lanes = None if form is None else _on_first_need(lambda: form.function_for(op, assembler.machine))
+            assembler.add(function, inputs, assembler.registers(op.results), pure=pure, lanes=lanes)
 
         for definition in definitions:
             definition.implements(Computation(prepare, make))
         return make
 
     return register
+
+
+def in_lanes(*definitions: OpDef) -> Callable[[MakeForLanes], MakeForLanes]:
+    """For a function that gives the `lanes` form of what an op `computes`, or None if this op has none."""
+
+    def register(make: MakeForLanes) -> MakeForLanes:
+        for definition in definitions:
+            definition.implements(_LaneForm(make))
+        return make
+
+    return register
+
+
+def _on_first_need(make: Callable[[], Function | None]) -> Function:
+    made = cache(make)
+    return lambda *values: NotImplemented if (function := made()) is None else function(*values)
 
 
 def prepares(*definitions: OpDef) -> Callable[[Prepare], Prepare]:

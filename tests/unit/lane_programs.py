@@ -54,6 +54,7 @@ class Writer:
 
     def statements(self, count, depth=0):
         kinds = [self.arithmetic] * 4 + [self.conversion, self.load, self.store, self.atomic, self.private, self.call]
+        kinds += [self.vectors, self.print]
         kinds += [self.branch, self.loop, self.view] if depth < 3 else []
         kinds += [self.exchange, self.collective] * 2 if self.threads and (not depth or self.rarely()) else []
         for _ in range(count):
@@ -95,6 +96,19 @@ class Writer:
         cells = self.emit(f"memref.alloca() : memref<3x{type}>")
         self.lines.append(f"memref.store {self.pick(type)}, {cells}[{self.any_index(3)}] : memref<3x{type}>")
         self.emit(f"memref.load {cells}[{self.any_index(3)}] : memref<3x{type}>", type)
+
+    def vectors(self, type, depth):
+        pair, cells = f"vector<2x{type}>", self.emit("memref.alloca() : memref<16xi8>")
+        loaded = self.emit(f"vector.load %in_{type}[{self.any_index(SIZE - 1)}] : {MEMORY[type]}, {pair}")
+        mixed = self.emit(f"vector.insert {self.pick(type)}, {loaded}[0] : {type} into {pair}")
+        swapped = self.emit(f"vector.shuffle {mixed}, {loaded} [2, 0] : {pair}, {pair}")
+        view = self.emit(f"memref.view {cells}[%c0][] : memref<16xi8> to memref<4x{type}>")
+        self.lines.append(f"vector.transfer_write {swapped}, {view}[{self.any_index(3)}] : {pair}, memref<4x{type}>")
+        again = self.emit(f"vector.transfer_read {view}[%c1], {self.pick(type)} : memref<4x{type}>, {pair}")
+        self.emit(f"vector.reduction <add>, {again} : {pair} into {type}", type)
+
+    def print(self, type, depth):
+        self.lines.append(f"vector.print {self.pick(type)} : {type}")
 
     def call(self, type, depth):
         self.emit(f"func.call @steps({self.pick('i32')}) : (i32) -> i32", "i32")

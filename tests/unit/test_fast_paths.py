@@ -44,6 +44,7 @@ def test_random_programs_do_the_same_on_every_path(monkeypatch):
         plain = outcome(module, seed, monkeypatch)
         assert outcome(module, seed, monkeypatch, hot=2) == plain, seed
         assert outcome(module, seed, monkeypatch, fewest_lanes=1, width=[40, 1000][seed % 2]) == plain, seed
+    print(sum(done > 0 for done, _, _ in taken))
     assert sum(done > 0 for done, _, _ in taken) > PROGRAMS // 3
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from pyasyncopt.dialects import affine
 from pyasyncopt.dialects.memref import ATOMIC_RMW_KIND
+from pyasyncopt.dialects.memref.layout import ranked_type
 from pyasyncopt.ir.attributes import ArrayAttr
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import MemRefType, VectorType
@@ -36,13 +37,23 @@ def _box(assembler: Assembler, op: Operation, vector: Value) -> Block:
 @prepares(affine.VECTOR_LOAD)
 def _vector_load(assembler: Assembler, op: Operation) -> None:
     box = _box(assembler, op, op.result)
-    assembler.compute(box.read, box.inputs, assembler.register(op.result))
+    shape, rank = fixed_shape(op.result.type), ranked_type(op.value("memref")).rank
+
+    def in_lanes(group: Any, view: Any, *numbers: Any) -> Any:
+        return group.load_box(box.site, view, numbers[:rank], shape)
+
+    assembler.compute(box.read, box.inputs, assembler.register(op.result), lanes=in_lanes)
 
 
 @prepares(affine.VECTOR_STORE)
 def _vector_store(assembler: Assembler, op: Operation) -> None:
     box = _box(assembler, op, op.value("value"))
-    assembler.add(box.write, [assembler.register(op.value("value")), *box.inputs], [])
+    stored, rank = op.value("value"), ranked_type(op.value("memref")).rank
+
+    def in_lanes(group: Any, value: Any, view: Any, *numbers: Any) -> None:
+        group.store_box(box.site, group.spread(stored.type, value), view, numbers[:rank])
+
+    assembler.add(box.write, [assembler.register(stored), *box.inputs], [], lanes=in_lanes)
 
 
 @prepares(affine.PARALLEL)

@@ -68,6 +68,8 @@ def speculate(machine: Machine, work: Work, results: list[Any]) -> tuple[int, li
             plan.is_unfit = True
         else:
             machine.steps += attempt.steps
+            for text in attempt.memory.printed:
+                machine.write(text)
             return end, attempt.results, attempt.steps if work.launch is None else attempt.longest
         attempt.memory.ledger.undo()
     return 0, results, 0

@@ -130,14 +130,14 @@ class Batch:
             for output, value in zip(step.outputs, values, strict=True):
                 r[output] = value
             return None
-        if step.lanes is not None:
-            return step.put(r, step.lanes(group, *values))
         ranks = [plan.ranks[input] for input in step.inputs]
         is_spread = [type(value) is np.ndarray and value.ndim > rank for value, rank in zip(values, ranks, strict=True)]
+        if step.is_pure and not any(is_spread):
+            return step.put(r, function(*values))
+        if step.lanes is not None and (result := step.lanes(group, *values)) is not NotImplemented:
+            return step.put(r, result)
         if not step.is_pure:
             raise Unfit
-        if not any(is_spread):
-            return step.put(r, function(*values))
         if step.elementwise is not None and NEVER_SPREAD not in ranks:
             return step.put(r, step.elementwise.array(*map(to_array, step.elementwise.inputs, values)))
         if step.array is not None and not any(rank and spread for rank, spread in zip(ranks, is_spread, strict=True)):

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, final
+from math import prod
+from typing import TYPE_CHECKING, Any, Final, NamedTuple, final
 
 import numpy as np
 
@@ -17,11 +18,13 @@ from pyasyncopt.runtime.lanes.plans import NEVER_SPREAD, Plan
 from pyasyncopt.runtime.lanes.views import LaneView, Unfit
 from pyasyncopt.runtime.memory import WORKGROUP
 from pyasyncopt.runtime.sites import Site
-from pyasyncopt.runtime.values import Array, element_shape, to_array
+from pyasyncopt.runtime.values import Array, element_shape, is_array, to_array, to_scalars
 
 if TYPE_CHECKING:
     from pyasyncopt.runtime.device import Launch
     from pyasyncopt.runtime.lanes.batches import Batch
+
+_LARGEST_BOX: Final = 256  # elements. For more, one lane's vector is a large enough array.
 
 
 class Threads(NamedTuple):
@@ -123,6 +126,31 @@ class Group:
     def store(self, site: Site, value: Any, view: Any, indices: Sequence[Any]) -> None:
         self.batch.memory.store(self, site, value, view, indices)
 
+    def load_box(self, site: Site, view: Any, corner: Sequence[Any], shape: tuple[int, ...]) -> Array:
+        """For each lane, the elements in the last dimensions from its `corner` on."""
+        element = view.buffer.element
+        columns = [self.spread(element, self.load(site, view, at)) for at in _box(view, corner, shape)]
+        return np.stack(columns, axis=1).reshape(len(self.lanes), *shape)
+
+    def store_box(self, site: Site, values: Array, view: Any, corner: Sequence[Any]) -> None:
+        columns = values.reshape(len(values), -1).T
+        for at, column in zip(_box(view, corner, values.shape[1:]), columns, strict=True):
+            self.store(site, column, view, at)
+
+    def retyped(self, view: Any, element: Type, sizes: Sequence[Any], byte_shift: Any) -> LaneView:
+        if not isinstance(view, LaneView) or not all(
+            isinstance(each, int) for each in (view.offset, byte_shift, *sizes)
+        ):
+            raise Unfit
+        return self.batch.memory.retyped(view, element, tuple(sizes), byte_shift)
+
+    def print(self, spell: Callable[..., str], types: Sequence[Type], values: Sequence[Any]) -> None:
+        arrays = [self.spread(type, value) for type, value in zip(types, values, strict=True)]
+        columns = [
+            list(each) if is_array(type) else to_scalars(type, each) for type, each in zip(types, arrays, strict=True)
+        ]
+        self.batch.memory.print(self, list(map(spell, *columns)) if columns else [spell()] * len(self.lanes))
+
     def update(self, site: Site, kind: str, combine: Elementwise, value: Any, view: Any, indices: Sequence[Any]) -> Any:
         """Atomically. Gives the old values, if the op's result is used."""
         return self.batch.memory.update(self, site, kind, combine, self.spread(combine.inputs[1], value), view, indices)
@@ -141,6 +169,20 @@ class Group:
     def leave_shared(self, view: Any) -> None:
         if not (view.buffer.kind == WORKGROUP and isinstance(view.buffer.origin, Value) and view.buffer.origin.op):
             raise Unfit
+
+
+def _box(view: Any, corner: Sequence[Any], shape: tuple[int, ...]) -> list[list[Any]]:
+    """The indices of each element. What reaches out of the memref is left to the plain path, and may be no fault."""
+    shape = (1,) * (len(corner) - len(shape)) + shape
+    for index, size, limit in zip(corner, shape, view.sizes, strict=True):
+        if np.min(index) < 0 or np.max(index) > limit - size:
+            raise Unfit
+    if prod(shape) > _LARGEST_BOX:
+        raise Unfit
+    return [
+        [index + step if step else index for index, step in zip(corner, steps, strict=True)]
+        for steps in np.ndindex(*shape)
+    ]
 
 
 def merged(groups: list[Group], live: list[int]) -> Group:

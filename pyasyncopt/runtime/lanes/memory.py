@@ -13,6 +13,7 @@ from pyasyncopt.hazards.reports import DEVICE, READS, WRITES
 from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Value
 from pyasyncopt.ir.shaped import element_type
+from pyasyncopt.ir.types import bit_width
 from pyasyncopt.runtime.code import Fault
 from pyasyncopt.runtime.elementwise import Elementwise
 from pyasyncopt.runtime.lanes import Work
@@ -23,16 +24,26 @@ from pyasyncopt.runtime.lanes.plans import Plan
 from pyasyncopt.runtime.lanes.views import LaneView, Unfit
 from pyasyncopt.runtime.layouts import arrangement
 from pyasyncopt.runtime.machine import Machine
-from pyasyncopt.runtime.memory import CONSTANT, SCOPED, WORKGROUP, Buffer
+from pyasyncopt.runtime.memory import CONSTANT, SCOPED, WORKGROUP, Buffer, Sizes, row_major_strides
 from pyasyncopt.runtime.options import MEMORY_SPACE, UNINITIALIZED
 from pyasyncopt.runtime.sites import Site
-from pyasyncopt.runtime.values import OBJECT, Array, element_shape, new_array, to_array
+from pyasyncopt.runtime.values import (
+    OBJECT,
+    Array,
+    element_dtype,
+    element_shape,
+    is_scalar,
+    new_array,
+    scalar_of,
+    to_array,
+)
 
 if TYPE_CHECKING:
     from pyasyncopt.runtime.lanes.batches import Batch
     from pyasyncopt.runtime.lanes.groups import Group
 
 _MOST_OWN_ELEMENTS: Final = 1 << 24  # that the lanes of a batch allocate
+_MOST_PRINTS: Final = 1 << 18
 _MEETINGS_IN_A_ROUND: Final = 1 << 24
 
 
@@ -49,6 +60,8 @@ class Memory:
     def __init__(self, machine: Machine, work: Work, plan: Plan) -> None:
         self.ledger = Ledger()
         self.writes = 0
+        self.printed: list[str] = []
+        self._print_count = 0
         self.shared: dict[object, LaneView] = {}
         self._machine = machine
         self._plan = plan
@@ -63,6 +76,8 @@ class Memory:
     def begin_batch(self, batch: Batch) -> None:
         self._batch, self._allocated = batch, 0
         self._own: set[Buffer] = set()
+        self._cell_sizes: dict[Buffer, int] = {}
+        self._prints: list[tuple[list[str], list[Array]]] = []
         self._addresses: dict[Site, tuple[list[Array], list[int], Array]] = {}
         self._atomics = Atomics(self.ledger)
         self._rounds = np.zeros(batch.size, np.int64)  # for each lane, its meetings so far
@@ -72,6 +87,10 @@ class Memory:
 
     def end_batch(self) -> None:
         self._atomics.flush()
+        if self._prints:
+            texts = [text for texts, _ in self._prints for text in texts]
+            order = np.lexsort([np.concatenate(key) for key in zip(*[place for _, place in self._prints], strict=True)])
+            self.printed.append("".join([texts[at] for at in order.tolist()]))
         self.shared.clear()
         for buffer in self._own:
             self._within.pop(buffer, None)
@@ -119,6 +138,24 @@ class Memory:
         self._own.add(buffer)
         return LaneView(buffer, parts * extent, extent, offset, sizes, strides)
 
+    def retyped(self, view: LaneView, element: Type, sizes: Sizes, byte_shift: int) -> LaneView:
+        """Other elements over the bytes of a buffer of the batch. They are claimed in that, as if its cells."""
+        root, dtype = view.buffer, element_dtype(element)
+        size, start = dtype.itemsize * prod(element_shape(element)), view.offset + byte_shift
+        is_plain = (
+            dtype != OBJECT and is_scalar(scalar_of(element)) and bit_width(scalar_of(element)) == 8 * dtype.itemsize
+        )
+        if root not in self._own or root.root is not root or root.written is not None or not is_plain:
+            raise Unfit
+        if start < 0 or start % size or view.extent % size or not 0 < prod(sizes) * size <= view.extent - start:
+            raise Unfit
+        overlay = root.overlaid(element, 0)
+        overlay.owner = root.owner
+        self._own.add(overlay)
+        return LaneView(
+            overlay, (view.base + start) // size, (view.extent - start) // size, 0, sizes, row_major_strides(sizes)
+        )
+
     def _locate(self, site: Site, view: Any, indices: Sequence[Any]) -> tuple[Array | None, int]:
         """The cells, as a part that differs between lanes and one that does not. In a loop the first often stays."""
         if not view.is_inside:
@@ -149,7 +186,10 @@ class Memory:
     def _access(self, group: Group, site: Site, view: Any, indices: Sequence[Any]) -> tuple[Array | None, int, Any]:
         """Checks an access. Gives what `_locate` does, and a function that gives each lane's cell."""
         buffer, verb, (spread, shift) = view.buffer, site.verb, self._locate(site, view, indices)
-        if buffer.root is not buffer or buffer.data.dtype == OBJECT:
+        is_own = buffer in self._own
+        if (buffer.root is not buffer and not is_own) or buffer.data.dtype == OBJECT:
+            raise Unfit
+        if is_own and self._cell_sizes.setdefault(buffer.root, buffer.cell_size) != buffer.cell_size:
             raise Unfit
         if buffer.freed is not None or (buffer.kind == CONSTANT and verb != READS) or not self._may_reach(buffer):
             raise Fault
@@ -163,7 +203,6 @@ class Memory:
             return found[0]
 
         self._atomics.precede(buffer, verb)
-        is_own = buffer in self._own
         if not is_own:
             self._claim(self._across, buffer, verb, lambda: (cells(), group.of(self._marks), 1))
             if self._is_watched:
@@ -185,10 +224,10 @@ class Memory:
 
     def _claim(self, level: dict[Buffer, Claims], buffer: Buffer, verb: str, find: Any) -> None:
         key = buffer.origin, level is self._within
-        if buffer not in level:
-            level[buffer] = Claims(len(buffer.data), key in self._plan.eager)
+        if buffer.root not in level:
+            level[buffer.root] = Claims(len(buffer.data), key in self._plan.eager)
         try:
-            level[buffer].claim(verb, find)
+            level[buffer.root].claim(verb, find)
         except Unmarked:
             self._plan.eager.add(key)
             raise
@@ -217,12 +256,20 @@ class Memory:
         view: Any,
         indices: Sequence[Any],
     ) -> Any:
-        if self._machine.random is not None:  # which is there to try other orders
+        if self._machine.random is not None or view.buffer.root is not view.buffer:
             raise Unfit
         cells = self._access(group, site, view, indices)[2]()
         self.writes += 1
+        is_used = site.op.is_used
+        return self._atomics.update(view.buffer, kind, combine, cells, values, lambda: self._place(group), is_used)
 
-        def place() -> list[Array]:
-            return [group.lanes, group.of(self._rounds).copy(), group.of(self._batch.blocks)]
+    def print(self, group: Group, texts: list[str]) -> None:
+        """They are held back, to be put in order, and until it is sure that they will not be undone."""
+        self._print_count += len(texts)
+        if self._machine.random is not None or self._print_count > _MOST_PRINTS:
+            raise Unfit
+        self._prints.append((texts, self._place(group)))
 
-        return self._atomics.update(view.buffer, kind, combine, cells, values, place, site.op.is_used)
+    def _place(self, group: Group) -> list[Array]:
+        """The keys that sort lanes in the plain path's order, the most significant last. A random schedule has none."""
+        return [group.lanes, group.of(self._rounds).copy(), group.of(self._batch.blocks)]

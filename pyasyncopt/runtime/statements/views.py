@@ -38,7 +38,10 @@ def _take_view(assembler: Assembler, stated: memory.View) -> None:
     if stated.byte_shift is not None:
         element = element_type(stated.result.type)
         inputs = [source, *assembler.numbers([stated.byte_shift, *sizes])]
-        return assembler.compute(lambda view, shift, *sizes: view.retyped(element, sizes, shift), inputs, result)
+        forms = {"lanes": lambda group, view, shift, *sizes: group.retyped(view, element, sizes, shift)}
+        return assembler.compute(
+            lambda view, shift, *sizes: view.retyped(element, sizes, shift), inputs, result, **forms
+        )
     corner, spans = stated.window or ((), ())
     axes = [span.moves[0][0] for span in spans]
     numbers = [offset, *sizes, *strides, *corner, *[span.moves[0][1] for span in spans]]

@@ -59,6 +59,5 @@ def _dynamic_shared_memory(assembler: Assembler, op: Operation) -> None:
 
 @prepares(gpu.PRINTF)
 def _printf(assembler: Assembler, op: Operation) -> None:
-    write, template, types = assembler.machine.write, op.string("format"), op.operand_types
-    assembler.switch_point()
-    assembler.evaluate(lambda *values: write(format_like_printf(template, types, values)))
+    template, types = op.string("format"), op.operand_types
+    assembler.print(lambda *values: format_like_printf(template, types, values))

@@ -1,5 +1,5 @@
 """What the `vector` ops compute. A vector is a NumPy array of its shape."""
 
-from pyasyncopt.dialects.vector.execution import accesses, arithmetic, output, shapes
+from pyasyncopt.dialects.vector.execution import accesses, arithmetic, lanes, output, shapes
 
-__all__ = ["accesses", "arithmetic", "output", "shapes"]
+__all__ = ["accesses", "arithmetic", "lanes", "output", "shapes"]

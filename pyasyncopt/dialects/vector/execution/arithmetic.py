@@ -25,7 +25,7 @@ def _kind(op: Operation) -> str:
     return vector.KIND.keyword(op.attributes["kind"])
 
 
-def _reducer(op: Operation, axes: Sequence[int]) -> Callable[[Any, Array, Array | None], Array]:
+def reducer(op: Operation, axes: Sequence[int]) -> Callable[[Any, Array, Array | None], Array]:
     """Combines a start, or else the identity, with the lanes along `axes` that a mask leaves."""
     element = element_type(op.result.type)
     combine, identity = combiner(_kind(op), element), to_array(element, identity_of(_kind(op), element))
@@ -51,7 +51,7 @@ def _reduction(op: Operation, machine: Machine) -> Function:
     axes, type = list(range(len(fixed_shape(op.operands[0].type)))), op.result.type
     if op.definition is vector.MULTI_REDUCTION:
         axes = [axis for axis in axes if axis in op.integers("reduction_dims")]
-    reduce = _reducer(op, axes)
+    reduce = reducer(op, axes)
     return lambda source, acc=None, lanes=None: as_value(type, reduce(acc, source, lanes))
 
 
@@ -96,7 +96,7 @@ def _contract(op: Operation, machine: Machine) -> Function:
     kept = [loop for loop in range(len(space)) if loop not in summed]
     to_result = [kept.index(loop) for loop in result_loops]
     widen, multiply = conversion(op.operands[0].type, element), method(element, "multiply")
-    reduce, add, adds_last = _reducer(op, summed), method(element, "add"), sums_first(op)
+    reduce, add, adds_last = reducer(op, summed), method(element, "add"), sums_first(op)
 
     def spread(factor: Array, loops: list[int]) -> Any:
         """With an axis for each loop."""

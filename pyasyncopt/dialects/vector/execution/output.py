@@ -15,13 +15,8 @@ _MARKS: Final = {"no_punctuation": "", "newline": "\n", "comma": ", ", "open": "
 
 @prepares(PRINT)
 def _print(assembler: Assembler, op: Operation) -> None:
-    write = assembler.machine.write
     end = _MARKS[PUNCTUATION.keyword(op.attributes["punctuation"])]
     if "stringLiteral" in op.attributes:
         end = op.string("stringLiteral")
-    assembler.switch_point()
-    if op.operands:
-        spell = formatter(op.operands[0].type)
-        assembler.evaluate(lambda value: write(spell(value) + end))
-    else:
-        assembler.evaluate(lambda: write(end))
+    spell = formatter(op.operands[0].type) if op.operands else str
+    assembler.print(lambda *values: "".join(map(spell, values)) + end)
