@@ -7,14 +7,15 @@ from functools import cached_property
 from typing import Final, final
 
 from pyasyncopt.analysis.block_layout import BlockLayout
-from pyasyncopt.interfaces.control import Call, Function, WhileLoop
+from pyasyncopt.interfaces.control import Asserts, Call, Function, Selects, WhileLoop
 from pyasyncopt.interfaces.kernels import AwaitsCopies, Collective, CommitsCopies, Launch, StartsCopy
-from pyasyncopt.interfaces.memory import Access, accesses_of
+from pyasyncopt.interfaces.memory import Access, Allocates, Views, accesses_of
 from pyasyncopt.interfaces.order import TASK, Asynchronous, EndsTransfer, StartsTransfer, Waits, awaitable
 from pyasyncopt.interfaces.signals import CountsReferences, Suspends
 from pyasyncopt.ir.attributes import SymbolRefAttr
 from pyasyncopt.ir.declarations import READ, WRITE
 from pyasyncopt.ir.definition import OpDef
+from pyasyncopt.ir.effects import own_effects
 from pyasyncopt.ir.families import DialectType
 from pyasyncopt.ir.operation import Operation, Region, Value
 from pyasyncopt.ir.shaped import is_memref
@@ -65,6 +66,10 @@ def is_atomic(op: Operation) -> bool:
     return any(access.kind == ATOMIC for access in accesses_of(op) or ())
 
 
+def writes_output(op: Operation) -> bool:
+    return not implements(op, Asserts) and (WRITE, None) in (own_effects(op) or ())
+
+
 def runner_accesses(call: Operation, callee: Operation | None) -> list[Access] | None:
     """What `call` reads, if it calls one of the runner's functions."""
     name = "" if callee is None or has_body(callee) else (symbol_name(callee) or "").removeprefix("_mlir_ciface_")
@@ -94,6 +99,32 @@ class Program:
         """Whether a loop may go on until an atomic update sees another's, which makes a flag or a lock of them."""
         has_open_loop = any(op.successors or (op.regions and implements(op, WhileLoop)) for op in self.ops)
         return has_open_loop and any(op.is_used and is_atomic(op) for op in self.ops)
+
+    @cached_property
+    def callers(self) -> dict[Operation, dict[Operation, None]]:
+        found: dict[Operation, dict[Operation, None]] = {}
+        for function in self.functions:
+            for callee in filter(None, map(self.callee, function.walk())):
+                found.setdefault(callee, {})[function] = None
+        return found
+
+    @cached_property
+    def far_reaching(self) -> set[Operation]:
+        """The functions that may touch more than what they are given or allocate, or print."""
+        pending = [function for function in self.functions if any(map(self._reaches_far, function.walk()))]
+        found = set(pending)
+        while pending:
+            callers = [caller for caller in self.callers.get(pending.pop(), ()) if caller not in found]
+            found.update(callers)
+            pending += callers
+        return found
+
+    def _reaches_far(self, op: Operation) -> bool:
+        if implements(op, Call):
+            return (callee := self.callee(op)) is None or not has_body(callee)
+        is_found = any(is_memref(type) for type in op.result_types) and not op.regions
+        is_found = is_found and not implements(op, Views, Allocates, Selects)
+        return is_found or writes_output(op) or (not op.has(SYMBOL) and accesses_of(op) is None)
 
     def layout(self, region: Region) -> BlockLayout:
         if region not in self._layouts:

@@ -83,7 +83,8 @@ class Locates:
 class Collective:
     """Threads run the op together: all of a block, or the first `lanes` of a subgroup.
 
-    It is a fault for only some to reach one that `is_uniform`. One that `is_barrier` orders their accesses.
+    It is a fault for only some to reach one that `is_uniform`. One that `is_barrier` orders their accesses. What the
+    op itself touches, it touches once for all of them.
     """
 
     lanes: Callable[[Operation], Number] | None = None

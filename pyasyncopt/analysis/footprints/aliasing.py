@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from typing import Final, final
 
 from pyasyncopt.analysis.footprints.extents import WRITING, Extent, Gap, Origin, Root, Touch, may_conflict
@@ -29,15 +28,9 @@ class Footprints:
         self._answers: dict[tuple[Root, Root], bool] = {}
         self._sites: dict[Operation, list[list[list[Window]]]] = {}
         self._has_main = any(symbol_name(function) == "main" for function in program.functions)
-        self.callers: dict[Operation, dict[Operation, None]] = defaultdict(dict)
-        self.referred_to: set[str] = set()  # the names of symbols that are used other than by a call
-        for function in program.functions:
-            for op in function.walk():
-                callee = program.callee(op)
-                if callee is None:
-                    self.referred_to.update([reference.root for reference in symbol_references(op)])
-                else:
-                    self.callers[callee][function] = None
+        others = [op for op in program.ops if op.attribute_view and program.callee(op) is None]
+        # The names of the symbols that are used other than by a call.
+        self.referred_to = {reference.root for op in others for reference in symbol_references(op)}
 
     def survey(self, function: Operation) -> Survey:
         if function not in self._surveys:
@@ -79,11 +72,11 @@ class Footprints:
     def _are_all_calls_seen(self, function: Operation) -> bool:
         """A module with a `@main` is a whole program."""
         is_closed = self._has_main or visibility(function) == "private"
-        return is_closed and function in self.callers and symbol_name(function) not in self.referred_to
+        return is_closed and function in self._program.callers and symbol_name(function) not in self.referred_to
 
     def _call_sites(self, function: Operation) -> list[list[list[Window]]]:
         if function not in self._sites:
-            calls = [call for caller in self.callers.get(function, ()) for call in self.survey(caller).calls]
+            calls = [call for caller in self._program.callers.get(function, ()) for call in self.survey(caller).calls]
             self._sites[function] = [given for callee, given in calls if callee is function]
         return self._sites[function]
 

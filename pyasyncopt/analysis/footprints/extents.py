@@ -15,7 +15,7 @@ from pyasyncopt.analysis.footprints.polynomials import (
     unknown,
     variable,
 )
-from pyasyncopt.ir.operation import Value
+from pyasyncopt.ir.operation import Operation, Value
 
 
 class Origin(Enum):
@@ -54,12 +54,14 @@ class Extent(NamedTuple):
     """Elements of `root`: all of them, unless `coordinates` say otherwise.
 
     Those are an element's number and then, where they are known, its indices. Their private symbols take all values.
-    One that `is_of_any_age` may be in an allocation of an earlier iteration.
+    One that `is_of_any_age` may be in an allocation of an earlier iteration. One with an `ending` is meant only if
+    that loop has ended in that phase.
     """
 
     root: Root
     coordinates: tuple[Polynomial, ...] = ()
     is_of_any_age: bool = False
+    ending: tuple[Operation, int] | None = None
 
 
 READING: Final = "reading"  # Accesses of one mode commute, but for those that are `WRITING`.
@@ -80,7 +82,8 @@ class Cycle(NamedTuple):
     depth: int
     period: int
     rounds: set[Symbol]
-    is_entered: bool  # It has at least one iteration.
+    is_entered: bool = False  # It has at least one iteration.
+    last_phase: int | None = None  # in which it finds that it has ended, if that is always the same
 
 
 class Gap(NamedTuple):

@@ -53,6 +53,8 @@ def repeating(survey: Survey, phase: int = 0) -> Iterator[None]:
 
 def run_region(survey: Survey, region: Region, arguments: Sequence[Known] = ()) -> list[Known]:
     """Gives what is known of the values that it ends with."""
+    if survey.is_in_own_code:
+        survey.reached[region].add(survey.phases)
     if region.is_empty:
         return []
     survey.values.bind(region.arguments, arguments)
@@ -99,13 +101,14 @@ def _handed_to(argument: Value) -> list[Value | None]:
     ]
 
 
-def _note_cycle(survey: Survey, loop: Operation, period: int = 1, is_entered: bool = False) -> Cycle:
-    """A loop in a phase of another may be entered in only some of them."""
-    cycle = Cycle(survey.values.depth, period, set(), is_entered)
-    if survey.is_in_own_code:
-        known = survey.cycles.setdefault(loop, cycle)
-        cycle = survey.cycles[loop] = known._replace(is_entered=known.is_entered and is_entered)
-    return cycle
+def _note_cycle(survey: Survey, loop: Operation, cycle: Cycle) -> Cycle:
+    """A loop may have other bounds in each phase of the loops around it."""
+    if not survey.is_in_own_code:
+        return cycle
+    known = survey.cycles.setdefault(loop, cycle)
+    last_phase = known.last_phase if known.last_phase == cycle.last_phase else None
+    survey.cycles[loop] = known._replace(is_entered=known.is_entered and cycle.is_entered, last_phase=last_phase)
+    return survey.cycles[loop]
 
 
 def run_any_number_of_times(survey: Survey, op: Operation) -> None:
@@ -172,7 +175,8 @@ class _SequentialLoop:
         self._survey = survey
         self._op = op
         loop = op.definition.interface(CountedLoop)
-        self._inits = survey.values.of_all(op.operands if loop is None else op.group(loop.inits) if loop.inits else [])
+        inits = op.operands if loop is None else op.group(loop.inits) if loop.inits else []
+        self._inits = [_ending(known, None) for known in survey.values.of_all(inits)]
         self._ranges = _ranges(survey, op)
         self._ends: list[list[Known]] = []  # what it gives if it ends, in each phase
 
@@ -180,7 +184,9 @@ class _SequentialLoop:
         survey, op, inits = self._survey, self._op, self._inits
         may_guess = survey.values.depth < _MOST_GUESSING_DEPTH
         count = self._ranges[0][2] if self._ranges else None
-        cycle = _note_cycle(survey, op, self._period() if may_guess else 1, bool(count and is_natural(count - ONE)))
+        period, is_entered = self._period() if may_guess else 1, bool(count and is_natural(count - ONE))
+        last_phase = None if count is None or count.value is None else max(count.value, 0) % period
+        cycle = _note_cycle(survey, op, Cycle(survey.values.depth, period, set(), is_entered, last_phase))
         limits = [] if count is None else [count - ONE]
         if count is not None and count.value is not None:
             limits = [constant((count.value - 1) // cycle.period)]
@@ -200,8 +206,15 @@ class _SequentialLoop:
             if growth is None and isinstance(start, list):
                 windows = final if isinstance(final, list) else survey.values.anywhere
                 start[0].bound.root.choices += [window.bound.root for window in windows]
-        results = [known if isinstance(known, list) else None for known in _either(survey, self._ends)]
-        survey.values.bind(op.results, results)
+        phases = range(period) if last_phase is None else [last_phase]
+        survey.values.bind(op.results, [self._result(index, phases) for index in range(len(op.results))])
+
+    def _result(self, index: int, phases: Sequence[int]) -> Known:
+        ends = [self._ends[phase][index] for phase in phases]
+        if len(ends) > 1 and any(end != ends[0] for end in ends):
+            ends = [_ending(end, (self._op, phase)) for end, phase in zip(ends, phases, strict=True)]
+        known = self._survey.values.either(ends)
+        return known if isinstance(known, list) else None
 
     def _period(self) -> int:
         survey, op = self._survey, self._op
@@ -229,7 +242,14 @@ class _SequentialLoop:
                 self._ends.append(carried)
                 indices = [first + step * number for first, step, _ in self._ranges]
                 carried = run_region(survey, regions[-1], [*indices, *carried])
+                carried = [_ending(known, None) for known in carried]
         return carried
+
+
+def _ending(known: Known, ending: tuple[Operation, int] | None) -> Known:
+    if not isinstance(known, list):
+        return known
+    return [window._replace(bound=window.bound._replace(ending=ending)) for window in known]
 
 
 def _revised(growth: Polynomial | None, start: Known, final: Known, attempt: int) -> Polynomial | None:

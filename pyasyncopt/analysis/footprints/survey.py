@@ -10,8 +10,8 @@ from pyasyncopt.analysis.footprints import flow
 from pyasyncopt.analysis.footprints.extents import READING, WRITING, Cycle, Extent, Origin, Root, Touch
 from pyasyncopt.analysis.footprints.polynomials import Polynomial, below, constant, is_natural, unknown
 from pyasyncopt.analysis.footprints.windows import Known, Values, Window
-from pyasyncopt.analysis.program import Program, has_body, implements, runner_accesses
-from pyasyncopt.interfaces.control import Asserts, Call, Selects
+from pyasyncopt.analysis.program import Program, has_body, implements, runner_accesses, writes_output
+from pyasyncopt.interfaces.control import Call, Selects
 from pyasyncopt.interfaces.integers import Computes, is_on_integers
 from pyasyncopt.interfaces.kernels import Coordinate, Kernel, Launch, Locates
 from pyasyncopt.interfaces.memory import (
@@ -28,10 +28,9 @@ from pyasyncopt.interfaces.memory import (
 from pyasyncopt.interfaces.order import DEVICE, Asynchronous, Waits
 from pyasyncopt.ir.attributes import IntegerAttr
 from pyasyncopt.ir.declarations import READ, WRITE
-from pyasyncopt.ir.effects import own_effects
 from pyasyncopt.ir.families import DialectType
 from pyasyncopt.ir.interned import Type
-from pyasyncopt.ir.operation import Block, Operation, Value, types_of
+from pyasyncopt.ir.operation import Block, Operation, Region, Value, types_of
 from pyasyncopt.ir.shaped import is_memref
 from pyasyncopt.ir.traits import ALLOCATION_SCOPE, CONSTANT, LOOP, NO_EFFECTS
 
@@ -53,6 +52,7 @@ class Survey:
         self.function = function
         self.touches: dict[Operation, dict[Operation | None, list[Touch]]] = defaultdict(dict)
         self.cycles: dict[Operation, Cycle] = {}  # of the sequential loops
+        self.reached: dict[Region, set[tuple[int, ...]]] = defaultdict(set)  # in which phases
         self.calls: list[tuple[Operation, list[list[Window]]]] = []  # each callee, and its arguments
         self.log: list[tuple[Toucher, Touch]] = []  # becomes `touches`; a wrong guess is taken back from it
         self.phases: tuple[int, ...] = ()
@@ -167,7 +167,7 @@ class Survey:
         if accesses is None:
             self._run_opaque(op)
         self._access(op, accesses or ())
-        if not implements(op, Asserts) and (WRITE, None) in (own_effects(op) or ()):
+        if writes_output(op):
             self._touch_output(op)
         for release in releases_of(op):
             for window in values.windows(release.memref):
@@ -222,6 +222,8 @@ class Survey:
     def _can_follow(self, callee: Operation | None, types: list[Type]) -> bool:
         if callee is None or not has_body(callee) or types_of(callee.body.arguments[: len(types)]) != types:
             return False
+        if callee is self.function or any(self.program.callee(call) is callee for call in self._callers):
+            return False
         return self.fuel > 0 and len(self._callers) < _MOST_CALL_DEPTH and self._nesting < _MOST_NESTING
 
     def _run_call(self, op: Operation, operands: list[Value]) -> None:
@@ -234,6 +236,10 @@ class Survey:
         elif callee is not None and self._can_follow(callee, types_of(operands)):
             results = self._run_function(op, callee, values.of_all(operands))
             values.bind(op.results[len(op.results) - len(results) :], results)  # An async function's token is first.
+        elif callee is not None and has_body(callee) and callee not in self.program.far_reaching:
+            for window in [window for value in operands if is_memref(value.type) for window in values.windows(value)]:
+                self._touch(op, window.bound._replace(coordinates=()), WRITING)
+                self._escape([window])
         else:
             self._run_opaque(op)
 

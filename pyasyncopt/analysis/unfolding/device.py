@@ -11,7 +11,7 @@ from pyasyncopt.analysis.program import Effect, has_body
 from pyasyncopt.analysis.token_graph import Event
 from pyasyncopt.analysis.unfolding.awaitables import started
 from pyasyncopt.analysis.unfolding.blocks import run_region
-from pyasyncopt.analysis.unfolding.memory import follow_work, shared_view
+from pyasyncopt.analysis.unfolding.memory import follow_plain, follow_work, shared_view
 from pyasyncopt.analysis.unfolding.scalars import Scalar, add, assuming, unknown
 from pyasyncopt.analysis.unfolding.threads import Meeting, Thread, Workgroup, find_divergence
 from pyasyncopt.analysis.unfolding.trace import LOST, WORK, Known
@@ -201,7 +201,7 @@ def locate(walker: Walker, op: Operation, locates: Locates) -> None:
 def meet(walker: Walker, op: Operation, collective: Collective) -> None:
     thread = walker.thread
     if thread is None:
-        return walker.skip(op)
+        return follow_plain(walker, op)
     lanes = 0 if collective.lanes is None else walker.number(collective.lanes(op))
     if collective.is_uniform(op):
         thread.is_sure &= walker.guard == thread.guard and isinstance(lanes, int)
@@ -214,4 +214,7 @@ def meet(walker: Walker, op: Operation, collective: Collective) -> None:
         walker.phase += 1
     elif collective.lanes is None:  # It is lowered to barriers.
         walker.lose_count()
+    accesses = accesses_of(op)
+    if accesses and (not lanes or walker.algebra.binary(Operator.MODULO, thread.rank, SUBGROUP_SIZE) == 0):
+        return follow_work(walker, op, accesses)
     return walker.bind(op.results)

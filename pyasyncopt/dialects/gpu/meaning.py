@@ -37,6 +37,7 @@ from pyasyncopt.ir.builder import Builder
 from pyasyncopt.ir.declarations import READ, WRITE
 from pyasyncopt.ir.families import DialectType
 from pyasyncopt.ir.operation import Operation, Value
+from pyasyncopt.ir.shaped import VectorType, element_type
 
 gpu.DIALECT.implements(Movable())
 gpu.FUNC.implements(Function())
@@ -73,6 +74,8 @@ def _tile(op: Operation, kind: int, memref: str, matrix: Value) -> Sequence[Acce
     lead = op.integer("leadDimension")
     row_step, column_step = (1, lead) if "transpose" in op.attributes else (lead, 1)
     spans = [Span(rows, flat=row_step), Span(columns, flat=column_step)]
+    if isinstance(element_type(op.value(memref).type), VectorType):  # The steps count scalars then.
+        return [Access(kind, op.value(memref), at_most=True)]
     return [Access(kind, op.value(memref), op.group("indices"), spans)]
 
 
@@ -123,4 +126,6 @@ gpu.BARRIER.implements(TOUCHES_NOTHING, Collective(is_barrier=True))
 gpu.ALL_REDUCE.implements(TOUCHES_NOTHING, Collective(is_uniform=_says_uniform))
 gpu.SUBGROUP_REDUCE.implements(TOUCHES_NOTHING, Collective(lambda op: SUBGROUP_SIZE, _says_uniform))
 gpu.SHUFFLE.implements(Collective(lambda op: op.value("width")))
+for _definition in (gpu.SUBGROUP_MMA_LOAD_MATRIX, gpu.SUBGROUP_MMA_STORE_MATRIX):
+    _definition.implements(Collective(lambda op: SUBGROUP_SIZE))
 gpu.ROTATE.implements(Collective(lambda op: op.integer("width")))

@@ -14,9 +14,10 @@ from pyasyncopt.ir.diagnostics import ERROR, DiagnosticError
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.symbols import symbol_name
 from pyasyncopt.passes.async_insert_deps.outline import Step, Summary
-from pyasyncopt.passes.async_insert_deps.planning import Planner
+from pyasyncopt.passes.async_insert_deps.planning import make_plan
 from pyasyncopt.passes.async_insert_deps.reading import Reader, tokens_among
 from pyasyncopt.passes.async_insert_deps.rivals import Rivals
+from pyasyncopt.passes.async_insert_deps.seeding import seed_loops
 from pyasyncopt.passes.async_insert_deps.summaries import finish_before_returning, summarize
 from pyasyncopt.passes.async_insert_deps.weaving import weave
 from pyasyncopt.passes.context import PassContext
@@ -39,11 +40,13 @@ def _plan(program: Program, distinct_arguments: bool) -> list[Step]:
             outline = Reader(footprints.survey(function), summaries)
             rivals = Rivals(outline.steps, footprints)
             is_called_blindly = function in recursive or symbol_name(function) in footprints.referred_to
-            is_called = is_called_blindly or function in footprints.callers
+            is_called = is_called_blindly or function in program.callers
             hands_on = not is_called_blindly and not is_async_function(function)
-            plan = Planner(outline, rivals)
-            while plan.is_stale or (is_called and finish_before_returning(outline, plan, hands_on)):
-                plan = Planner(outline, rivals)
+            plan = make_plan(outline, rivals)
+            if seed_loops(outline.steps):
+                plan = make_plan(outline, rivals)
+            while is_called and finish_before_returning(outline, plan, hands_on):
+                plan = make_plan(outline, rivals)
             summaries[function] = summarize(outline, plan)
             steps += outline.steps
     return steps

@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import NamedTuple, final
 
 from pyasyncopt.ir.operation import Value
-from pyasyncopt.passes.async_insert_deps.outline import Flow, Need, mask
+from pyasyncopt.passes.async_insert_deps.outline import Flow, Need, Step, mask
 
 # A token of the program, or one that could be made for a need.
 Token = Value | Need
@@ -68,6 +68,11 @@ class Ages:
             steps &= plane
         return done | steps << self.loop.first
 
+    def is_done(self, step: Step, age: int, done: int) -> bool:
+        """After the loop."""
+        shift = self.shift_of(age) if age else self._last - self.loop.first
+        return bool((done | done >> shift) >> step.number & 1)
+
     def _need(self, need: Need, age: int) -> Need:
         return Need(need.work, self.loop, age) if age else need
 
@@ -95,4 +100,5 @@ class Ages:
                     loop.final_ages.setdefault(work, set()).add(age)
                     done |= more
             tokens[Need(work)] = done
+            tokens.update({Need(work, loop, age): known.tokens[Need(work, loop, age)] for age in loop.ages})
         return Knowledge(self._merged(known.done), {token: self._merged(done) for token, done in tokens.items()})

@@ -22,7 +22,7 @@ def mask(first: int, end: int) -> int:
 
 
 class Need(NamedTuple):
-    """The executions of `work` so far in this iteration or, with a `loop`, those of the given `age` in that."""
+    """The executions of `work` so far in this iteration or, with a `loop`, those of one `age` in or after that."""
 
     work: Step
     loop: Flow | None = None
@@ -45,7 +45,8 @@ class Step:
         self.body: Flow | None = None  # of a task
         self.entry: int | None = None  # for the work of a call, an operand that it starts after
         self.must_follow = 0  # steps that it waits for, whatever they touch
-        self.needs: dict[Need, None] = {}
+        self.seeded: dict[Need, None] = {}  # needs that have seeds, and so are there from the first iteration
+        self.needs: dict[Need, int] = {}  # each with the phase of the innermost loop in which it arose
 
     def can_depend_on(self, work: Step) -> bool:
         """If not, whoever starts this step has to wait for `work` first."""
@@ -82,6 +83,7 @@ class Edge(NamedTuple):
     pairs: list[tuple[Value, Value]]
     branch: Operation | None = None
     successor: int = 0
+    phases: set[tuple[int, ...]] | None = None  # of the loops around it, if it is taken in only some
 
 
 @final
@@ -120,6 +122,7 @@ class Flow:
         self.is_of_blocks = False  # Its edges are branches.
         self.first = self.end = 0
         self.exact = 0
+        self.seeds: dict[Need, list[Need]] = {}  # what the token of an age stands for before there is such an execution
         self.joined: set[Step] = set()  # whose oldest ages need a token that gathers them
         self.final_ages: dict[Step, set[int]] = {}  # whose tokens cover all of a step's executions; 0 is the last one
 

@@ -143,7 +143,7 @@ class Reader:
 
     def _open(self, op: Operation, node: Node, repeats: bool) -> Flow:
         depth = sum(around.flow.cycle is not None for around in nodes_around(node))
-        flow = Flow(op, node, Cycle(depth, 1, set(), False) if repeats else None)
+        flow = Flow(op, node, Cycle(depth, 1, set()) if repeats else None)
         flow.first = len(self.steps)
         node.items.append(flow)
         return flow
@@ -158,7 +158,7 @@ class Reader:
         fork = self._fork(flow)
         for region in op.regions:
             target = Exit.OUT if region.is_empty else self._read_region(flow, region, op.results)
-            fork.edges.append(Edge(target, []))
+            fork.edges.append(Edge(target, [], phases=self._survey.reached[region]))
         flow.end = len(self.steps)
 
     def _read_loop(self, op: Operation, node: Node) -> None:
@@ -209,7 +209,7 @@ class Reader:
         for node in flow.nodes[first:]:
             if node.block is not None and not node.block.successors:
                 given = node.block.last.operands if node.block.last else []
-                node.edges.append(end or Edge(Exit.OUT, _pairs(results, given), node.block.last))
+                node.edges.append(end or Edge(Exit.OUT, _pairs(results or given, given), node.block.last))
         return flow.nodes[first]
 
     def _read_nest(self, flow: Flow, nest: Nest) -> list[Edge]:

@@ -6,16 +6,29 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from itertools import accumulate
 from operator import or_
-from typing import Final, final
+from typing import Final, NamedTuple, final
 
 from pyasyncopt.analysis.footprints.aliasing import Footprints
 from pyasyncopt.analysis.footprints.extents import WRITING, Gap, Origin, Root, Touch, may_conflict
 from pyasyncopt.analysis.footprints.polynomials import interval
+from pyasyncopt.ir.operation import Operation
 from pyasyncopt.passes.async_insert_deps.outline import Step
 
 _FEW: Final = 16  # steps on one buffer, which need no index
 _TRIES_PER_TOUCH: Final = 32
 _SPARE_TRIES: Final = 50_000
+
+
+class Moment(NamedTuple):
+    """The `phases` of the loops around a step. It may be known too in which phase a loop at `depth` has ended."""
+
+    phases: tuple[int, ...] = ()
+    ending: tuple[Operation, int] | None = None
+    depth: int = 0
+
+    def allows(self, touch: Touch) -> bool:
+        ending = touch.extent.ending
+        return ending is None or self.ending is None or ending[0] is not self.ending[0] or ending == self.ending
 
 
 @final
@@ -86,17 +99,19 @@ class Rivals:
                         found |= steps & near if mode == WRITING or mode != touch.mode else 0
         return found
 
-    def conflict(self, earlier: Step, later: Step, gap: Gap, starting: frozenset[int] = frozenset()) -> bool:
-        """The loops at the depths in `starting` are in their first iteration. Once out of tries, all conflicts."""
-        key = (earlier, later, gap.shared, gap.distance, gap.repeats, starting)
+    def conflict(self, earlier: Step, later: Step, gap: Gap, moment: Moment, phase: int | None = None) -> bool:
+        """`phase` is that of `earlier` in the loop that has ended. Once out of tries, everything conflicts."""
+        key = (earlier, later, gap.shared, gap.distance, gap.repeats, moment, phase)
         if key not in self._answers:
+            is_same_run = gap.cycle is None or gap.shared >= moment.depth
             self._answers[key] = any(
                 self._may_conflict(one, other, gap)
                 for root, touches in later.touches.items()
                 for alias in self._aliases_of(root)
-                for one in earlier.touches.get(alias, ())
                 for other in touches
-                if not any(other.phases[depth] for depth in starting)
+                if other.phases[: len(moment.phases)] == moment.phases and moment.allows(other)
+                for one in earlier.touches.get(alias, ())
+                if (phase is None or one.phases[moment.depth] == phase) and (moment.allows(one) or not is_same_run)
             )
         return self._answers[key]
 

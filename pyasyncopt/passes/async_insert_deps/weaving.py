@@ -72,7 +72,9 @@ class _Weaver:
     def _tokens(self, need: Need, node: Node) -> list[Value]:
         if need.loop is None:
             return self._current(need.work, node)
-        here = next(around for around in nodes_around(node) if around.flow is need.loop)
+        here = next((around for around in nodes_around(node) if around.flow is need.loop), None)
+        if here is None:
+            return [self._widening.hand_on(need.loop.op, self._aged(need.work, need.age, need.loop.nodes[0]))[1]]
         return [self._aged(need.work, need.age, here)]
 
     def _ready(self, work: Step, flow: Flow) -> Value:
@@ -178,7 +180,10 @@ class _Weaver:
                 assert edge.branch is not None
                 self._widening.give(edge.branch, self._ready(work, loop), edge.successor)
         else:
-            self._widening.give(loop.op, self._ready(work, loop))
+            slots = [Need(work, loop, each) for each in loop.ages if age in (each, _ALL_AGES)]
+            seeds = [seed for slot in slots for seed in loop.seeds.get(slot, ())]
+            tokens = [token for seed in seeds if loop.node for token in self._tokens(seed, loop.node)]
+            self._widening.give(loop.op, _joined(work, tokens, loop.op) if tokens else self._ready(work, loop))
         for node, edge in loop.edges_to[Exit.AGAIN]:
             tokens = self._of_age(work, max(age - 1, 0), node)
             if age == _ALL_AGES or (age == loop.exact + 1 and work in loop.joined):

@@ -1,0 +1,63 @@
+// RUN: pyasyncopt %s -split-input-file -async-check -verify-diagnostics
+
+func.func @second_iteration(%m: memref<f32>, %n: index, %x: f32) {
+  affine.for %i = 0 to %n step 256 {
+    // expected-error @below {{in no fixed order, when %n = 1024}}
+    // expected-note @below {{wait for the one before}}
+    %t = gpu.memset async %m, %x : memref<f32>, f32
+  }
+  return
+}
+
+// -----
+
+!tile = memref<?xf32, strided<[1], offset: ?>>
+func.func @tiles_that_overlap_by_one(%m: memref<?xf32>, %size: index, %x: f32) {
+  %c1 = arith.constant 1 : index
+  %more = arith.addi %size, %c1 : index
+  %low = memref.subview %m[0] [%more] [1] : memref<?xf32> to memref<?xf32, strided<[1]>>
+  %high = memref.subview %m[%size] [%size] [1] : memref<?xf32> to !tile
+  // expected-note @below {{writes %m here}}
+  %0 = gpu.memset async %low, %x : memref<?xf32, strided<[1]>>, f32
+  // expected-error @below {{when %size = 2}}
+  %1 = gpu.memset async %high, %x : !tile, f32
+  return
+}
+
+// -----
+
+!tile = memref<?xf32, strided<[1], offset: ?>>
+func.func @tiles_that_fit(%m: memref<?xf32>, %step: index, %x: f32) {
+  %c0 = arith.constant 0 : index
+  %n = memref.dim %m, %c0 : memref<?xf32>
+  scf.for %i = %c0 to %n step %step {
+    %size = affine.min affine_map<(i)[n, s] -> (s, n - i)>(%i)[%n, %step]
+    %tile = memref.subview %m[%i] [%size] [1] : memref<?xf32> to !tile
+    %t = gpu.memset async %tile, %x : !tile, f32
+  }
+  return
+}
+
+// -----
+
+// Rows of more than four elements would overlap, but they would not fit the source either.
+!row = memref<?xf32, strided<[1], offset: ?>>
+func.func @sizes_that_are_not_meant(%m: memref<?xf32>, %source: memref<4xf32>, %n: index) {
+  affine.for %i = 0 to 8 step 4 {
+    %row = memref.subview %m[%i] [%n] [1] : memref<?xf32> to !row
+    %t = gpu.memcpy async %row, %source : !row, memref<4xf32>
+  }
+  return
+}
+
+// -----
+
+func.func @flag(%m: memref<f32>, %peek: i1, %x: f32) {
+  // expected-note @below {{writes %m here}}
+  %t = gpu.memset async %m, %x : memref<f32>, f32
+  scf.if %peek {
+    // expected-error @below {{when %peek is true}}
+    %y = memref.load %m[] : memref<f32>
+  }
+  return
+}
