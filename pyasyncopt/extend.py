@@ -10,6 +10,7 @@ from pyasyncopt.conversion.converter import Converter
 from pyasyncopt.conversion.driver import convert
 from pyasyncopt.conversion.patterns import Patterns
 from pyasyncopt.conversion.retyping import has_legal_types, retype
+from pyasyncopt.conversion.splitting import cut_before
 from pyasyncopt.conversion.target import Target
 from pyasyncopt.conversion.types import TypeConverter
 from pyasyncopt.dialects.common.directives import (
@@ -309,6 +310,7 @@ __all__ = [
     "bounded",
     "call_function",
     "convert",
+    "cut_before",
     "declare_flow",
     "define_directive",
     "define_pass",

@@ -150,7 +150,7 @@ class Converter(Builder):
         assemble = self.types.assemble
         if pieces is not None and assemble is not None:
             builder = Builder(location)
-            _stand_behind(builder, value)
+            builder.move_to_start(self._home(value))
             whole = assemble(builder, pieces, value.type)
             if whole is not None:
                 return whole
@@ -158,11 +158,17 @@ class Converter(Builder):
 
     def _cast(self, inputs: list[Value], type: Type, anchor: Value, location: Location) -> Value:
         cast = Operation(CAST, location, inputs, [type], {})
-        op, block = anchor.op, anchor.defining_block
-        assert block is not None
+        op, block = anchor.op, self._home(anchor)
         block.insert(cast, block.first if op is None else op.next)
         self._casts.append(cast)
         return cast.result
+
+    def _home(self, value: Value) -> Block:
+        """An argument that was taken apart does not learn of it when its block is cut."""
+        pieces = self._pieces.get(value)
+        block = (pieces[0] if pieces else value).defining_block
+        assert block is not None
+        return block
 
     # Finishing
 
@@ -210,8 +216,3 @@ class Converter(Builder):
             inputs = self._pieces.get(source, [source]).copy()
             found = self._in_old_type[latest] = self._cast(inputs, value.type, source, value.location)
         return found
-
-
-def _stand_behind(builder: Builder, argument: Value) -> None:
-    assert argument.block is not None
-    builder.move_to_start(argument.block)

@@ -6,12 +6,13 @@ from typing import Final
 
 from pyasyncopt.conversion.converter import Converter
 from pyasyncopt.conversion.patterns import Patterns
+from pyasyncopt.conversion.splitting import cut_before
 from pyasyncopt.dialects import cf, llvm
 from pyasyncopt.dialects.llvm.lowering import TO_LLVM
 from pyasyncopt.dialects.llvm.lowering.symbols import call_function, string_constant
 from pyasyncopt.ir.branches import allows_branches
 from pyasyncopt.ir.elements import DenseElementsAttr
-from pyasyncopt.ir.operation import NO_REGIONS, Block, Operation, Value
+from pyasyncopt.ir.operation import NO_REGIONS, Operation, Value
 from pyasyncopt.ir.shaped import VectorType
 from pyasyncopt.ir.types import I32
 
@@ -40,8 +41,9 @@ def _assert(op: Operation, operands: list[Value], converter: Converter) -> bool:
     """A failure prints the message and aborts."""
     if not allows_branches(op.block.region):
         return False
-    rest = _cut_after(op)
-    failure = op.block.region.add_block()
+    head, rest = cut_before(op)
+    failure = head.region.add_block()
+    converter.move_to_end(head)
     converter.create(llvm.COND_BR, operands, [], successors=[rest, failure])
     converter.move_to_end(failure)
     call_function(converter, "puts", [string_constant(converter, "assert_msg", op.string("msg"))], [])
@@ -50,16 +52,3 @@ def _assert(op: Operation, operands: list[Value], converter: Converter) -> bool:
     call_function(converter, "abort", [], [])
     converter.create(llvm.UNREACHABLE, [], [])
     return converter.erase(op)
-
-
-def _cut_after(op: Operation) -> Block:
-    """The block of what follows. The first assertion cuts for all in its block, so that each op moves only once."""
-    block = op.block
-    if op.next is not None:
-        for later in reversed(block.ops):
-            if later.definition is cf.ASSERT:
-                block.split_before(later.next)
-            if later is op:
-                break
-    assert block.next is not None
-    return block.next

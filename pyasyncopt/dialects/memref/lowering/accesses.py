@@ -6,6 +6,7 @@ from typing import Final
 
 from pyasyncopt.conversion.converter import Converter
 from pyasyncopt.conversion.patterns import Patterns
+from pyasyncopt.conversion.splitting import cut_before
 from pyasyncopt.dialects import arith, llvm, memref
 from pyasyncopt.dialects.llvm import enums, types
 from pyasyncopt.dialects.llvm.lowering import building, descriptors, unranked
@@ -104,13 +105,13 @@ def _multiply_in_a_loop(op: Operation, kind: str, converter: Converter) -> bool:
 @ACCESSES.converts(memref.GENERIC_ATOMIC_RMW)
 def _update_in_a_loop(op: Operation, operands: list[Value], converter: Converter) -> bool:
     """Computes the new value and swaps it in, until nobody has changed the old one in between."""
-    head, body = op.block, op.body
-    if not allows_branches(head.region):
+    body = op.body
+    if not allows_branches(op.block.region):
         return False
     type, terminator = building.lowered_type(converter, op.result.type), body.terminator
     address = _address(op, operands, 0, converter)
     converter.create(llvm.BR, [building.load(converter, address, type)], [], successors=[body])
-    tail = head.split_before(op)
+    head, tail = cut_before(op)
     head.region.take_blocks(op.regions[0], tail)
     converter.convert_block(body)
     converter.move_before(terminator)

@@ -6,6 +6,7 @@ from typing import Final
 
 from pyasyncopt.conversion.converter import Converter
 from pyasyncopt.conversion.patterns import Patterns
+from pyasyncopt.conversion.splitting import cut_before
 from pyasyncopt.dialects import llvm, memref
 from pyasyncopt.dialects.llvm import enums, types
 from pyasyncopt.dialects.llvm.lowering import building, descriptors, unranked
@@ -131,13 +132,13 @@ def _dealloc(op: Operation, operands: list[Value], converter: Converter) -> bool
 @ALLOCATIONS.converts(memref.ALLOCA_SCOPE)
 def _scope(op: Operation, operands: list[Value], converter: Converter) -> bool:
     """Its body keeps a block of its own, as in mlir-opt, unless it gives results or the region cannot branch."""
-    head, body = op.block, op.body
-    if op.results or op.next is None or not allows_branches(head.region):
+    body = op.body
+    if op.results or op.next is None or not allows_branches(op.block.region):
         return _inline_scope(op, converter)
     terminator = body.terminator
     saved = converter.emit(llvm.STACKSAVE, [], types.PTR)
     converter.create(llvm.BR, [], [], successors=[body])
-    tail = head.split_before(op)
+    head, tail = cut_before(op)
     head.region.take_blocks(op.regions[0], tail)
     converter.move_before(terminator)
     converter.create(llvm.STACKRESTORE, [saved], [])

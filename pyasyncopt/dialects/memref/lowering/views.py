@@ -6,6 +6,7 @@ from typing import Final
 
 from pyasyncopt.conversion.converter import Converter
 from pyasyncopt.conversion.patterns import Patterns
+from pyasyncopt.conversion.splitting import cut_before
 from pyasyncopt.dialects import llvm, memref
 from pyasyncopt.dialects.llvm import types
 from pyasyncopt.dialects.llvm.lowering import building, descriptors, unranked
@@ -162,8 +163,7 @@ def _reshape_to_any_rank(op: Operation, operands: list[Value], type: Type, conve
     one = building.index(converter, index, 1)
     last = binary(converter, llvm.SUB, rank, one)
 
-    head = op.block
-    tail = head.split_before(op)
+    head, tail = cut_before(op)
     body, test = head.split_before(None), head.split_before(None)
     dim, stride = test.add_argument(index, op.location), test.add_argument(index, op.location)
     converter.move_to_end(head)
