@@ -34,7 +34,8 @@ def _type_of(op: Operation, name: str) -> Type | None:
     """Of the first value in the group `name`, or of that property."""
     group = op.definition.groups.get(name)
     if group is None:
-        return op.attribute_view[name].value_type()
+        attribute = op.attribute_view.get(name)
+        return None if attribute is None else attribute.value_type()
     value = op.first_of(group)
     return None if value is None else value.type
 
