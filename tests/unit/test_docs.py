@@ -2,7 +2,8 @@
 
 A fenced block is treated by what follows its opening backticks:
 
-- `console`: each `$ command` is run by bash, and must print the lines after it, to either stream.
+- `console`: each `$ command` is run by bash, and must print the lines after it, to either stream. One that
+  starts with `mlir-opt-22` has its block passed over where that is not installed.
 - `pycon`: a doctest. The blocks of a page share one session.
 - `LANGUAGE file=NAME`: written to that file, for the page's commands.
 
@@ -53,6 +54,8 @@ def significant(text):
 @pages("console")
 def test_commands_print_what_the_page_shows(page, shell):
     for block in fenced(page, "console"):
+        if "$ mlir-opt-22 " in block and not shutil.which("mlir-opt-22"):
+            continue
         for line, shown in re.findall(r"(?m)^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", block):
             printed = significant(shell("bash", "-c", line).stdout)
             if not doctest.OutputChecker().check_output(significant(shown), printed, doctest.ELLIPSIS):
