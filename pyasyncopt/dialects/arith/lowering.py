@@ -11,7 +11,7 @@ from pyasyncopt.dialects.arith.attributes import ROUNDING_MODE
 from pyasyncopt.dialects.arith.expansion import DIVISIONS
 from pyasyncopt.dialects.llvm import types
 from pyasyncopt.dialects.llvm.lowering import TO_LLVM, building
-from pyasyncopt.dialects.llvm.lowering.elementwise import Counterpart, by_rows
+from pyasyncopt.dialects.llvm.lowering.elementwise import Counterpart, all_by_rows, by_rows
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import element_type, is_memref, with_element_type
@@ -107,22 +107,25 @@ def _truncf(op: Operation, operands: list[Value], converter: Converter) -> bool:
 
 @PATTERNS.converts(arith.ADDUI_EXTENDED)
 def _add_with_carry(op: Operation, operands: list[Value], converter: Converter) -> bool:
-    type = operands[0].type
-    if types.ARRAY.matches(type):
-        return False
-    pair = converter.emit(llvm.UADD_WITH_OVERFLOW, operands, types.struct([type, with_element_type(type, I1)]))
-    return converter.replace(op, [building.extract(converter, pair, [at]) for at in (0, 1)])
+    def compute(terms: list[Value]) -> list[Value]:
+        type = types.struct([terms[0].type, with_element_type(terms[0].type, I1)])
+        pair = converter.emit(llvm.UADD_WITH_OVERFLOW, terms, type)
+        return [building.extract(converter, pair, [at]) for at in (0, 1)]
+
+    return all_by_rows(op, operands, converter, compute)
 
 
 @PATTERNS.converts(arith.MULSI_EXTENDED, arith.MULUI_EXTENDED)
 def _multiply_in_full(op: Operation, operands: list[Value], converter: Converter) -> bool:
-    type = operands[0].type
-    if types.ARRAY.matches(type):
-        return False
-    width = bit_width(element_type(type))
-    wide = with_element_type(type, IntegerType.get(2 * width))
     extension = llvm.SEXT if op.definition is arith.MULSI_EXTENDED else llvm.ZEXT
-    product = converter.emit(llvm.MUL, [converter.emit(extension, [factor], wide) for factor in operands], wide)
-    low = converter.emit(llvm.TRUNC, [product], type)
-    high = building.binary(converter, llvm.LSHR, product, building.integer(converter, wide, width))
-    return converter.replace(op, [low, converter.emit(llvm.TRUNC, [high], type)])
+
+    def compute(factors: list[Value]) -> list[Value]:
+        type = factors[0].type
+        width = bit_width(element_type(type))
+        wide = with_element_type(type, IntegerType.get(2 * width))
+        product = converter.emit(llvm.MUL, [converter.emit(extension, [factor], wide) for factor in factors], wide)
+        low = converter.emit(llvm.TRUNC, [product], type)
+        high = building.binary(converter, llvm.LSHR, product, building.integer(converter, wide, width))
+        return [low, converter.emit(llvm.TRUNC, [high], type)]
+
+    return all_by_rows(op, operands, converter, compute)

@@ -53,25 +53,33 @@ def by_rows(
     op: Operation, operands: list[Value], converter: Converter, compute: Callable[[list[Value], Type], Value]
 ) -> bool:
     """Replaces `op` by what `compute` makes of scalars or one-dimensional vectors, and the type that it is to give."""
-    result = op.result.type
-    type = converter.types.convert(result)
+    type = converter.types.convert(op.result.type)
     if type is None:
         return False
-    if not isinstance(result, VectorType) or result.rank < 2:
-        return converter.replace_by(op, compute(operands, type))
-    if result.element_count // result.shape[-1] > _MOST_ROWS:
-        raise op.error(f"has more than {_MOST_ROWS} rows, each of which would be an op of its own")
-    row_type = type
-    while types.ARRAY.matches(row_type):
+    row_type: Type = type
+    while types.ARRAY.matches(row_type) and isinstance(op.result.type, VectorType):
         row_type = types.array_element(row_type)
-    whole = building.poison(converter, type)
-    for position in product(*[range(size) for size in result.shape[:-1]]):
+    return all_by_rows(op, operands, converter, lambda rows: [compute(rows, row_type)])
+
+
+def all_by_rows(
+    op: Operation, operands: list[Value], converter: Converter, compute: Callable[[list[Value]], list[Value]]
+) -> bool:
+    """The same for an op with any number of results, which have one shape, and LLVM types."""
+    shaped = op.result.type
+    if not isinstance(shaped, VectorType) or shaped.rank < 2:
+        return converter.replace(op, compute(operands))
+    if shaped.element_count // shaped.shape[-1] > _MOST_ROWS:
+        raise op.error(f"has more than {_MOST_ROWS} rows, each of which would be an op of its own")
+    wholes = [building.poison(converter, building.lowered_type(converter, type)) for type in op.result_types]
+    for position in product(*[range(size) for size in shaped.shape[:-1]]):
         rows = [
             building.extract(converter, operand, list(position)) if types.ARRAY.matches(operand.type) else operand
             for operand in operands
         ]
-        whole = building.insert(converter, whole, compute(rows, row_type), list(position))
-    return converter.replace_by(op, whole)
+        for at, row in enumerate(compute(rows)):
+            wholes[at] = building.insert(converter, wholes[at], row, list(position))
+    return converter.replace(op, wholes)
 
 
 @final

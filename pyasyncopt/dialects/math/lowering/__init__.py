@@ -9,7 +9,13 @@ from pyasyncopt.conversion.patterns import Patterns
 from pyasyncopt.dialects import llvm, math
 from pyasyncopt.dialects.llvm import types
 from pyasyncopt.dialects.llvm.lowering import TO_LLVM, building
-from pyasyncopt.dialects.llvm.lowering.elementwise import Counterpart, by_rows, converted_attributes, has_foreign_floats
+from pyasyncopt.dialects.llvm.lowering.elementwise import (
+    Counterpart,
+    all_by_rows,
+    by_rows,
+    converted_attributes,
+    has_foreign_floats,
+)
 from pyasyncopt.ir.attributes import FALSE, FloatAttr, IntegerAttr
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.elements import DenseElementsAttr
@@ -78,11 +84,12 @@ def _classify(op: Operation, operands: list[Value], converter: Converter) -> boo
 
 @PATTERNS.converts(math.SINCOS)
 def _sine_and_cosine(op: Operation, operands: list[Value], converter: Converter) -> bool:
-    type, kind = operands[0].type, llvm.SINCOS
-    if types.ARRAY.matches(type) or has_foreign_floats(op):
-        return False
-    pair = converter.emit(kind, operands, types.struct([type, type]), converted_attributes(op, kind))
-    return converter.replace(op, [building.extract(converter, pair, [at]) for at in (0, 1)])
+    def compute(angle: list[Value]) -> list[Value]:
+        type = types.struct([angle[0].type] * 2)
+        pair = converter.emit(llvm.SINCOS, angle, type, converted_attributes(op, llvm.SINCOS))
+        return [building.extract(converter, pair, [at]) for at in (0, 1)]
+
+    return not has_foreign_floats(op) and all_by_rows(op, operands, converter, compute)
 
 
 def _one(converter: Converter, type: Type) -> Value:
