@@ -7,6 +7,8 @@ import itertools
 import os
 from random import Random
 
+import array_functions
+import numpy as np
 import pytest
 import small_functions
 from evaluator import outcome, refines
@@ -51,3 +53,16 @@ def draw(generate, seed):
 def test_random_functions(generate, count, passes):
     for seed in range(count * SCALE):
         assert counterexample(*draw(generate, seed), passes) is None
+
+
+def wrong_result(text, arguments, expected):
+    module = pyasyncopt.parse(text)
+    pyasyncopt.optimize(module, "builtin.module(canonicalize)")
+    (result,) = pyasyncopt.run(module, "f", arguments=arguments).results
+    return None if np.array_equal(result, expected) else f"{text}became\n{module}which gives {result} for {expected}"
+
+
+@pytest.mark.parametrize("chain", [array_functions.Vectors, array_functions.Tensors])
+def test_random_array_functions(chain):
+    for seed in range(100 * SCALE):
+        assert wrong_result(*chain(Random(seed)).build()) is None
