@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Final, final
 
+WIDEST_FOLDED: Final = 1 << 13  # dividing and printing are quadratic in the bits, and longer numbers are not read back
+
 _by_width: Final[dict[int, Integers]] = {}
 
 

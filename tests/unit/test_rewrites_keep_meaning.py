@@ -7,11 +7,14 @@ import itertools
 import os
 from random import Random
 
-import array_functions
 import numpy as np
 import pytest
-import small_functions
-from evaluator import outcome, refines
+from audit.evaluator import outcome, refines
+from audit.flow_functions import branches, control_flow
+from audit.index_functions import affine_maps, linearizations, reshapes, views
+from audit.scalar_functions import scalars
+from audit.tensor_chains import Tensors
+from audit.vector_chains import Vectors
 
 import pyasyncopt
 
@@ -41,13 +44,13 @@ def draw(generate, seed):
 @pytest.mark.parametrize(
     ("generate", "count", "passes"),
     [
-        (small_functions.scalars, 600, "canonicalize"),
-        (small_functions.affine_maps, 40, "canonicalize"),
-        (small_functions.linearizations, 150, "canonicalize"),
-        (small_functions.control_flow, 20, "canonicalize,cse,canonicalize"),
-        (small_functions.branches, 30, "canonicalize{region-simplify=aggressive}"),
-        (small_functions.views, 100, "canonicalize"),
-        (small_functions.reshapes, 100, "canonicalize"),
+        (scalars, 500, "canonicalize"),
+        (affine_maps, 40, "canonicalize"),
+        (linearizations, 150, "canonicalize"),
+        (control_flow, 20, "canonicalize,cse,canonicalize"),
+        (branches, 30, "canonicalize{region-simplify=aggressive}"),
+        (views, 100, "canonicalize"),
+        (reshapes, 100, "canonicalize"),
     ],
 )
 def test_random_functions(generate, count, passes):
@@ -62,7 +65,7 @@ def wrong_result(text, arguments, expected):
     return None if np.array_equal(result, expected) else f"{text}became\n{module}which gives {result} for {expected}"
 
 
-@pytest.mark.parametrize("chain", [array_functions.Vectors, array_functions.Tensors])
+@pytest.mark.parametrize("chain", [Vectors, Tensors])
 def test_random_array_functions(chain):
     for seed in range(100 * SCALE):
         assert wrong_result(*chain(Random(seed)).build()) is None

@@ -13,13 +13,14 @@ from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.shaped import ShapedType, element_type
 from pyasyncopt.ir.types import FloatType, IntegerType
-from pyasyncopt.numerics.integers import UndefinedResult
+from pyasyncopt.numerics.integers import WIDEST_FOLDED, UndefinedResult
 from pyasyncopt.numerics.reals import Real
 
 Constants = list[Attribute | None]
 
-_MOST_SPARSE_ELEMENTS: Final = 1 << 20  # a short text must not cost unbounded memory
-_WIDEST_FOLDED: Final = 1 << 13  # nor unbounded time; and a wider result might have too many digits to read back
+# A short text must not cost unbounded time or memory.
+_MOST_SPARSE_ELEMENTS: Final = 1 << 16
+_MOST_BITS_OF_WIDE_ELEMENTS: Final = 1 << 24
 
 
 def uniform_integer(constant: Attribute | None) -> int | None:
@@ -119,7 +120,10 @@ def evaluate(op: Operation, constants: Constants, function: ScalarFunction | Non
 
 def _is_too_wide(type: Type) -> bool:
     element = element_type(type)
-    return isinstance(element, IntegerType) and element.width > _WIDEST_FOLDED
+    if not isinstance(element, IntegerType) or element.width <= 128:
+        return False
+    count = type.element_count if isinstance(type, ShapedType) and type.has_static_shape else 1
+    return element.width > WIDEST_FOLDED or count * element.width > _MOST_BITS_OF_WIDE_ELEMENTS
 
 
 def _evaluate(op: Operation, constants: Constants, function: ScalarFunction) -> object:

@@ -15,6 +15,7 @@ from pyasyncopt.ir.locations import Location
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import VectorType
 from pyasyncopt.ir.types import bit_width
+from pyasyncopt.numerics.integers import WIDEST_FOLDED
 
 Constants = list[Attribute | None]
 
@@ -47,6 +48,8 @@ def _fold_or(op: Operation, constants: Constants) -> object:
 @llvm.SHL.folder
 def _fold_shift(op: Operation, constants: Constants) -> object:
     value, amount = constants
+    if bit_width(op.result.type) > WIDEST_FOLDED:
+        return None
     if isinstance(value, IntegerAttr) and isinstance(amount, IntegerAttr) and amount.unsigned < bit_width(value.type):
         return IntegerAttr.get(op.result.type, value.value << amount.unsigned)
     return None
@@ -55,7 +58,9 @@ def _fold_shift(op: Operation, constants: Constants) -> object:
 @llvm.ZEXT.folder
 def _fold_extension(op: Operation, constants: Constants) -> object:
     value = constants[0]
-    return IntegerAttr.get(op.result.type, value.unsigned) if isinstance(value, IntegerAttr) else None
+    if not isinstance(value, IntegerAttr) or bit_width(op.result.type) > WIDEST_FOLDED:
+        return None
+    return IntegerAttr.get(op.result.type, value.unsigned)
 
 
 @llvm.ICMP.folder
