@@ -37,9 +37,10 @@ def Queue_CopyOp : Op<Queue_Dialect, "copy", [AttrSizedOperandSegments]> {
   }];
 }
 
-def Queue_WaitOp : Op<Queue_Dialect, "wait", [MemoryEffects<[MemWrite]>]> {
-  let arguments = (ins Variadic<Queue_Token>:$tokens);
-  let assemblyFormat = "$tokens attr-dict";
+def Queue_WaitOp : Op<Queue_Dialect, "wait"> {
+  let arguments = (ins Variadic<Queue_Token>:$after);
+  let results = (outs Optional<Queue_Token>:$done);
+  let assemblyFormat = "custom<AsyncDependencies>(type($done), $after) attr-dict";
 }
 
 def Queue_DepthOp : Op<Queue_Dialect, "depth", [Pure]> {

@@ -11,14 +11,15 @@ from pyasyncopt.extend import (
     READ,
     TASK,
     WRITE,
+    Accesses,
     Asynchronous,
     Awaitable,
     Dialect,
     DialectEnum,
     Effect,
     Optional,
+    TokenMaker,
     Variadic,
-    Waits,
     dense_array_of,
     described,
     index_list,
@@ -68,8 +69,15 @@ read_only_generic_form(DEPTH, "its parser is written in C++")
 
 WAIT = queue.op(
     "wait",
-    operands={"tokens": Variadic(ANY_TOKEN_TYPE)},
-    effects=[Effect(WRITE)],
-    syntax="$tokens attr-dict",
+    operands={"after": Variadic(ANY_TOKEN_TYPE)},
+    results={"done": Optional(ANY_TOKEN_TYPE)},
+    syntax="custom<AsyncDependencies>(type($done), $after) attr-dict",
 )
-WAIT.implements(Waits("tokens"))
+WAIT.implements(Asynchronous(after="after", token="done", on=TASK), Accesses(lambda op: []))
+TOKEN_TYPE.implements(
+    TokenMaker(
+        TOKEN_TYPE.get(),
+        join=lambda builder, tokens: builder.create(WAIT, [tokens], [TOKEN_TYPE.get()]).result,
+        wait=lambda builder, tokens: builder.create(WAIT, [tokens], []),
+    ),
+)

@@ -75,7 +75,8 @@ def _type_constraint(translation: Translation, record: Record) -> Expression:
     except Untranslatable:
         types, todo = (TypeSet(types=(only,)), "") if only else (TypeSet(), _ANYTHING)
     expression = expression_of(types, {cpp: families.constraint_of(translation, cpp) for cpp in classes_in(types)})
-    if record.is_a("TypeDef") and types == TypeSet(family=types.family) and types.family:
+    is_whole_family = types.family != "" and types == TypeSet(family=types.family)
+    if is_whole_family and (record.is_a("TypeDef") or only in ("!gpu.async.token", "!async.token")):
         return expression
     cpp = record.text("cppType") or record.text("cppClassName")
     is_stripped = translation.spelling_of_class(cpp).startswith("!")

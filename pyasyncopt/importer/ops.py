@@ -228,7 +228,30 @@ def _asynchrony(op: _Op, name: str) -> list[Expression]:
     tokens = op.translation.tokens
     after = next((each for each, group in op.operands.items() if group.only in tokens), "")
     token = next((each for each, group in op.results.items() if group.only in tokens and group.arity <= OPTIONAL), "")
-    if not token:
-        return [call(f"{name}.implements", call("Waits", literal(after)))] if after else []
-    interface = call("Asynchronous", after=literal(after), token=literal(token), on=tokens[op.results[token].only])
-    return [call(f"{name}.implements", interface)]
+    if not after and not token:
+        return []
+    groups = [*op.operands.values(), *op.results.values()]
+    has_only_tokens = all(group.only in tokens for group in groups) and not op.regions and not op.properties
+    interfaces: list[Expression] = [call("Waits", literal(after))]
+    if token:
+        interfaces = [
+            call("Asynchronous", after=literal(after), token=literal(token), on=tokens[op.results[token].only])
+        ]
+    if has_only_tokens and op.traits.effects is None:
+        interfaces.append("Accesses(lambda op: [])")
+    statements: list[Expression] = [call(f"{name}.implements", *interfaces)]
+    is_wait = after != "" and token != "" and [group.arity for group in groups] == [VARIADIC, OPTIONAL]
+    if has_only_tokens and is_wait and groups[0].only == groups[1].only:
+        statements += _token_maker(op.translation.type_variables.get(groups[0].only, ""), name)
+    return statements
+
+
+def _token_maker(family: str, op: str) -> list[Expression]:
+    """An op like `gpu.wait` lets passes join and await the plugin's own tokens."""
+    maker = call(
+        "TokenMaker",
+        f"{family}.get()",
+        join=f"lambda builder, tokens: builder.create({op}, [tokens], [{family}.get()]).result",
+        wait=f"lambda builder, tokens: builder.create({op}, [tokens], [])",
+    )
+    return [call(f"{family}.implements", maker)] if family else []

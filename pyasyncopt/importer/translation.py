@@ -36,8 +36,15 @@ class Translation:
         self._classes: dict[str, list[tuple[str, Record]]] = {}
         self._index_classes()
         self.dialects: dict[str, str] = {}  # the variable of each
+        with_ops = {op.record("opDialect") for op in records.instances("Op")}
+        in_cpp = [
+            each
+            for each in records.instances("DialectType") + records.instances("DialectAttr")
+            if not each.is_a("AttrOrTypeDef")
+        ]
+        with_hidden = {each.optional_record("dialect") for each in in_cpp}
         for dialect in records.instances("Dialect"):
-            self._declare_dialect(dialect)
+            self._declare_dialect(dialect, dialect in with_ops, dialect in with_hidden)
 
     def _index_classes(self) -> None:
         for record in self.records.instances("AttrOrTypeDef"):
@@ -51,17 +58,12 @@ class Translation:
     def _add_class(self, cpp: str, record: Record) -> None:
         self._classes.setdefault(cpp.rpartition("::")[2], []).append((plain(cpp), record))
 
-    def _declare_dialect(self, dialect: Record) -> None:
+    def _declare_dialect(self, dialect: Record, has_ops: bool, has_hidden: bool) -> None:
         name = dialect.text("name")
         if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_$]*", name):
             raise BadRecords(f"{name!r} is no name for a dialect")
         if is_built_in(name) or name in self.dialects:
             return
-        has_ops = any(op.record("opDialect") is dialect for op in self.records.instances("Op"))
-        has_hidden = any(
-            record.optional_record("dialect") is dialect and not record.is_a("AttrOrTypeDef")
-            for record in self.records.instances("DialectType") + self.records.instances("DialectAttr")
-        )
         is_partial = name in foreign_dialects or has_hidden or not has_ops
         self.dialects[name] = self.plugin.new_name(name, is_constant=False)
         todo = "declare the types and attributes that only C++ defines; they are kept as text." if has_hidden else ""

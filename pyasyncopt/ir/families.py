@@ -66,7 +66,7 @@ class Family(Implementer):
         self.has_syntax = parse is not None or syntax != ""
         self._parse = parse
         self._spell = spell
-        self._checks: list[Callable[..., str | None]] = []
+        self._checks: list[Callable[..., object]] = []
         self._format: FamilyFormat | None = None
 
     def verifier(self, verify: Verify) -> Verify:
@@ -111,7 +111,7 @@ class Family(Implementer):
         for check in self._checks:
             complaint = check(*parameters)
             if complaint:
-                raise parser.custom_error(complaint, start)
+                raise parser.custom_error(str(complaint), start)
         return parameters
 
     def spell_parameters(self, parameters: Parameters, spelling: Spelling) -> str:

@@ -6,6 +6,7 @@ import json
 import random
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -174,13 +175,15 @@ def test_the_example_plugin_is_what_the_importer_writes(command, tmp_path):
 def test_tokens_and_effects_reach_the_check(command):
     program = """func.func @f(%a: memref<4xf32>, %b: memref<4xf32>, %i: index) -> f32 {
       %t = queue.copy async %a to %b[%i] priority <high> : memref<4xf32>, memref<4xf32>
-      queue.wait %t
+      queue.wait [%t]
       %x = memref.load %b[%i] : memref<4xf32>
       return %x : f32
     }"""
     flags = [f"-load-plugin={EXAMPLES / 'queue_dialect.py'}", "-async-check"]
     assert "%0 = queue.copy async %arg0 to %arg1[%arg2] priority <high>" in command(*flags, stdin=program).stdout
-    assert "data race" in command(*flags, stdin=program.replace("queue.wait %t", "")).stderr
+    racy = program.replace("queue.wait [%t]", "")
+    assert "data race" in command(*flags, stdin=racy).stderr
+    assert "queue.wait [%0]" in command(flags[0], "-async-insert-deps", stdin=racy).stdout
 
 
 @needs_tablegen
@@ -188,3 +191,7 @@ def test_an_upstream_dialect_prints_as_mlir_opt_does(load):
     load(imported(records_of(INCLUDE / "mlir/Dialect/Shape/IR/ShapeOps.td")))
     lines = ["%0 = shape.const_witness true", "%1 = shape.assuming_all %0, %0"]
     assert body(*lines) == lines
+
+
+def test_a_plugin_can_be_the_first_thing_that_a_process_imports():
+    assert subprocess.run([sys.executable, EXAMPLES / "queue_dialect.py"]).returncode == 0
