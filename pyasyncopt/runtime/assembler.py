@@ -29,6 +29,7 @@ class Assembler:
         self.machine = machine
         self.owner = owner
         self.op = owner
+        self.call: Operation | None = None  # in a function that is inlined, the call
         self.code = self._entry = Code(owner)
         # In a task: the way to its error state, and the register of the cause.
         self.fail: tuple[Code, int] | None = None
@@ -105,6 +106,7 @@ class Assembler:
         """`Step` says what the forms are."""
         step = Step(self.op, function, inputs, outputs)
         step.is_pure |= pure
+        step.call = self.call
         step.array, step.lanes, step.source, step.names = array, lanes, source, names or {}
         self.code.steps.append(step)
         self.code.closures.append(step.closure())
@@ -150,7 +152,7 @@ class Assembler:
         return Code(self.op)
 
     def jump(self, target: Code) -> None:
-        self.code.exit_op = self.op
+        self.code.exit_op, self.code.call = self.op, self.call
         self.code.next = target
 
     def choose(self, condition: int, if_true: Code, if_false: Code) -> None:
@@ -211,6 +213,14 @@ class Assembler:
             self.jump(after)
 
         return self.enter(region, leave) if not region.is_empty else after
+
+    def inline(self, function: Operation, arguments: list[int], results: list[int]) -> None:
+        """Runs `function` in this routine's own registers."""
+        inner, after = Assembler(self.machine, function, self), self.new_code()
+        inner.call, inner.code, inner.types, inner._template = self.op, self.code, self.types, self._template
+        inner.move(arguments, inner.registers(function.body.arguments))
+        self.jump(inner.enter_for_results(function.regions[0], results, after))
+        self.code = after
 
     def run_region(self, region: Region, results: list[int]) -> None:
         after = self.new_code()

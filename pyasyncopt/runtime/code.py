@@ -46,12 +46,13 @@ class Step:
     """
 
     __slots__ = (
-        "array", "elementwise", "function", "inputs", "is_pure", "lanes", "names", "op", "outputs", "preamble",
-        "source",
+        "array", "call", "elementwise", "function", "inputs", "is_pure", "lanes", "names", "op", "outputs",
+        "preamble", "source",
     )  # fmt: skip
 
     def __init__(self, op: Operation, function: Function | None, inputs: list[int], outputs: list[int]) -> None:
         self.op = op
+        self.call: Operation | None = None  # of the function that `op` is in, if that is inlined
         self.function = function
         self.inputs = inputs
         self.outputs = outputs
@@ -102,8 +103,8 @@ class Code:
     """
 
     __slots__ = (
-        "action", "cases", "closures", "cost", "exit_op", "generated", "in_lanes", "next", "returns", "runs",
-        "selector", "steps",
+        "action", "call", "cases", "closures", "cost", "exit_op", "generated", "in_lanes", "next", "returns",
+        "runs", "selector", "steps",
     )  # fmt: skip
 
     def __init__(self, op: Operation) -> None:
@@ -111,6 +112,7 @@ class Code:
         self.closures: list[Callable[[Registers], None]] = []
         self.cost = 0  # in ops
         self.exit_op = op
+        self.call: Operation | None = None
         self.action: Action | None = None
         self.selector: int | None = None
         self.cases: dict[int, Code] = {}

@@ -10,8 +10,9 @@ import numpy as np
 from pyasyncopt.hazards.reports import HOST, READS
 from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Operation, Value, types_of
-from pyasyncopt.ir.shaped import ShapedType, element_type, is_memref, is_tensor
+from pyasyncopt.ir.shaped import ShapedType, VectorType, element_type, is_memref, is_tensor
 from pyasyncopt.ir.types import BF16, F16, F32, F64, I8, I16, I32, I64, INDEX, ComplexType, FloatType
+from pyasyncopt.numerics.elementary import library_function
 from pyasyncopt.runtime.allocation import address_of
 from pyasyncopt.runtime.code import Fault
 from pyasyncopt.runtime.machine import Machine
@@ -23,6 +24,7 @@ from pyasyncopt.runtime.values import is_scalar, to_scalars
 External = Callable[..., Any]
 
 _PUNCTUATION: Final = {"printNewline": "\n", "printOpen": "( ", "printClose": " )", "printComma": ", "}
+_VECTOR_4X4: Final = VectorType.get([4, 4], F32)
 _ELEMENTS: Final[dict[str, Type]] = {
     "I8": I8,
     "I16": I16,
@@ -35,11 +37,19 @@ _ELEMENTS: Final[dict[str, Type]] = {
     "F64": F64,
     "C32": ComplexType.get(F32),
     "C64": ComplexType.get(F64),
+    "Vector4x4xf32": _VECTOR_4X4,
 }
 _SCALAR_PRINTERS: Final[dict[str, Type]] = {
     "printI64": I64,
     "printU64": INDEX,
     **{f"print{suffix}": type for suffix, type in _ELEMENTS.items() if isinstance(type, FloatType)},
+}
+# Those of C's math library, by their number of arguments.
+_LIBRARY_FUNCTIONS: Final = {
+    1: "acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp2 expm1 fabs floor log log10 log1p log2 "
+    "rint round sin sinh sqrt tan tanh trunc",
+    2: "atan2 fmax fmin fmod hypot pow",
+    3: "fma",
 }
 _TOLERANCES: Final[dict[Type, float]] = {F32: 1e-6, F64: 1e-12}
 _SECONDS_PER_STEP: Final = 1e-6
@@ -56,7 +66,8 @@ def external_function(machine: Machine, name: str, call: Operation, arguments: l
             f"cannot run @{name}: it has no body, and is none of the runner's functions that take these arguments"
         )
     function, result_count = found
-    if len(call.results) != result_count or not all(is_scalar(type) for type in call.result_types):
+    kinds = [isinstance(type, FloatType) for type in call.result_types if is_scalar(type)]
+    if len(call.results) != result_count or kinds != [not known.startswith(("verify", "nanoTime"))] * result_count:
         raise Fault(f"cannot run @{name}: it is not declared with the results that the runner's function has")
     return function
 
@@ -64,11 +75,14 @@ def external_function(machine: Machine, name: str, call: Operation, arguments: l
 def _scalar_function(machine: Machine, name: str, inputs: list[Type]) -> tuple[External, int] | None:
     write = machine.write
     if name in _SCALAR_PRINTERS and len(inputs) == 1 and is_scalar(inputs[0]):
-        type = _SCALAR_PRINTERS[name]
-        if isinstance(type, FloatType) != isinstance(inputs[0], FloatType):
+        if isinstance(_SCALAR_PRINTERS[name], FloatType) != isinstance(inputs[0], FloatType):
             return None
-        spell = formatter(type)
+        spell = formatter(_SCALAR_PRINTERS[name])
         return lambda value: write(spell(value)), 0
+    for type, suffix in ((F32, "f"), (F64, "")):
+        for known in _LIBRARY_FUNCTIONS.get(len(inputs), "").split():
+            if name == known + suffix and set(inputs) == {type}:
+                return library_function(known, len(inputs), type.format), 1
     if name == "printFlops" and inputs == [F64]:  # It writes to stderr, and only a timing.
         return lambda flops: None, 0
     if inputs:
@@ -99,8 +113,10 @@ def _memref_function(machine: Machine, name: str, call: Operation, inputs: list[
         return View(buffer, 0, value.shape, row_major_strides(value.shape))
 
     def print_memref(value: Any) -> None:
-        view, title = as_view(value), "Unranked Memref" if name == f"printMemref{suffix}" else "Memref"
-        rows = format_rows(list(map(_speller(type), to_scalars(element, site.read(view)))), view.sizes)
+        view, is_vector = as_view(value), element is _VECTOR_4X4
+        title = "Unranked Memref" if name == f"printMemref{suffix}" and not is_vector else "Memref"
+        elements = site.read(view).reshape(-1, 4, 4).tolist() if is_vector else to_scalars(element, site.read(view))
+        rows = format_rows(list(map(_speller(type), elements)), view.sizes)
         machine.write(f"{title} {_metadata(machine, view)} data = \n{rows}\n")
 
     for suffix, type in _ELEMENTS.items():
@@ -124,6 +140,8 @@ def _speller(element: Type) -> Callable[[Any], str]:
     """As C++ streams show it, which take an `int8_t` for a character."""
     if isinstance(element, ComplexType):
         return lambda value: f"({format_float(value.real)},{format_float(value.imag)})"
+    if element is _VECTOR_4X4:
+        return lambda rows: "(({}),   ({}),   ({}),  ({}))".format(*[", ".join(map(format_float, row)) for row in rows])
     if element is I8:
         return lambda value: bytes([value & 0xFF]).decode(errors="surrogateescape")
     return formatter(element)

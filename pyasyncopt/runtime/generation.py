@@ -10,7 +10,6 @@ from collections import Counter
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Final, final
 
-from pyasyncopt.ir.operation import Operation
 from pyasyncopt.numerics.integers import UndefinedResult
 from pyasyncopt.runtime.code import Code, Fault, Registers, Step
 
@@ -23,9 +22,9 @@ _MOST_CASES: Final = 16
 
 @final
 class LocatedFault(Exception):
-    def __init__(self, op: Operation, message: str) -> None:
+    def __init__(self, step: Step, message: str) -> None:
         super().__init__(message)
-        self.op = op
+        self.step = step
 
 
 def generate(entry: Code, machine: Machine) -> Callable[[Registers, int], tuple[Code, int, bool]]:
@@ -53,7 +52,7 @@ class _Writer:
         self._head = entry
         self._hoisted: set[Step] = set()
         self._lines: list[str] = []
-        self._ops: dict[int, Operation] = {}  # of each line
+        self._steps: dict[int, Step] = {}  # of each line
         self._names: dict[str, Any] = {"machine": machine, "single": array("f", [0.0]), "nan": float("nan")}
 
     def function(self) -> Callable[[Registers, int], tuple[Code, int, bool]]:
@@ -72,8 +71,8 @@ class _Writer:
             self._write_code(self._head, 5)
             self._write(5, "break")
         self._write(1, f"except {self._name((Fault, UndefinedResult))} as fault:")
-        op = f"{self._name(self._ops)}[fault.__traceback__.tb_lineno]"
-        self._write(2, f"raise {self._name(LocatedFault)}({op}, str(fault)) from None")
+        failed = f"{self._name(self._steps)}[fault.__traceback__.tb_lineno]"
+        self._write(2, f"raise {self._name(LocatedFault)}({failed}, str(fault)) from None")
         for register in sorted(assigned):
             self._write(1, f"r[{register}] = r{register}")
         self._write(1, "return end, spent, due")
@@ -106,7 +105,7 @@ class _Writer:
         for step in code.steps:
             first = len(self._lines) + 1
             self._write(depth, self._source(step))
-            self._ops.update(dict.fromkeys(range(first, len(self._lines) + 1), step.op))
+            self._steps.update(dict.fromkeys(range(first, len(self._lines) + 1), step))
         if code.action is not None:
             self._write(depth, f"end, at, due = {self._name(code)}, -1, True")
         elif code.selector is None:

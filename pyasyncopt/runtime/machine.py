@@ -57,6 +57,7 @@ class Machine:
         self.symbols = SymbolTables()
         self.addresses: dict[Buffer, int] = {}
         self.allocated_elements = 0
+        self.inlined_ops = 0
         self.unfreed: dict[Buffer, None] = {}  # where leaks are checked
         self.counted: dict[Awaitable, None] | None = None  # those with references left, where counts are enforced
         self.unfinished: dict[Task, None] = {}
@@ -233,7 +234,7 @@ class Machine:
                 assert code.action is not None
                 code.action(strand, strand.registers)
         except (Fault, UndefinedResult) as fault:
-            raise self.located(code.exit_op, str(fault)) from None
+            raise self.located(code.exit_op, str(fault), code.call) from None
         return spent
 
     def _run_to_action(self, code: Code, registers: Registers, allowance: int) -> tuple[Code, int, bool]:
@@ -244,7 +245,7 @@ class Machine:
                 try:
                     code, cost, is_due = code.generated(registers, allowance - spent)
                 except LocatedFault as fault:
-                    raise self.located(fault.op, str(fault)) from None
+                    raise self.located(fault.step.op, str(fault), fault.step.call) from None
                 spent += cost
                 if is_due:
                     return code, spent, True
@@ -258,18 +259,19 @@ class Machine:
                 for closure in code.closures:
                     closure(registers)
             except (Fault, UndefinedResult) as fault:
-                raise self.located(code.steps[code.closures.index(closure)].op, str(fault)) from None
+                step = code.steps[code.closures.index(closure)]
+                raise self.located(step.op, str(fault), step.call) from None
             if code.action is not None:
                 return code, spent, True
             code = code.next if code.selector is None else code.cases.get(registers[code.selector], code.next)
         return code, spent, False
 
-    def located(self, op: Operation, message: str) -> DiagnosticError:
+    def located(self, op: Operation, message: str, call: Operation | None = None) -> DiagnosticError:
         strand = self.current
         context: list[str] = []
         if strand.actor.kind != HOST:
             context.append(f"in {describe_actor(strand.actor, strand.ids)}")
-        call = None if strand.caller is None else strand.caller.op
+        call = strand.caller.op if call is None and strand.caller is not None else call
         if call is not None and call is not strand.actor.op and call.has(CALL) and on_line(call):
             context.append(f"in the call{on_line(call)}")
         return error_at(op.location, f"{message} ({', '.join(context)})" if context else message)

@@ -16,6 +16,7 @@ import numpy as np
 from pyasyncopt.ir.attributes import ArrayAttr, FloatAttr, IntegerAttr, wrap_integer
 from pyasyncopt.ir.elements import DenseElementsAttr, DenseResourceAttr, SparseElementsAttr
 from pyasyncopt.ir.interned import Attribute, Type
+from pyasyncopt.ir.interning import cache
 from pyasyncopt.ir.shaped import ShapedType, VectorType, element_type, is_memref
 from pyasyncopt.ir.types import F32, I1, ComplexType, FloatType, IndexType, IntegerType, bit_width, is_unsigned
 from pyasyncopt.numerics.reals import Reals
@@ -26,6 +27,7 @@ Array: TypeAlias = "np.ndarray[Any, np.dtype[Any]]"
 DType: TypeAlias = "np.dtype[Any]"
 
 OBJECT: Final = np.dtype(object)
+_dtypes: Final[dict[Type, DType]] = cache()
 _NUMPY_FLOATS: Final = {"f16": "float16", "tf32": "float32", "f32": "float32", "f64": "float64"}
 
 
@@ -63,6 +65,13 @@ def dtype_of(type: Type) -> DType:
 
 def element_dtype(type: Type) -> DType:
     """Of an array whose elements are of `type`, which may be a memref."""
+    dtype = _dtypes.get(type)
+    if dtype is None:
+        dtype = _dtypes[type] = _find_dtype(type)
+    return dtype
+
+
+def _find_dtype(type: Type) -> DType:
     if isinstance(type, VectorType):
         type = type.element
     if isinstance(type, (IntegerType, IndexType)):

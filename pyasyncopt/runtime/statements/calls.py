@@ -3,18 +3,25 @@
 from __future__ import annotations
 
 from functools import cache
-from typing import Any
+from typing import Any, Final
 
 from pyasyncopt.interfaces import control
-from pyasyncopt.interfaces.kernels import Kernel
+from pyasyncopt.interfaces.kernels import Collective, Kernel
+from pyasyncopt.interfaces.memory import allocations_of
+from pyasyncopt.interfaces.order import Asynchronous
 from pyasyncopt.ir.attributes import SymbolRefAttr
+from pyasyncopt.ir.families import DialectType
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.symbols import SYMBOL_NAME
+from pyasyncopt.ir.traits import LOOP
 from pyasyncopt.runtime.allocation import free_stack
 from pyasyncopt.runtime.assembler import Assembler
 from pyasyncopt.runtime.code import STACK, Fault, Function, Registers, Routine
 from pyasyncopt.runtime.machine import Machine
 from pyasyncopt.runtime.strands import Strand
+
+_LARGEST_INLINED: Final = 100  # ops
+_MOST_INLINED_OPS: Final = 20_000  # in one run
 
 
 def routine_of(machine: Machine, function: Operation) -> Routine:
@@ -64,6 +71,40 @@ def call_function(assembler: Assembler, function: Operation, arguments: list[int
     assembler.action(enter, lambda group, *values: group.call(routine(), values))
 
 
+def _is_worth_inlining(assembler: Assembler, function: Operation) -> bool:
+    """A call costs as much as dozens of ops of generated code."""
+    machine, loop = assembler.machine, assembler.op.enclosing(LOOP)
+    if assembler.call is not None:
+        return True  # It was counted with its caller.
+    if loop is None or machine.inlined_ops > _MOST_INLINED_OPS:
+        return False
+    size = machine.remembered((_inlined_size, function), lambda: _inlined_size(machine, function))
+    machine.inlined_ops += size or 0
+    return size is not None
+
+
+def _inlined_size(machine: Machine, function: Operation) -> int | None:
+    """With all that it calls. None if that is large, or if anything in it depends on having a frame of its own."""
+    size, pending = 0, [function]
+    while pending:
+        if is_async(function := pending.pop()) or function.definition.interface(Kernel) is not None:
+            return None
+        for op in function.walk():
+            size += 1
+            types = [*op.operand_types, *op.result_types]
+            if size > _LARGEST_INLINED or any(isinstance(type, DialectType) for type in types) or allocations_of(op):
+                return None
+            if any(op.definition.interface(kind) is not None for kind in (Asynchronous, Collective)):
+                return None
+            if (stated := op.definition.interface(control.Call)) is not None:
+                name = op.attributes.get(stated.callee)
+                callee = machine.symbols.lookup(op, name) if isinstance(name, SymbolRefAttr) else None
+                if callee is None:
+                    return None
+                pending += [callee] if has_body(callee) else []
+    return size
+
+
 def _external(machine: Machine, function: Operation, op: Operation, arguments: list[Value]) -> Function:
     name = function.string(SYMBOL_NAME)
     if name in machine.options.externals:
@@ -80,6 +121,8 @@ def call(assembler: Assembler, op: Operation, statement: control.Call) -> None:
     arguments, results = assembler.registers(operands), assembler.registers(op.results)
     if callee is None:
         function = symbol_of(assembler, op, statement.callee)
+        if has_body(function) and _is_worth_inlining(assembler, function):
+            return assembler.inline(function, arguments, results)
         if has_body(function):
             return call_function(assembler, function, arguments, results)
         assembler.switch_point()

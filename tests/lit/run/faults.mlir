@@ -262,3 +262,19 @@ func.func @main() {
   call @fork(%cell, %true) : (memref<i1>, i1) -> ()
   return
 }
+
+// -----
+
+// A small function that is called in a loop runs as part of its caller, which does not show.
+func.func @reciprocal(%x: index) -> index {
+  %c1 = arith.constant 1 : index
+  // expected-error-re @below {{division by zero (in the call on line {{[0-9]+}})}}
+  %y = arith.divsi %c1, %x : index
+  return %y : index
+}
+func.func @main() {
+  affine.for %i = -500 to 1 {
+    %unused = func.call @reciprocal(%i) : (index) -> index
+  }
+  return
+}
