@@ -115,13 +115,14 @@ def _to_float(source: Type, target: FloatType, is_unsigned: bool) -> Elementwise
     reals, prepare = Reals.of(target.format), unsigned if is_unsigned else signed
     scalar = (lambda value: reals.from_integer(to_bits(source, value))) if is_unsigned else reals.from_integer
     exact = _EXACT_IN_F64 if target in (F32, F64) else _EXACT_IN_F32  # so that it is rounded only once
+    function = Elementwise([source], [target], scalar)
 
     def array(integers: Array) -> Array:
         wide = prepare(integers, source).astype(np.float64)
         return function.repaired(wide.astype(dtype_of(target)), np.abs(wide) >= exact, integers)
 
     is_native = has_array_forms(source) and target in NATIVE_FLOATS
-    function: Elementwise = Elementwise([source], [target], scalar, array if is_native else None)
+    function.array = array if is_native else function.array
     if is_native and target in (F32, F64):
         low = 0 if is_unsigned else -exact
         function.source = rounded("float({0})", target) + f"{{r}} = t if {low} <= {{0}} <= {exact} else {{f}}({{0}})"
@@ -130,15 +131,14 @@ def _to_float(source: Type, target: FloatType, is_unsigned: bool) -> Elementwise
 
 def _from_float(source: FloatType, target: Type) -> Elementwise:
     reals = Reals.of(source.format)
+    function = Elementwise([source], [target], lambda value: from_bits(target, reals.to_integer(value) or 0))
 
     def array(floats: Array) -> Array:
         wide = floats.astype(np.float64)
         return function.repaired(wrapped(wide.astype(np.int64), target), ~(np.abs(wide) < 2.0**63), floats)
 
-    is_native = source in NATIVE_FLOATS and has_array_forms(target)
-    function: Elementwise = Elementwise(
-        [source], [target], lambda value: from_bits(target, reals.to_integer(value) or 0), array if is_native else None
-    )
+    if source in NATIVE_FLOATS and has_array_forms(target):
+        function.array = array
     return function
 
 

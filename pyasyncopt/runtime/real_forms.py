@@ -102,6 +102,8 @@ def _multiply_add(type: FloatType, exact: Function) -> Elementwise:
         result = fused(a, b, c)
         return result if result == result else exact(a, b, c)
 
+    function = Elementwise([type] * 3, [type], scalar)
+
     def array(a: Array, b: Array, c: Array) -> Array:
         """The product is exact in f64. Rounding the sum twice can go wrong only from a tie."""
         wide = a.astype(np.float64) * b.astype(np.float64) + c.astype(np.float64)
@@ -109,7 +111,8 @@ def _multiply_add(type: FloatType, exact: Function) -> Elementwise:
         is_doubtful = (bits_of(wide) & (2 * _HALFWAY - 1) == _HALFWAY) | is_tiny | (wide != wide)
         return function.repaired(wide.astype(np.float32), is_doubtful, a, b, c)
 
-    function: Elementwise = Elementwise([type] * 3, [type], scalar, array if type is F32 else None)
+    if type is F32:
+        function.array = array
     return function
 
 
