@@ -2,16 +2,29 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from enum import IntEnum
 from functools import cached_property
-from typing import Final, final
+from typing import Final, NamedTuple, final
 
 from pyasyncopt.analysis.block_layout import BlockLayout
 from pyasyncopt.interfaces.control import Asserts, Call, Function, Selects, WhileLoop
 from pyasyncopt.interfaces.kernels import AwaitsCopies, Collective, CommitsCopies, Launch, StartsCopy
-from pyasyncopt.interfaces.memory import Access, Allocates, Views, accesses_of
+from pyasyncopt.interfaces.memory import (
+    Access,
+    Allocates,
+    Allocation,
+    Formulas,
+    Release,
+    View,
+    Views,
+    accesses_of,
+    allocations_of,
+    releases_of,
+)
 from pyasyncopt.interfaces.order import TASK, Asynchronous, EndsTransfer, StartsTransfer, Waits, awaitable
 from pyasyncopt.interfaces.signals import CountsReferences, Suspends
+from pyasyncopt.interfaces.terms import Number
 from pyasyncopt.ir.attributes import SymbolRefAttr
 from pyasyncopt.ir.declarations import READ, WRITE
 from pyasyncopt.ir.definition import OpDef
@@ -79,6 +92,16 @@ def runner_accesses(call: Operation, callee: Operation | None) -> list[Access] |
     return [Access(READ, value) for value in call.operands if reads and is_memref(value.type)]
 
 
+class Statements(NamedTuple):
+    """What an op says of memory. `accesses` is None if that is nothing."""
+
+    accesses: Sequence[Access] | None
+    releases: Sequence[Release]
+    allocations: Sequence[Allocation]
+    views: Sequence[View]
+    formulas: Sequence[Number | None]
+
+
 @final
 class Program:
     def __init__(self, root: Operation) -> None:
@@ -86,6 +109,7 @@ class Program:
         self.functions = [op for op in self.ops if has_body(op)]
         self._symbols = SymbolTables()
         self._inputs: dict[Operation, list[Value]] = {}
+        self._statements: dict[Operation, Statements] = {}
         self._effects: dict[Operation, Effect] = {}
         self._stated_effects: dict[OpDef, Effect] = {}
         self._layouts: dict[Region, BlockLayout] = {}
@@ -125,6 +149,13 @@ class Program:
         is_found = any(is_memref(type) for type in op.result_types) and not op.regions
         is_found = is_found and not implements(op, Views, Allocates, Selects)
         return is_found or writes_output(op) or (not op.has(SYMBOL) and accesses_of(op) is None)
+
+    def statements(self, op: Operation) -> Statements:
+        if op not in self._statements:
+            views, formulas = op.definition.interface(Views), op.definition.interface(Formulas)
+            stated = views.of(op) if views else (), formulas.of(op) if formulas else ()
+            self._statements[op] = Statements(accesses_of(op), releases_of(op), allocations_of(op), *stated)
+        return self._statements[op]
 
     def layout(self, region: Region) -> BlockLayout:
         if region not in self._layouts:

@@ -17,13 +17,8 @@ from pyasyncopt.interfaces.kernels import Coordinate, Kernel, Launch, Locates
 from pyasyncopt.interfaces.memory import (
     Access,
     Commutes,
-    Formulas,
     NamesBuffer,
     Storage,
-    Views,
-    accesses_of,
-    allocations_of,
-    releases_of,
 )
 from pyasyncopt.interfaces.order import DEVICE, Asynchronous, Waits
 from pyasyncopt.ir.attributes import IntegerAttr
@@ -163,22 +158,21 @@ class Survey:
         self._touch_output(op)
 
     def _run_plain(self, op: Operation) -> None:
-        values, accesses = self.values, accesses_of(op)
+        values, (accesses, releases, _, _, formulas) = self.values, self.program.statements(op)
         if accesses is None:
             self._run_opaque(op)
         self._access(op, accesses or ())
         if writes_output(op):
             self._touch_output(op)
-        for release in releases_of(op):
+        for release in releases:
             for window in values.windows(release.memref):
                 self._touch(op, window.bound._replace(coordinates=()), WRITING)
-        used = {access.memref for access in accesses or ()} | {release.memref for release in releases_of(op)}
+        used = {access.memref for access in accesses or ()} | {release.memref for release in releases}
         used.update(self._make_memrefs(op))
-        if (formulas := op.definition.interface(Formulas)) is not None:
-            for result, formula in zip(op.results, formulas.of(op), strict=False):
-                if formula is not None:
-                    values.bind([result], [values.number(formula)])
-        elif op.results or not (op.has(NO_EFFECTS) or op.next is None or accesses == []):
+        for result, formula in zip(op.results, formulas, strict=False):
+            if formula is not None:
+                values.bind([result], [values.number(formula)])
+        if not formulas and (op.results or not (op.has(NO_EFFECTS) or op.next is None or accesses == [])):
             for operand in op.operands:  # It may be stored, or turned into a pointer.
                 self._escape(None if operand in used else values.known.get(operand))
         if op.regions:
@@ -186,8 +180,8 @@ class Survey:
 
     def _make_memrefs(self, op: Operation) -> list[Value]:
         """Gives the sources of its views."""
-        values, definition = self.values, op.definition
-        for allocation in allocations_of(op):
+        values, definition, stated = self.values, op.definition, self.program.statements(op)
+        for allocation in stated.allocations:
             root = Root(Origin.ALLOCATION, allocation.result, values.depth)
             values.bind([allocation.result], [values.whole(root, allocation.result, allocation.sizes)])
             self._stack += [root] * (allocation.storage is Storage.STACK)
@@ -197,11 +191,9 @@ class Survey:
             key = self.program.symbol(op, names.symbol) if names.symbol else None
             root = Root(Origin.ALLOCATION) if key is None else self._globals.setdefault(key, Root(Origin.GLOBAL))
             values.bind(op.results, [values.whole(root, op.result)])
-        stated = definition.interface(Views)
-        views = () if stated is None else stated.of(op)
-        for view in views:
+        for view in stated.views:
             values.bind([view.result], [values.view(view)])
-        return [view.source for view in views]
+        return [view.source for view in stated.views]
 
     def _run_unknown_regions(self, op: Operation) -> None:
         work, toucher = op.definition.interface(Asynchronous), self._toucher

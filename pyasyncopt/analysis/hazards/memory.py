@@ -27,7 +27,7 @@ T = TypeVar("T")
 _MOST_RUNS: Final = 1024  # of one access
 _MOST_KEPT: Final = 4  # writes to a cell, or frees of a buffer, under different guards
 _STEPS_PER_TOUCH: Final = 8
-_SPARE_STEPS: Final = 200_000
+_SPARE_STEPS: Final = 50_000
 
 
 class Run(NamedTuple):

@@ -28,6 +28,7 @@ Axis = tuple[Scalar, Scalar]  # a step in elements, and a count
 def touch_all(walker: Walker, place: Place, accesses: Sequence[Access]) -> int:
     """Gives the likeness of what is read."""
     read = 0
+    walker.fuel -= len(accesses)
     for access in accesses:
         view = walker.view(access.memref) if access.at is None else walker.ranked(access.memref)
         is_compared = access.kind == WRITE and (place.thread is not None or bool(place.iterations))

@@ -26,7 +26,7 @@ from pyasyncopt.interfaces.terms import Operator
 from pyasyncopt.ir.operation import Operation, types_of
 from pyasyncopt.ir.shaped import MemRefType
 
-_MOST_KERNEL_STEPS: Final = 20_000  # spent on following every thread of one launch
+_MOST_KERNEL_STEPS: Final = 20_000  # spent on following every thread of an op's first launch; half on the next
 _SIZES: Final = (Coordinate.GRID_SIZE, Coordinate.BLOCK_SIZE)
 
 
@@ -122,7 +122,8 @@ class _Grid:
         counts = [size if isinstance(size, int) else 1 for size in self._sizes]
         slowest_first, fuel = counts[2::-1] + counts[:2:-1], walker.fuel
         self._follow_each([(0,) * 6])
-        affordable = min(_MOST_KERNEL_STEPS, fuel // 4) // (fuel - walker.fuel)
+        affordable = min(_MOST_KERNEL_STEPS >> walker.launches[self._op], fuel // 4) // (fuel - walker.fuel)
+        walker.launches[self._op] += 1
         if prod(counts) <= affordable:
             self._follow_each(product(*map(range, slowest_first)))
         elif walker.fuel > 0:

@@ -20,8 +20,8 @@ from pyasyncopt.ir.traits import CONSTANT, SYMBOL
 
 # A function gets this much fuel for each of its own ops, and half of what is left of the module's spare fuel.
 _FUEL_PER_OP: Final = 16
-_SPARE_FUEL: Final = 200_000
-_MOST_TRIAL_FUEL: Final = 20_000  # of the spare
+_SPARE_FUEL: Final = 120_000
+_MOST_TRIAL_FUEL: Final = 16_000  # of the spare
 
 
 def _start(walker: Walker, op: Operation, work: order.Asynchronous) -> None:

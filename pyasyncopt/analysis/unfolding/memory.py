@@ -16,14 +16,10 @@ from pyasyncopt.interfaces.kernels import is_workgroup_memory
 from pyasyncopt.interfaces.memory import (
     Access,
     Allocation,
-    Formulas,
     MaskBounds,
     NamesBuffer,
     Storage,
-    Views,
     accesses_of,
-    allocations_of,
-    releases_of,
 )
 from pyasyncopt.interfaces.order import Asynchronous, awaitable
 from pyasyncopt.interfaces.terms import Binary, Number, Offset, Stride
@@ -90,22 +86,22 @@ def _bind_alike(walker: Walker, op: Operation, read: int) -> None:
 
 def follow_plain(walker: Walker, op: Operation) -> None:
     """For an op that is no control flow and orders nothing, or of which nothing is known."""
-    accesses = accesses_of(op)
+    accesses = walker.program.statements(op).accesses
     is_plain = accesses is not None and not op.regions
     if not is_plain or not walker.program.is_plain(op):
         if accesses and accesses[0].kind == ATOMIC and not op.regions:
             walker.trace.releases.add(walker.publish())  # It may raise a flag. A loop that waits for one is skipped.
         else:
             walker.skip(op)
-    if op.regions and not accesses and any(accesses_of(inner) for inner in op.walk()):
+    if op.regions and not accesses and op not in walker.trace.blind_spots and any(map(accesses_of, op.walk())):
         walker.lose_sight(op, f"it is not known how '{op.name}' runs its regions")
     follow_work(walker, op, accesses or ())
 
 
 def follow_work(walker: Walker, op: Operation, accesses: Sequence[Access]) -> None:
-    definition = op.definition
+    definition, stated = op.definition, walker.program.statements(op)
     read = touch_all(walker, walker.here(op), accesses) if accesses else 0
-    for release in releases_of(op):
+    for release in stated.releases:
         walker.free(walker.view(release.memref).buffer, op)
     if not op.result_count:
         return
@@ -113,15 +109,13 @@ def follow_work(walker: Walker, op: Operation, accesses: Sequence[Access]) -> No
         _bind_alike(walker, op, read)
     else:
         walker.bind(op.results)
-    for allocation in allocations_of(op):
+    for allocation in stated.allocations:
         walker.bind([allocation.result], [_allocate(walker, op, allocation)])
-    if (views := definition.interface(Views)) is not None:
-        for view in views.of(op):
-            walker.bind([view.result], [make_view(walker, op, view)])
-    if (formulas := definition.interface(Formulas)) is not None:
-        for result, formula in zip(op.results, formulas.of(op), strict=False):
-            if formula is not None and _is_real(walker, formula):
-                walker.bind([result], [walker.number(formula)])
+    for view in stated.views:
+        walker.bind([view.result], [make_view(walker, op, view)])
+    for result, formula in zip(op.results, stated.formulas, strict=False):
+        if formula is not None and _is_real(walker, formula):
+            walker.bind([result], [walker.number(formula)])
     if (names := definition.interface(NamesBuffer)) is not None:
         walker.bind(op.results, [_named_buffer(walker, op, names.symbol)])
     if (mask := definition.interface(MaskBounds)) is not None:

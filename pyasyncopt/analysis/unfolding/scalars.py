@@ -71,8 +71,10 @@ def parameters_of(*scalars: Scalar) -> frozenset[Parameter]:
 
 
 def likeness(scalar: Scalar) -> int:
-    constant, terms = as_linear(scalar)
-    return hash((2 * constant, *[(symbol.likeness, 2 * factor) for symbol, factor in terms]))  # -1 hashes as -2
+    """Numbers are doubled, since -1 hashes as -2."""
+    if isinstance(scalar, int):
+        return 2 * scalar
+    return hash((2 * scalar.constant, *[(symbol.likeness, 2 * factor) for symbol, factor in scalar.terms]))
 
 
 def is_free(scalar: Scalar) -> bool:
@@ -87,6 +89,8 @@ def add(one: Scalar, other: Scalar, factor: int = 1) -> Scalar:
     """`one + other * factor`"""
     if isinstance(one, int) and isinstance(other, int):
         return one + other * factor
+    if isinstance(other, int) and isinstance(one, Linear) and abs(one.constant + other * factor) <= _LARGEST:
+        return Linear(one.constant + other * factor, one.terms)
     one, other = as_linear(one), as_linear(other)
     factors = dict(one.terms)
     for symbol, own in other.terms:
@@ -131,6 +135,8 @@ class Algebra:
         return add(0, other, one) if isinstance(one, int) else self.apply("*", [one, other])
 
     def is_less(self, one: Scalar, other: Scalar) -> Scalar:
+        if isinstance(one, int) and isinstance(other, int):
+            return int(one < other)
         span = bounds(add(other, one, -1))
         if span is not None and (span[0] > 0 or span[1] <= 0):
             return int(span[0] > 0)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar, Final, final
@@ -58,6 +59,7 @@ class Walker(Values):
         self.fuel = fuel  # ops and events left, before no more is unrolled or called
         self.entered: set[Operation] = set()  # the functions that were followed from a call
         self.recursions = 0
+        self.launches: Counter[Operation] = Counter()
         self.globals: dict[object, View] = {}
         self.actor = Actor(HOST, function)
         self.event = self.trace.graph.add([])

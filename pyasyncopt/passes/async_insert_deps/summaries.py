@@ -27,7 +27,7 @@ def finish_before_returning(outline: Reader, plan: Planner, hands_on: bool) -> b
     covered, is_new = plan.done, False
     for done in _results(outline, plan).values() if hands_on else ():
         covered |= done
-    left = sum(1 << step.number for step in outline.steps if step.touches) & ~covered
+    left = ~covered & sum(1 << step.number for step in outline.steps if any(root.has_escaped for root in step.touches))
     for last in _returns(outline):
         wanted = left & (1 << last.number) - 1
         is_new |= bool(wanted & ~last.must_follow)
