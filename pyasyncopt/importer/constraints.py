@@ -55,7 +55,7 @@ def only_type(translation: Translation, record: Record) -> str:
     builder = record.text("builderCall")
     text = built_type(builder, translation.spelling_of_class) or families.guessed_type(translation, record)
     if text.startswith("!") and text[1:].partition(".")[0] in translation.dialects:
-        return text if not record.is_a("TypeDef") or not record.dag("parameters") else ""
+        return text if text in translation.type_variables else ""
     try:
         return text and str(parse_type(text))
     except DiagnosticError:

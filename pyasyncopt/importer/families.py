@@ -14,6 +14,7 @@ from pyasyncopt.importer.python import FAMILIES, Expression, Sentence, call, fla
 from pyasyncopt.importer.records import Record
 from pyasyncopt.importer.translation import Translation
 from pyasyncopt.importer.type_sets import Untranslatable
+from pyasyncopt.ir.quoting import is_bare_identifier
 
 _SIMPLE_PARAMETERS: Final = {
     **dict.fromkeys(["int", "int8_t", "int16_t", "int32_t"], "INT32"),
@@ -92,7 +93,8 @@ def guessed_type(translation: Translation, record: Record) -> str:
     """Declares a buildable type that only C++ defines, under the mnemonic that its class suggests."""
     dialect = record.optional_record("dialect") if record.is_a("DialectType") and not record.is_a("TypeDef") else None
     found = re.fullmatch(
-        r"(?:\$_builder\.getType<)?(?:\w+::)*(\w+)Type(?:>\(\)|::get\([^,]*\))", plain(record.text("builderCall"))
+        r"(?:\$_builder\.getType<)?(?:\w+::)*([A-Za-z]\w*)Type(?:>\(\)|::get\([^,]*\))",
+        plain(record.text("builderCall")),
     )
     if dialect is None or found is None or not translation.is_imported(dialect):
         return ""
@@ -124,7 +126,7 @@ def _declare(translation: Translation, record: Record) -> str:
         todo = "only C++ has its syntax, so it is kept as text."
     name = translation.plugin.new_name(translation.hint(dialect, f"{mnemonic}_{kind[:4]}"))
     translation.plugin.add(FAMILIES, declaration, name, todo)
-    if kind == "type":
+    if kind == "type" and not record.dag("parameters") and is_bare_identifier(mnemonic):
         translation.type_variables[f"!{dialect.text('name')}.{mnemonic}"] = name
     return name
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -51,6 +52,8 @@ class Record:
     def _checked(self, field: str, value: object, kind: type[T]) -> T:
         if not isinstance(value, kind):
             raise BadRecords(f"field {field!r} of {self.name!r} is not of the kind that ODS gives it")
+        if isinstance(value, str) and re.search("[\\ud800-\\udfff]", value):
+            raise BadRecords(f"field {field!r} of {self.name!r} is not Unicode")
         return value
 
     def _field(self, field: str, kind: type[T]) -> T:

@@ -31,7 +31,7 @@ class Translation:
         self.families: dict[Record, str] = {}  # the variable of each type and attribute, or "" while it is under way
         self.place = ""  # the op or family, and its part, that is being translated
         self.kept_as_text: set[Record] = set()
-        self.type_variables: dict[str, str] = {}  # by the text of the plugin's own types
+        self.type_variables: dict[str, str] = {}  # of the plugin's types without parameters, by their text
         self.tokens: dict[str, str] = {"!gpu.async.token": "DEVICE", "!async.token": "TASK"}  # with their executors
         self._classes: dict[str, list[tuple[str, Record]]] = {}
         self._index_classes()
