@@ -1,7 +1,6 @@
 """Random functions of a few ops that feed each other, and meet constants at the edges of their types."""
 
 import math
-import struct
 from functools import cache
 
 from audit.scalar_semantics import (
@@ -13,6 +12,7 @@ from audit.scalar_semantics import (
     ON_FLOATS,
     POISON,
     WRAPPING,
+    float_bits,
     rounded,
     signed,
     width_of,
@@ -88,10 +88,7 @@ class Function:
         elif math.isfinite(value):
             literal = f"{value:.20e}"
         else:
-            code, shift = {"f64": ("d", 0), "f32": ("f", 0), "bf16": ("f", 16), "f16": ("e", 0), "f8E5M2": ("e", 8)}[
-                type
-            ]
-            literal = hex(int.from_bytes(struct.pack(">" + code, value), "big") >> shift)
+            literal = hex(float_bits(value, type))
         self.lines.append(f"{name} = arith.constant {literal} : {type}")
         return name
 
@@ -116,6 +113,8 @@ def size(type):
 def cast(f, x, source, target):
     if "index" in (source, target):
         name = f.random.choice(["arith.index_cast", "arith.index_castui"] * 2 + ["index.casts", "index.castu"])
+    elif size(source) == size(target):
+        name = "arith.bitcast"
     elif (source in FLOATS) != (target in FLOATS):
         name = "arith." + f.random.choice(["fptosi", "fptoui"] if source in FLOATS else ["sitofp", "uitofp"])
     elif size(source) < size(target):
@@ -128,7 +127,7 @@ def cast(f, x, source, target):
 def can_cast(source, target):
     if "index" in (source, target):
         return source != target and source not in FLOATS and target not in FLOATS
-    return size(source) != size(target) or (source in FLOATS) != (target in FLOATS)
+    return source != target
 
 
 def scalar_op(f, types, kinds):
@@ -178,7 +177,7 @@ def scalars(random):
             ["i1", "i3", "i4", "i8"],
             ["index", "i8", "i64", "i128"],
             ["index"],
-            [*FLOATS, "i4", "i32", "i64"],
+            [*FLOATS, "i4", "i16", "i32", "i64"],
         ]
     )
     types = random.sample(pool, min(3, len(pool)))

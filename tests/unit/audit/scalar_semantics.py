@@ -6,6 +6,7 @@ An integer is held unsigned, a float as a Python float, and a memref as a `View`
 import itertools
 import math
 import operator
+import struct
 from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
@@ -14,6 +15,8 @@ POISON = "poison"
 DYNAMIC = -(2**63)
 # Bits of precision, and the greatest exponent.
 FLOATS = {"f8E5M2": (3, 15), "f16": (11, 15), "bf16": (8, 127), "f32": (24, 127), "f64": (53, 1023)}
+# The format of `struct` that each is the top of, and the bits that it lacks.
+STORAGE = {"f64": ("d", 0), "f32": ("f", 0), "bf16": ("f", 16), "f16": ("e", 0), "f8E5M2": ("e", 8)}
 
 
 class Undefined(Exception):
@@ -54,6 +57,23 @@ def rounded(number, type):
     unit = Fraction(2) ** (max(exponent, 1 - largest) - precision + 1)
     result = round(Fraction(number) / unit) * unit
     return math.copysign(math.inf if abs(result) >= 2 ** (largest + 1) else float(result), number)
+
+
+def float_bits(number, type):
+    code, shift = STORAGE[type]
+    return int.from_bytes(struct.pack(">" + code, number), "big") >> shift
+
+
+def bitcast(value, source, target):
+    """The bits of a NaN are not followed."""
+    if source in FLOATS:
+        if math.isnan(value):
+            return POISON
+        value = float_bits(value, source)
+    if target not in FLOATS:
+        return value
+    code, shift = STORAGE[target]
+    return struct.unpack(">" + code, (value << shift).to_bytes(struct.calcsize(code), "big"))[0]
 
 
 def toward_zero(a, b):
@@ -199,6 +219,8 @@ def scalar_op(op, args):
         return [POISON] * len(op.results)
     if name in ON_FLOATS:
         return rounded(ON_FLOATS[name](*args), type)
+    if short == "bitcast":
+        return bitcast(args[0], str(op.operands[0].type), str(type))
     if short == "cmpf":
         return compare_floats(FLOAT_PREDICATES[op.integer("predicate")], *args)
     if short in ("fptosi", "fptoui"):
