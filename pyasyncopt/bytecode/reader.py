@@ -212,6 +212,8 @@ class _Reader:
         if not name or "\0" in name:
             raise BytecodeError(f"{quote(name)} is no name for an op")
         dialect = find_dialect(name.partition(".")[0])
+        if dialect is not None and dialect.allows_unknown_ops:
+            return foreign_op(name)
         if dialect is not None and not dialect.partial and name.partition(".")[2]:
             return OpDef(name, dialect, FOREIGN)  # for the verifier to refuse
         if not self._tables.allow_unregistered:

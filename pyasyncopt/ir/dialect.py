@@ -50,6 +50,7 @@ class Dialect(Implementer):
             self.aspects.elsewhere["rewrites"] = rewrites
         self.name = name
         self.partial = partial
+        self.allows_unknown_ops = False  # in generic form, where they count as foreign and need no flag
         self.ops: dict[str, OpDef] = {}
         self.types: dict[str, TypeDef] = {}
         self.attributes: dict[str, AttrDef] = {}

@@ -232,6 +232,8 @@ class Parser(ScopeParser):
         if definition is not None:
             return definition
         dialect = find_dialect(name.partition(".")[0])
+        if dialect is not None and dialect.allows_unknown_ops:
+            return foreign_op(name)
         if dialect is not None and not dialect.partial and name.partition(".")[2]:
             return OpDef(name, dialect, FOREIGN)  # for the verifier to refuse
         if not self.allow_unregistered and not needs_no_flag(name.partition(".")[0]):

@@ -5,4 +5,5 @@ from typing import Final
 from pyasyncopt.ir.dialect import Dialect
 
 DIALECT: Final = Dialect("llvm")
+DIALECT.allows_unknown_ops = True
 DIALECT.unknown_type = "unknown LLVM type: {}"

@@ -233,7 +233,8 @@ def _verify_store(op: Operation) -> None:
 
 
 _FIXED_VECTOR: Final = TypeConstraint(
-    "LLVM dialect-compatible fixed-length vector type", lambda type: not types.is_scalable(type)
+    "LLVM dialect-compatible fixed-length vector type",
+    lambda type: types.is_vector(type) and not types.is_scalable(type),
 )
 _UPDATABLE: Final = any_of([FLOAT, ANY_POINTER, ANY_SIGNLESS_INTEGER, _FIXED_VECTOR])
 _COMPARABLE: Final = any_of([ANY_SIGNLESS_INTEGER, ANY_POINTER])

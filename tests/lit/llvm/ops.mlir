@@ -211,3 +211,9 @@ llvm.func @f(%a: i32, %p: !llvm.ptr, %c: i1, %x: f32, %v: vector<4xf32>, %m: vec
 // CHECK-NEXT: %34 = llvm.landingpad cleanup (catch %0 : !llvm.ptr) (filter %1 : !llvm.array<1 x ptr>) : !llvm.struct<(ptr, i32)>
 // CHECK-NEXT: llvm.resume %34 : !llvm.struct<(ptr, i32)>
 // CHECK-NEXT: }
+
+// -----
+
+// An op that the dialect does not have passes through.
+// CHECK: "llvm.newer"() <{a}> : () -> ()
+"llvm.newer"() <{a}> : () -> ()
