@@ -17,7 +17,7 @@
 // ELIDED-NOT: weights:
 
 // RUN: not %{opt} %S/Inputs/everything.mlir -emit-bytecode -emit-bytecode-version=4 2>&1 | FileCheck %s --check-prefix=LOSS
-// LOSS: error: 'affine.linearize_index' op has the property 'disjoint', which needs version 5 of the bytecode
+// LOSS: error: loc("joined"): 'affine.linearize_index' op has the property 'disjoint', which needs version 5 of the bytecode
 
 // RUN: not pyasyncopt %s -emit-bytecode -emit-bytecode-version=7 2>&1 | FileCheck %s --check-prefix=VERSION
 // VERSION: error: unsupported version requested 7, must be in range [0, 6]
