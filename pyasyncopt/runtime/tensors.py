@@ -23,7 +23,8 @@ def at(indices: Iterable[Any]) -> Any:
 
 
 def sizes_of(array: Array, type: ShapedType) -> tuple[int, ...]:
-    return array.shape[: array.ndim - len(element_shape(type.element))]
+    sizes: tuple[int, ...] = array.shape[: array.ndim - len(element_shape(type.element))]
+    return sizes
 
 
 def repeated(element: Type, value: Any, sizes: Sequence[int]) -> Array:
