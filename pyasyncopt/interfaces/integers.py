@@ -14,7 +14,7 @@ from pyasyncopt.numerics.integers import UndefinedResult
 
 @final
 @dataclass(frozen=True)
-class Computes:
+class Arithmetic:
     """`function` gives the op's one result from constant operands, as folding does.
 
     `formula` is that result if nothing wraps around and, where the op `needs_naturals`, no operand is negative.

@@ -9,7 +9,7 @@ from math import lcm
 from typing import Final
 
 from pyasyncopt.interfaces.control import Choice
-from pyasyncopt.interfaces.integers import Computes
+from pyasyncopt.interfaces.integers import Arithmetic
 from pyasyncopt.interfaces.memory import Formulas, accesses_of
 from pyasyncopt.interfaces.order import awaitable
 from pyasyncopt.interfaces.region_flow import flow_edges
@@ -54,10 +54,10 @@ def _rotations(loop: Operation) -> tuple[list[int], list[int]]:
 def _may_toggle(following: Value) -> bool:
     """As `1 - argument` does, and a counter does not."""
     op = following.op
-    computes = None if op is None else op.definition.interface(Computes)
-    if op is None or computes is None:
+    arithmetic = None if op is None else op.definition.interface(Arithmetic)
+    if op is None or arithmetic is None:
         return False
-    formula = computes.formula(op)
+    formula = arithmetic.formula(op)
     if not isinstance(formula, Binary):
         return True
     return formula.operator is not Operator.MODULO and not (isinstance(formula.lhs, Value) and formula.lhs.op is None)
@@ -65,13 +65,13 @@ def _may_toggle(following: Value) -> bool:
 
 def _moduli(op: Operation) -> list[int]:
     """The small constants by which `op` itself takes a remainder."""
-    computes, formulas, choice = (
-        op.definition.interface(Computes),
+    arithmetic, formulas, choice = (
+        op.definition.interface(Arithmetic),
         op.definition.interface(Formulas),
         op.definition.interface(Choice),
     )
     numbers: list[Number | None] = [index for access in accesses_of(op) or () for index in access.at or ()]
-    numbers += [computes.formula(op)] if computes else formulas.of(op) if formulas else []
+    numbers += [arithmetic.formula(op)] if arithmetic else formulas.of(op) if formulas else []
     numbers += [condition for condition, _ in choice.cases(op)] if choice else []
     moduli = []
     for number in numbers:

@@ -12,7 +12,7 @@ from pyasyncopt.analysis.footprints.polynomials import Polynomial, below, consta
 from pyasyncopt.analysis.footprints.windows import Known, Values, Window
 from pyasyncopt.analysis.program import Program, has_body, implements, runner_accesses, writes_output
 from pyasyncopt.interfaces.control import Call, Selects
-from pyasyncopt.interfaces.integers import Computes, is_on_integers
+from pyasyncopt.interfaces.integers import Arithmetic, is_on_integers
 from pyasyncopt.interfaces.kernels import Coordinate, Kernel, Launch, Locates
 from pyasyncopt.interfaces.memory import (
     Access,
@@ -99,8 +99,8 @@ class Survey:
             condition, *choices = values.of_all(op.operands)
             flag = condition.value if isinstance(condition, Polynomial) else None
             values.bind(op.results, [values.either(choices) if flag is None else choices[not flag]])
-        elif (computes := definition.interface(Computes)) is not None:
-            values.bind(op.results, [self._computed(op, computes)] if is_on_integers(op) else [])
+        elif (arithmetic := definition.interface(Arithmetic)) is not None:
+            values.bind(op.results, [self._computed(op, arithmetic)] if is_on_integers(op) else [])
         elif (launch := definition.interface(Launch)) is not None:
             self._run_launch(op, launch)
         elif (call := definition.interface(Call)) is not None:
@@ -112,14 +112,14 @@ class Survey:
         elif not flow.run_control(self, op):
             self._run_plain(op)
 
-    def _computed(self, op: Operation, computes: Computes) -> Polynomial | None:
+    def _computed(self, op: Operation, arithmetic: Arithmetic) -> Polynomial | None:
         operands = list(map(self.values.value, op.operands))
         numbers = [number for operand in operands if (number := operand.value) is not None]
         if len(numbers) == len(operands):
-            result = computes.result_of(op, numbers)
+            result = arithmetic.result_of(op, numbers)
             return None if result is None else constant(result)
-        formula = computes.formula(op)
-        if formula is not None and (not computes.needs_naturals or all(map(is_natural, operands))):
+        formula = arithmetic.formula(op)
+        if formula is not None and (not arithmetic.needs_naturals or all(map(is_natural, operands))):
             return self.values.number(formula)
         return self.values.function_of((op.definition, op.result.type, *op.attributes.values()), operands)
 

@@ -12,7 +12,7 @@ from pyasyncopt.analysis.unfolding.trace import Trace
 from pyasyncopt.analysis.unfolding.trials import Trial
 from pyasyncopt.analysis.unfolding.walker import Handler, Unfolds, Walker
 from pyasyncopt.interfaces import control, kernels, order, signals
-from pyasyncopt.interfaces.integers import Computes
+from pyasyncopt.interfaces.integers import Arithmetic
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.symbols import visibility
@@ -37,7 +37,7 @@ def _alone(handler: Handler) -> Callable[[Walker, Operation, object], None]:
 _FOLLOWERS: Final[dict[type, Callable[[Walker, Operation, Any], None]]] = {
     Unfolds: lambda walker, op, unfolds: unfolds.follow(walker, op),
     control.Selects: _alone(memory.follow_select),
-    Computes: _alone(memory.follow_arithmetic),
+    Arithmetic: _alone(memory.follow_arithmetic),
     control.Choice: structured.follow_choice,
     control.RunsOnce: _alone(structured.follow_scope),
     control.CountedLoop: structured.follow_counted,

@@ -11,7 +11,7 @@ from pyasyncopt.analysis.unfolding.trace import Mask, Touch, View
 from pyasyncopt.analysis.unfolding.views import make_view
 from pyasyncopt.analysis.unfolding.walker import Walker
 from pyasyncopt.hazards.reports import ALLOCATES
-from pyasyncopt.interfaces.integers import Compares, Computes, is_on_integers
+from pyasyncopt.interfaces.integers import Arithmetic, Compares, is_on_integers
 from pyasyncopt.interfaces.kernels import is_workgroup_memory
 from pyasyncopt.interfaces.memory import (
     Access,
@@ -51,8 +51,8 @@ def follow_select(walker: Walker, op: Operation) -> None:
 
 
 def follow_arithmetic(walker: Walker, op: Operation) -> None:
-    computes = op.definition.interface(Computes)
-    if computes is None or not is_on_integers(op):
+    arithmetic = op.definition.interface(Arithmetic)
+    if arithmetic is None or not is_on_integers(op):
         return _bind_alike(walker, op, 0)
     operands = walker.numbers(op.operands)
     if implements(op, Compares):
@@ -63,8 +63,8 @@ def follow_arithmetic(walker: Walker, op: Operation) -> None:
             operands = [one[0], other[0]]
     numbers = [operand for operand in operands if isinstance(operand, int)]
     if len(numbers) == len(operands):
-        return walker.bind(op.results, [computes.result_of(op, numbers)])
-    if (formula := computes.formula(op)) is not None:
+        return walker.bind(op.results, [arithmetic.result_of(op, numbers)])
+    if (formula := arithmetic.formula(op)) is not None:
         return walker.bind(op.results, [walker.number(formula)])
     result = walker.algebra.apply((op.definition, op.result.type, *op.attribute_view.values()), operands)
     result.terms[0][0].name = op.result.name

@@ -65,9 +65,9 @@ def _applied(op: Operation) -> list[Number]:
     return of_map(map_of(op, "map"), op.operands)
 
 
-def _inner_basis(op: Operation, count: int) -> list[Number]:
+def _inner_basis(op: Operation, count: int) -> Sequence[Number]:
     """The outermost size, if given, is only a hint."""
-    basis = terms.filled_in(op.integers("static_basis"), op.group("dynamic_basis"))
+    basis: Sequence[Number] = terms.filled_in(op.integers("static_basis"), op.group("dynamic_basis"))
     return basis[len(basis) - count + 1 :]
 
 

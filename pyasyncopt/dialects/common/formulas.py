@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Final
 
 from pyasyncopt.interfaces import terms
-from pyasyncopt.interfaces.integers import Computes
+from pyasyncopt.interfaces.integers import Arithmetic
 from pyasyncopt.interfaces.terms import Number
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.operation import Operation, Value
@@ -59,4 +59,4 @@ def state_arithmetic(
         return None if stated is None or is_narrow else stated(*op.operands)
 
     for definition in definitions:
-        definition.implements(Computes(function, formula, needs_naturals=definition in natural))
+        definition.implements(Arithmetic(function, formula, needs_naturals=definition in natural))
