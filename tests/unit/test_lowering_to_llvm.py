@@ -10,8 +10,11 @@ from random import Random
 import async_programs
 import pytest
 import random_programs
-import small_functions
-from evaluator import FLOATS, POISON, outcome, signed
+from audit.evaluator import outcome
+from audit.flow_functions import control_flow
+from audit.index_functions import affine_maps, linearizations
+from audit.scalar_functions import Function, scalars
+from audit.scalar_semantics import FLOATS, POISON, signed
 from native import native_output, needs_runner
 from test_rewrites_keep_meaning import SCALE, counterexample, draw
 
@@ -50,9 +53,9 @@ def test_native_code_prints_the_same(write, passes, seed):
 @pytest.mark.parametrize(
     ("generate", "count", "passes"),
     [
-        (small_functions.affine_maps, 15, "lower-affine"),
-        (small_functions.linearizations, 40, "lower-affine"),
-        (small_functions.control_flow, 5, "convert-scf-to-cf"),
+        (affine_maps, 15, "lower-affine"),
+        (linearizations, 40, "lower-affine"),
+        (control_flow, 5, "convert-scf-to-cf"),
     ],
 )
 def test_expansions_keep_the_values(generate, count, passes):
@@ -84,9 +87,9 @@ def exact_lines(value, type):
 @pytest.mark.parametrize("batch", range(SCALE))
 @pytest.mark.parametrize("passes", ["lower-to-llvm", "arith-expand,lower-to-llvm"])
 def test_native_arithmetic_at_the_edges(passes, batch):
-    main, functions, wanted = small_functions.Function(None, []), [], []
+    main, functions, wanted = Function(None, []), [], []
     for seed in range(40 * batch, 40 * batch + 40):
-        text, inputs = draw(small_functions.scalars, seed)
+        text, inputs = draw(scalars, seed)
         function = pyasyncopt.parse(text).body.first
         signature = function.attributes["function_type"].value
         parameters, results = [list(map(str, types)) for types in (signature.inputs, signature.results)]

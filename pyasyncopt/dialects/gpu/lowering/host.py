@@ -15,9 +15,10 @@ from pyasyncopt.dialects.llvm import types
 from pyasyncopt.dialects.llvm.lowering import building, descriptors
 from pyasyncopt.dialects.memref.layout import ranked_type, strides_of
 from pyasyncopt.ir.attributes import DYNAMIC, SymbolRefAttr
+from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Operation, Value, types_of
 from pyasyncopt.ir.shaped import MemRefType, element_type, is_memref
-from pyasyncopt.ir.types import I8, FloatType, IntegerType, bit_width
+from pyasyncopt.ir.types import I8, FloatType, IntegerType
 
 HOST: Final = Patterns()
 
@@ -41,6 +42,12 @@ def _is_contiguous(type: MemRefType) -> bool:
             return False
         step = DYNAMIC if size == DYNAMIC else step * size
     return True
+
+
+def _element_width(type: Type) -> int:
+    """Zero unless the elements are integers or floats."""
+    element = element_type(type)
+    return element.width if isinstance(element, (IntegerType, FloatType)) else 0
 
 
 def _element_count(converter: Converter, descriptor: Value, type: MemRefType) -> Value:
@@ -97,7 +104,7 @@ def _memcpy(op: Operation, operands: list[Value], converter: Converter) -> bool:
 @HOST.converts(gpu.MEMSET)
 def _memset(op: Operation, operands: list[Value], converter: Converter) -> bool:
     type = ranked_type(op.value("dst"))
-    width = bit_width(type.element) if isinstance(type.element, (IntegerType, FloatType)) else 0
+    width = _element_width(type)
     if token_of(op) is None or not _is_contiguous(type) or width not in (16, 32):
         return False
     stream, target, value = operands
@@ -122,10 +129,10 @@ def _set_device(op: Operation, operands: list[Value], converter: Converter) -> b
     return converter.erase(op)
 
 
-def _byte_size(op: Operation, type: object) -> int:
-    if isinstance(type, MemRefType) and type.has_static_shape and isinstance(type.element, (IntegerType, FloatType)):
-        if type.element.width % 8 == 0:
-            return type.element_count * type.element.width // 8
+def _byte_size(op: Operation, type: Type) -> int:
+    width = _element_width(type)
+    if isinstance(type, MemRefType) and type.has_static_shape and width and width % 8 == 0:
+        return type.element_count * width // 8
     raise op.error(
         f"cannot be given the size of an argument of type '{type}', which is no static memref of whole bytes"
     )

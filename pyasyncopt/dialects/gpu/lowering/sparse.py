@@ -52,7 +52,9 @@ _CALLS: Final[dict[OpDef, str]] = {
     gpu.CREATE_COO_AOS: "CreateCooAoS rows cols nnz idxs values #idxs @values",
     gpu.CREATE_CSR: "CreateCsr rows cols nnz rowPos colIdxs values #rowPos #colIdxs @values",
     gpu.CREATE_CSC: "CreateCsc rows cols nnz colPos rowIdxs values #colPos #rowIdxs @values",
-    gpu.CREATE_BSR: "CreateBsr brows bcols bnnz rBlockSize cBlockSize bRowPos bColIdxs values #bRowPos #bColIdxs @values",
+    gpu.CREATE_BSR: (
+        "CreateBsr brows bcols bnnz rBlockSize cBlockSize bRowPos bColIdxs values #bRowPos #bColIdxs @values"
+    ),
     gpu.SET_CSR_POINTERS: "SetCsrPointers spmat positions coordinates values",
     gpu.SPMV_BUFFER_SIZE: "SpMVBufferSize modeA spmatA dnX dnY computeType",
     gpu.SPMV: "SpMV modeA spmatA dnX dnY computeType buffer",
