@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import IntEnum
 from functools import cached_property
 from typing import Final, NamedTuple, final
 
 from pyasyncopt.analysis.block_layout import BlockLayout
-from pyasyncopt.interfaces.control import Asserts, Call, Function, Selects, WhileLoop
-from pyasyncopt.interfaces.kernels import AwaitsCopies, Collective, CommitsCopies, Launch, StartsCopy
+from pyasyncopt.interfaces.control import Asserts, Call, CountedLoop, Function, Selects, WhileLoop
+from pyasyncopt.interfaces.kernels import AwaitsCopies, Collective, CommitsCopies, Kernel, Launch, StartsCopy
 from pyasyncopt.interfaces.memory import (
     Access,
     Allocates,
@@ -79,6 +79,16 @@ def is_atomic(op: Operation) -> bool:
     return any(access.kind == ATOMIC for access in accesses_of(op) or ())
 
 
+def is_parallel(op: Operation) -> bool:
+    loop = op.definition.interface(CountedLoop)
+    return loop is not None and loop.is_parallel
+
+
+def _is_concurrent(op: Operation) -> bool:
+    has_tokens = any(awaitable(value.type) for value in op.results)
+    return has_tokens or is_parallel(op) or implements(op, Asynchronous, Kernel, *_EFFECTS)
+
+
 def writes_output(op: Operation) -> bool:
     return not implements(op, Asserts) and (WRITE, None) in (own_effects(op) or ())
 
@@ -107,11 +117,13 @@ class Program:
     def __init__(self, root: Operation) -> None:
         self.ops = root.walk()
         self.functions = [op for op in self.ops if has_body(op)]
+        self.has_main = any(symbol_name(function) == "main" for function in self.functions)
         self._symbols = SymbolTables()
         self._inputs: dict[Operation, list[Value]] = {}
         self._statements: dict[Operation, Statements] = {}
         self._effects: dict[Operation, Effect] = {}
         self._stated_effects: dict[OpDef, Effect] = {}
+        self._only_meets: dict[Operation, bool] = {}
         self._layouts: dict[Region, BlockLayout] = {}
 
     @cached_property
@@ -135,7 +147,15 @@ class Program:
     @cached_property
     def far_reaching(self) -> set[Operation]:
         """The functions that may touch more than what they are given or allocate, or print."""
-        pending = [function for function in self.functions if any(map(self._reaches_far, function.walk()))]
+        return self._functions_that_reach(self._reaches_far)
+
+    @cached_property
+    def concurrent(self) -> set[Operation]:
+        """The functions that start work, wait for some, or have a parallel loop."""
+        return self._functions_that_reach(_is_concurrent)
+
+    def _functions_that_reach(self, is_wanted: Callable[[Operation], bool]) -> set[Operation]:
+        pending = [function for function in self.functions if any(map(is_wanted, function.walk()))]
         found = set(pending)
         while pending:
             callers = [caller for caller in self.callers.get(pending.pop(), ()) if caller not in found]
@@ -182,6 +202,14 @@ class Program:
 
     def is_plain(self, op: Operation) -> bool:
         return self.effect(op) is Effect.NONE
+
+    def only_meets(self, op: Operation) -> bool:
+        """Whether all that orders threads in `op` is barriers and their own groups of copies."""
+        if op not in self._only_meets:
+            known = (Collective, StartsCopy, CommitsCopies, AwaitsCopies)
+            leaves = [inner for inner in op.walk() if not implements(inner, *known)]
+            self._only_meets[op] = all(self._own_effect(inner, 0) is Effect.NONE for inner in leaves)
+        return self._only_meets[op]
 
     def effect(self, op: Operation, call_depth: int = 0) -> Effect:
         """The strongest of `op` and of the ops inside it."""

@@ -10,8 +10,10 @@ from typing import ClassVar, Final, NamedTuple, final
 from pyasyncopt.interfaces.terms import Number, filled_in
 from pyasyncopt.ir.declarations import ALLOCATE, FREE, READ, WRITE
 from pyasyncopt.ir.effects import own_effects
+from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Operation, Value
-from pyasyncopt.ir.shaped import MemRefType, is_memref
+from pyasyncopt.ir.shaped import MemRefType, VectorType, element_type, is_memref
+from pyasyncopt.ir.types import FloatType, IntegerType, bit_width
 
 # Accesses
 
@@ -117,6 +119,23 @@ class View(NamedTuple):
     byte_shift: Number | None = None
     window: tuple[Sequence[Number], Sequence[Span]] | None = None
     is_whole: bool = False
+
+    @property
+    def width(self) -> int:
+        """How many elements of `source` one of `result` takes up, or 0 if that is not known."""
+        if self.byte_shift is None:
+            return 1
+        own, unit = _bytes_of(element_type(self.result.type)), _bytes_of(element_type(self.source.type))
+        return own // unit if unit else 0
+
+
+def _bytes_of(element: Type) -> int:
+    """0 for an element that may be padded."""
+    scalar, lanes = element, 1
+    if isinstance(element, VectorType) and not any(element.scalable):
+        scalar, lanes = element.element, element.element_count
+    bits = lanes * bit_width(scalar) if isinstance(scalar, (IntegerType, FloatType)) else 0
+    return bits // 8 if bits.bit_count() == 1 else 0
 
 
 @final

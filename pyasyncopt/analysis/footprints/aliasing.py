@@ -27,7 +27,6 @@ class Footprints:
         self._surveys: dict[Operation, Survey] = {}
         self._answers: dict[tuple[Root, Root], bool] = {}
         self._sites: dict[Operation, list[list[list[Window]]]] = {}
-        self._has_main = any(symbol_name(function) == "main" for function in program.functions)
         others = [op for op in program.ops if op.attribute_view and program.callee(op) is None]
         # The names of the symbols that are used other than by a call.
         self.referred_to = {reference.root for op in others for reference in symbol_references(op)}
@@ -71,7 +70,7 @@ class Footprints:
 
     def _are_all_calls_seen(self, function: Operation) -> bool:
         """A module with a `@main` is a whole program."""
-        is_closed = self._has_main or visibility(function) == "private"
+        is_closed = self._program.has_main or visibility(function) == "private"
         return is_closed and function in self._program.callers and symbol_name(function) not in self.referred_to
 
     def _call_sites(self, function: Operation) -> list[list[list[Window]]]:

@@ -22,7 +22,7 @@ from pyasyncopt.analysis.footprints.polynomials import (
     variable,
 )
 from pyasyncopt.analysis.footprints.windows import Known, Window
-from pyasyncopt.analysis.program import implements
+from pyasyncopt.analysis.program import implements, is_parallel
 from pyasyncopt.interfaces.control import Choice, CountedLoop, RunsOnce, WhileLoop
 from pyasyncopt.interfaces.order import TASK, Asynchronous
 from pyasyncopt.interfaces.terms import Operator
@@ -35,11 +35,6 @@ if TYPE_CHECKING:
 
 _MOST_PHASES: Final = 24  # of nested loops together
 _MOST_GUESSING_DEPTH: Final = 4  # Each loop that guesses may be gone through three times.
-
-
-def is_parallel(op: Operation) -> bool:
-    loop = op.definition.interface(CountedLoop)
-    return loop is not None and loop.is_parallel
 
 
 @contextmanager

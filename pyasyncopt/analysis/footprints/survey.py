@@ -10,7 +10,7 @@ from pyasyncopt.analysis.footprints import flow
 from pyasyncopt.analysis.footprints.extents import READING, WRITING, Cycle, Extent, Origin, Root, Touch
 from pyasyncopt.analysis.footprints.polynomials import Polynomial, below, constant, is_natural, unknown
 from pyasyncopt.analysis.footprints.windows import Known, Values, Window
-from pyasyncopt.analysis.program import Program, has_body, implements, runner_accesses, writes_output
+from pyasyncopt.analysis.program import Program, has_body, implements, is_parallel, runner_accesses, writes_output
 from pyasyncopt.interfaces.control import Call, Selects
 from pyasyncopt.interfaces.integers import Arithmetic, is_on_integers
 from pyasyncopt.interfaces.kernels import Coordinate, Kernel, Launch, Locates
@@ -273,7 +273,7 @@ class Survey:
 
 def _ends_stack(op: Operation) -> bool:
     """A sequential loop is an allocation scope only in name: its allocas last, as they do once it is lowered."""
-    return op.has(ALLOCATION_SCOPE) and (not op.has(LOOP) or flow.is_parallel(op))
+    return op.has(ALLOCATION_SCOPE) and (not op.has(LOOP) or is_parallel(op))
 
 
 def _resolved(touch: Touch) -> list[Touch]:

@@ -11,8 +11,8 @@ from pyasyncopt.interfaces.memory import Access, Span, View
 from pyasyncopt.interfaces.terms import Number, Operator, evaluate
 from pyasyncopt.ir.attributes import DYNAMIC
 from pyasyncopt.ir.operation import Value
-from pyasyncopt.ir.shaped import MemRefType, element_type
-from pyasyncopt.ir.types import INDEX, FloatType, IntegerType, bit_width
+from pyasyncopt.ir.shaped import MemRefType
+from pyasyncopt.ir.types import INDEX, IntegerType
 
 Vector = tuple[Polynomial, ...]
 
@@ -209,7 +209,7 @@ class Values:
         if is_placed and view.window is not None:
             corner = self._position(window, view.window[0])
             steps, width = tuple([self._step(window, span) for span in view.window[1]]), window.width
-        elif is_placed and root.is_dense and window.width == 1 and (width := _width(view)):
+        elif is_placed and root.is_dense and window.width == 1 and (width := view.width):
             start = ZERO if view.byte_shift is None else window.corner[0] + self.number(view.byte_shift)
             corner = (start + self.number(layout.offset) * constant(width),)
             steps = tuple([(self.number(stride) * constant(width),) for stride in layout.strides])
@@ -236,15 +236,6 @@ def _has_rank_of(window: Window, memref: Value) -> bool:
 def _leaves(access: Access) -> bool:
     """Whether it counts elements of the underlying buffer, which need not be in the memref."""
     return access.offsets is not None or any(span.flat != 0 for span in access.spans)
-
-
-def _width(view: View) -> int:
-    """Of the view's elements in those of its source, or 0."""
-    if view.byte_shift is None:
-        return 1
-    element = element_type(view.result.type)
-    bits = bit_width(element) if isinstance(element, (IntegerType, FloatType)) else 0
-    return bits // 8 if bits in (8, 16, 32, 64) else 0
 
 
 def _spanned(window: Window, corner: Vector, spans: list[tuple[Vector, Polynomial]]) -> Extent:

@@ -8,9 +8,10 @@ from pyasyncopt.analysis.hazards.deadlocks import find_deadlock
 from pyasyncopt.analysis.hazards.memory import find_memory_hazards
 from pyasyncopt.analysis.hazards.ordering import Ordering
 from pyasyncopt.analysis.hazards.references import find_wrong_counts
-from pyasyncopt.analysis.unfolding.functions import Unfolding, unfold_functions
-from pyasyncopt.analysis.unfolding.scalars import is_free, parameters_of
+from pyasyncopt.analysis.unfolding.functions import unfold_functions
+from pyasyncopt.analysis.unfolding.scalars import ALWAYS
 from pyasyncopt.analysis.unfolding.trace import MEMBERS, Hazard, Trace
+from pyasyncopt.analysis.unfolding.witnesses import Trial, Witnesses
 from pyasyncopt.ir.operation import Operation, Value
 
 
@@ -23,7 +24,7 @@ def find_hazards(root: Operation) -> Findings:
     """Each once, however often its ops are reached, and with the simplest arguments that it was seen for."""
     hazards: dict[frozenset[Operation], Hazard] = {}
     subjects: set[tuple[Operation, object]] = set()
-    vague: dict[tuple[Operation, object], frozenset[Operation]] = {}  # those that a trial may put in numbers
+    vague: dict[tuple[Operation, object], frozenset[Operation]] = {}  # A trial's numbers are surer to stay in bounds.
     blind_spots: dict[Operation, str] = {}
     fixed_groups: set[Value] = set()
     for unfolding in unfold_functions(root):
@@ -33,7 +34,7 @@ def find_hazards(root: Operation) -> Findings:
             fixed_groups = {group.origin for group in groups if isinstance(group.size, int)}
         elif any(group.origin in fixed_groups and len(group.signals) != group.size for group in groups):
             continue  # A group of a constant size says which arguments are meant.
-        for hazard in _hazards_in(unfolding.trace):
+        for hazard, witness in _hazards_in(unfolding.trace):
             ops = frozenset([place.op for place in hazard.places])
             subject = unfolding.function, hazard.subject or ops
             if unfolding.trial and subject in vague:
@@ -43,26 +44,31 @@ def find_hazards(root: Operation) -> Findings:
             subjects.add(subject)
             if ops not in hazards:
                 hazards[ops] = hazard
-                if not _say_when(hazard, unfolding) and not unfolding.trial:
+                _say_when(hazard, unfolding.trial | witness)
+                if not unfolding.trial and not all(parameter.is_flag for parameter in witness):
                     vague[subject] = ops
     return Findings(list(hazards.values()), blind_spots)
 
 
-def _hazards_in(trace: Trace) -> list[Hazard]:
-    """A fault of one op, and then a deadlock, hides what else is wrong with its function."""
-    ordering = Ordering(trace)
-    found = trace.faults or find_deadlock(trace)
-    return found or find_memory_hazards(trace, ordering) + find_wrong_counts(trace, ordering)
+def _hazards_in(trace: Trace) -> list[tuple[Hazard, Trial]]:
+    """Each with numbers that lead to it. A fault of one op, and then a deadlock, hides what else is wrong."""
+    ordering, witnesses = Ordering(trace), Witnesses()
+
+    def witnessed(hazards: list[Hazard]) -> list[tuple[Hazard, Trial]]:
+        found = [(each, witnesses.of(ALWAYS.union(*[place.guard for place in each.places]))) for each in hazards]
+        return [(hazard, witness) for hazard, witness in found if witness is not None]
+
+    return (
+        witnessed(trace.faults)
+        or witnessed(find_deadlock(trace))
+        or witnessed(find_memory_hazards(trace, ordering, witnesses) + find_wrong_counts(trace, ordering))
+    )
 
 
-def _say_when(hazard: Hazard, unfolding: Unfolding) -> bool:
-    """Adds to the message for which arguments it holds. Says whether that could be told exactly."""
-    facts = {fact for place in hazard.places for fact in place.guard if is_free(fact[0])}
-    symbols = [(condition.terms[0][0], condition, outcome) for condition, outcome in facts]
-    named = sorted({f"{symbol.name} is {str(outcome).lower()}" for symbol, _, outcome in symbols if symbol.name})
-    others = sorted(parameters_of(*[condition for symbol, condition, _ in symbols if not symbol.name]))
-    clauses = [f"{parameter.name} = {number}" for parameter, number in unfolding.trial.items()] + named
-    diagnostic = hazard.error.diagnostics[0]
-    diagnostic.message += f", when {' and '.join(clauses)}" if clauses else ""
-    diagnostic.message += f", for some values of {', '.join([each.name for each in others])}" if others else ""
-    return not others
+def _say_when(hazard: Hazard, arguments: Trial) -> None:
+    clauses = [
+        f"{parameter.name} is {'true' if number else 'false'}" if parameter.is_flag else f"{parameter.name} = {number}"
+        for parameter, number in sorted(arguments.items())
+    ]
+    if clauses:
+        hazard.error.diagnostics[0].message += f", when {' and '.join(clauses)}"

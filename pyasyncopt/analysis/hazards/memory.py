@@ -13,8 +13,9 @@ from math import prod
 from typing import Final, NamedTuple, TypeVar, final
 
 from pyasyncopt.analysis.hazards.ordering import Ordering
-from pyasyncopt.analysis.unfolding.scalars import Terms, as_linear, go_together
+from pyasyncopt.analysis.unfolding.scalars import Terms, as_linear
 from pyasyncopt.analysis.unfolding.trace import LOST, Buffer, Cells, Hazard, Place, Touch, Trace
+from pyasyncopt.analysis.unfolding.witnesses import Witnesses
 from pyasyncopt.hazards import reports
 from pyasyncopt.hazards.reports import READS, UPDATES, WRITES
 from pyasyncopt.ir.diagnostics import DiagnosticError
@@ -38,23 +39,24 @@ class Run(NamedTuple):
     end: int
 
 
-def find_memory_hazards(trace: Trace, ordering: Ordering) -> list[Hazard]:
+def find_memory_hazards(trace: Trace, ordering: Ordering, witnesses: Witnesses) -> list[Hazard]:
     """At most one race and one bad free for each buffer."""
-    races, hazards = _RaceFinder(ordering), []
+    races, hazards = _RaceFinder(ordering, witnesses), []
     for buffer in trace.buffers:
         touches = sorted([touch for touch in buffer.touches if touch.place.event.is_settled], key=_schedule)
-        early = _find_early_use(buffer, touches, ordering)
-        hazards += [early or races.find(buffer, touches), _find_bad_free(buffer, touches, ordering)]
+        early = _find_early_use(buffer, touches, ordering, witnesses)
+        hazards += [early or races.find(buffer, touches), _find_bad_free(buffer, touches, ordering, witnesses)]
     return [hazard for hazard in hazards if hazard is not None]
 
 
-def _find_early_use(buffer: Buffer, touches: list[Touch], ordering: Ordering) -> Hazard | None:
+def _find_early_use(buffer: Buffer, touches: list[Touch], ordering: Ordering, witnesses: Witnesses) -> Hazard | None:
     made = buffer.allocation
     if made is None or not made.place.event.is_settled:
         return None
     for touch in touches + [free for free in buffer.frees if free.place.event.is_settled]:
         used = touch.place
-        if go_together(made.place.guard, used.guard) and not ordering.may_precede(made.place.event, used.event):
+        is_early = not ordering.may_precede(made.place.event, used.event)
+        if is_early and witnesses.go_together(made.place.guard, used.guard):
             error = reports.use_before_allocation(buffer.name, touch.described(), made.described())
             return Hazard(error, [made.place, used], ("allocation", buffer.name))
     return None
@@ -64,20 +66,20 @@ def _schedule(touch: Touch) -> int:
     return touch.place.event.rank
 
 
-def _find_bad_free(buffer: Buffer, touches: list[Touch], ordering: Ordering) -> Hazard | None:
+def _find_bad_free(buffer: Buffer, touches: list[Touch], ordering: Ordering, witnesses: Witnesses) -> Hazard | None:
     frees = sorted([free for free in buffer.frees if free.place.event.is_settled], key=_schedule)
     for index, free in enumerate(frees[:_MOST_KEPT]):
         freed = free.place.event
         for touch in touches:
             used = touch.place.event
-            if go_together(free.place.guard, touch.place.guard) and not ordering.may_precede(used, freed):
+            if not ordering.may_precede(used, freed) and witnesses.go_together(free.place.guard, touch.place.guard):
                 if freed.precedes(used):
                     error = reports.use_after_free(buffer.name, touch.described(), free.described())
                 else:
                     error = reports.early_free(buffer.name, free.described(), touch.described())
                 return Hazard(error, [touch.place, free.place], ("free", buffer.name))
         for again in frees[index + 1 :]:
-            if go_together(free.place.guard, again.place.guard):
+            if witnesses.go_together(free.place.guard, again.place.guard):
                 error = reports.use_after_free(buffer.name, again.described(), free.described())
                 return Hazard(error, [free.place, again.place], ("free", buffer.name))
     return None
@@ -110,12 +112,13 @@ class _History:
 
 
 def _stands_for(new: Place, old: Place) -> bool:
-    return old.event.precedes(new.event) and (new.phase != LOST or old.phase == LOST)
+    return old.event.precedes(new.event) and (new.phase.epoch == old.phase.epoch or old.phase == LOST)
 
 
 @final
 class _RaceFinder:
-    def __init__(self, ordering: Ordering) -> None:
+    def __init__(self, ordering: Ordering, witnesses: Witnesses) -> None:
+        self._witnesses = witnesses
         self._ordering = ordering
         self._spare_steps = _SPARE_STEPS
 
@@ -167,9 +170,9 @@ class _RaceFinder:
 
     def _is_race(self, one: Place, other: Place) -> bool:
         """`one` is the earlier in some schedule."""
-        if not go_together(one.guard, other.guard):
+        if one.actor is other.actor and (one.phase == LOST or one.phase.epoch != other.phase.epoch):
             return False
-        if one.actor is other.actor and LOST in (one.phase, other.phase):
+        if one.event.precedes(other.event) or not self._witnesses.go_together(one.guard, other.guard):
             return False
         ordering = self._ordering
         return not ordering.may_precede(one.event, other.event) and not ordering.may_precede(other.event, one.event)

@@ -58,11 +58,12 @@ def _leave(walker: Walker, block: Block) -> list[Known]:
 
 def choose(walker: Walker, op: Operation, conditions: list[Scalar]) -> list[Guard | None]:
     """The `alternatives` at `op`."""
+    guards = alternatives(walker.guard, conditions)
     if not all(isinstance(condition, int) for condition in conditions):
-        walker.wishes.size(*conditions)
+        walker.wishes.branch(op, conditions, guards)
         if not all(map(is_free, conditions)):
             walker.lose_sight(op, "its condition depends on data, so what is under it is held only against itself")
-    return alternatives(walker.guard, conditions)
+    return guards
 
 
 @final
@@ -132,6 +133,9 @@ class _Flow:
         """Allows for any number of further iterations, and gives the edges that leave the loop."""
         walker, loop = self._walker, self._layout.loop(header)
         walker.lose_sight(header.terminator, "only the first iterations of this loop are followed")
+        for argument, following in zip(header.arguments, path.values, strict=False):
+            if isinstance(following, int) and isinstance(index := walker.get(argument), int):
+                walker.wishes.rounds_of(following - index)
         walker.resume(path)
         self._skip(list(loop))
         exits = exits_of(loop)

@@ -12,13 +12,13 @@ from pyasyncopt.analysis.token_graph import Event
 from pyasyncopt.analysis.unfolding.awaitables import started
 from pyasyncopt.analysis.unfolding.blocks import run_region
 from pyasyncopt.analysis.unfolding.memory import follow_plain, follow_work, shared_view
-from pyasyncopt.analysis.unfolding.scalars import Scalar, add, assuming, unknown
+from pyasyncopt.analysis.unfolding.scalars import Parameter, Scalar, add, assuming, unknown
 from pyasyncopt.analysis.unfolding.threads import Meeting, Thread, Workgroup, find_divergence
-from pyasyncopt.analysis.unfolding.trace import LOST, WORK, Known
+from pyasyncopt.analysis.unfolding.trace import LOST, WORK, Known, Phase, Trace
 from pyasyncopt.analysis.unfolding.values import Frame
 from pyasyncopt.analysis.unfolding.walker import Walker
 from pyasyncopt.hazards import reports
-from pyasyncopt.hazards.reports import DEVICE, Triple
+from pyasyncopt.hazards.reports import DEVICE, WRITES, Triple
 from pyasyncopt.interfaces.kernels import SUBGROUP_SIZE, Collective, Coordinate, Kernel, Launch, Locates
 from pyasyncopt.interfaces.memory import accesses_of
 from pyasyncopt.interfaces.order import Asynchronous
@@ -27,6 +27,7 @@ from pyasyncopt.ir.operation import Operation, types_of
 from pyasyncopt.ir.shaped import MemRefType
 
 _MOST_KERNEL_STEPS: Final = 20_000  # spent on following every thread of an op's first launch; half on the next
+_LEAST_SAMPLES: Final = 12
 _SIZES: Final = (Coordinate.GRID_SIZE, Coordinate.BLOCK_SIZE)
 
 
@@ -85,13 +86,29 @@ def launch_unasked(walker: Walker, kernel: Operation, stated: Kernel, arguments:
         promised = stated.promised(kernel, size)
         for axis, name in enumerate("xyz"):
             is_asked = (id, axis) in asked or (Coordinate.GLOBAL_ID, axis) in asked
-            sizes.append(promised[axis] if promised else walker.parameter(f"{size.value} {name}") if is_asked else 1)
-    for count in sizes[:3]:
-        walker.wishes.step(count, 0)
+            if promised:
+                sizes.append(promised[axis])
+            else:
+                sizes.append(walker.parameter(Parameter(f"{size.value} {name}")) if is_asked else 1)
     shapes = [memref.type.shape for memref in stated.shared(kernel) if isinstance(memref.type, MemRefType)]
-    walker.wishes.large_sizes.update([shape[0] for shape in shapes if shape])
+    longest = max([shape[0] for shape in shapes if shape], default=0)
+    walker.wishes.launch(sizes[:3], sizes[3:], [longest, 2 * SUBGROUP_SIZE])
     with started(walker, DEVICE, kernel, walker.frame, []):
         _Grid(walker, kernel, kernel, stated, sizes, arguments).run()
+    if stated.promised(kernel, Coordinate.BLOCK_SIZE) is None and any(size not in (1, 2) for size in sizes[3:]):
+        walker.trace.is_misused |= _has_too_many_threads(walker.trace)
+
+
+def _has_too_many_threads(trace: Trace) -> bool:
+    """Threads that one store takes to one element are the sign of a larger block than the kernel is written for."""
+    for buffer in trace.buffers:
+        writers: dict[tuple[Operation, Phase, Scalar], object] = {}
+        for place, verb, cells, _ in buffer.touches:
+            if verb == WRITES and cells and place.thread:
+                key = (place.op, place.phase, cells.start)
+                if writers.setdefault(key, place.thread) != place.thread:
+                    return True
+    return False
 
 
 @final
@@ -128,10 +145,11 @@ class _Grid:
             self._follow_each(product(*map(range, slowest_first)))
         elif walker.fuel > 0:
             walker.lose_sight(self._op, "only some of its threads are held against each other")
-            self._follow_each(_samples(slowest_first))
+            self._follow_each(_samples(slowest_first, max(affordable, _LEAST_SAMPLES)))
             if prod(counts[3:]) <= affordable:
                 self._follow_each(product([0], [0], [0], *map(range, slowest_first[3:])))
-            self._follow([unknown(extent=count) if count > 1 else 0 for count in counts], None)
+            with walker.taking_together():
+                self._follow([unknown(extent=count) if count > 1 else 0 for count in counts], None)
         walker.trace.faults += filter(None, map(find_divergence, self._groups.values()))
         walker.step(*self._ends)
 
@@ -150,7 +168,7 @@ class _Grid:
         group.threads.append(thread)
         multiply, pending = walker.algebra.multiply, (transfers.open, transfers.groups, transfers.unseen)
         thread.rank = add(ids[3], multiply(sizes[3], add(ids[4], multiply(sizes[4], ids[5]))))
-        walker.thread_name, walker.phase = name, LOST if name is None else 0
+        walker.thread_name, walker.phase = name, LOST if name is None else Phase()
         transfers.open, transfers.groups, transfers.unseen = [], [], []
         walker.step()
         arguments: list[Known] = [*ids, *sizes] if kernel.definition.interface(Launch) else list(self._given)
@@ -169,12 +187,13 @@ class _Grid:
         walker.resume(start)
 
 
-def _samples(counts: list[int]) -> list[tuple[int, ...]]:
-    """Along each axis the second and the last, and the last of the first subgroup."""
-    picks = [(axis, id) for axis, count in enumerate(counts) for id in (1, SUBGROUP_SIZE - 1, count - 1) if id < count]
-    return [
-        tuple([id if at == axis else 0 for at in range(6)]) for axis, id in sorted(picks, key=lambda pick: -pick[0])
-    ]
+def _samples(counts: list[int], most: int) -> list[tuple[int, ...]]:
+    """Along each axis: first its ends, then the end of a subgroup and the partners in a tree or scan."""
+    powers = [1 << bit for bit in range(max(counts[3:]).bit_length())]
+    picks = [(axis, id) for axis in reversed(range(6)) for id in (1, counts[axis] - 1)]
+    picks += [(axis, id) for id in (2, SUBGROUP_SIZE - 1, *reversed(powers), 3) for axis in (5, 4, 3)]
+    threads = [tuple([id if at == axis else 0 for at in range(6)]) for axis, id in picks if 0 < id < counts[axis]]
+    return list(dict.fromkeys([*threads, tuple([count - 1 for count in counts])]))[:most]
 
 
 def locate(walker: Walker, op: Operation, locates: Locates) -> None:
@@ -212,9 +231,7 @@ def meet(walker: Walker, op: Operation, collective: Collective) -> None:
         barrier = thread.group.barrier(walker.phase)
         barrier.causes.append(walker.event)
         walker.step(barrier)
-        walker.phase += 1
-    elif collective.lanes is None:  # It is lowered to barriers.
-        walker.lose_count()
+        walker.phase = walker.phase.following()
     accesses = accesses_of(op)
     if accesses and (not lanes or walker.algebra.binary(Operator.MODULO, thread.rank, SUBGROUP_SIZE) == 0):
         return follow_work(walker, op, accesses)

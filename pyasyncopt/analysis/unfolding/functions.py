@@ -9,8 +9,8 @@ from pyasyncopt.analysis.program import Program, implements, is_async_function
 from pyasyncopt.analysis.unfolding import awaitables, calls, device, memory, structured, transfers
 from pyasyncopt.analysis.unfolding.blocks import run_region
 from pyasyncopt.analysis.unfolding.trace import Trace
-from pyasyncopt.analysis.unfolding.trials import Trial
 from pyasyncopt.analysis.unfolding.walker import Handler, Unfolds, Walker
+from pyasyncopt.analysis.unfolding.witnesses import Trial
 from pyasyncopt.interfaces import control, kernels, order, signals
 from pyasyncopt.interfaces.integers import Arithmetic
 from pyasyncopt.ir.definition import OpDef
@@ -22,6 +22,7 @@ from pyasyncopt.ir.traits import CONSTANT, SYMBOL
 _FUEL_PER_OP: Final = 16
 _SPARE_FUEL: Final = 120_000
 _MOST_TRIAL_FUEL: Final = 16_000  # of the spare
+_MOST_SEQUENTIAL_FUEL: Final = 4000  # for a function in which nothing can race
 
 
 def _start(walker: Walker, op: Operation, work: order.Asynchronous) -> None:
@@ -91,13 +92,16 @@ def unfold_functions(root: Operation) -> Iterator[Unfolding]:
             continue
         trials: list[Trial] = [{}]
         for trial in trials:
-            extra = min(spare // 2, _MOST_TRIAL_FUEL) if trial else spare // 2
+            most = _MOST_TRIAL_FUEL if trial else spare if function in program.concurrent else _MOST_SEQUENTIAL_FUEL
+            extra = min(spare // 2, most)
             walker = Walker(program, function, _FUEL_PER_OP * len(function.walk()) + extra, trial, _handler_of)
             _unfold(walker, function)
             spare -= extra - min(max(walker.fuel, 0), extra)
             if not trial:
+                # In a whole program, the callers have said which arguments are meant.
+                if walker.trace.is_concurrent and not (program.has_main and function in program.callers):
+                    trials += walker.wishes.trials()
                 entered |= walker.entered
-                trials += walker.wishes.trials() if walker.trace.is_concurrent else []
             if not (trial and walker.trace.is_misused):
                 walker.trace.graph.settle_all()
                 yield Unfolding(function, trial, walker.trace)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 from pyasyncopt.analysis.program import ATOMIC, implements
 from pyasyncopt.analysis.unfolding.accesses import touch_all
-from pyasyncopt.analysis.unfolding.scalars import Scalar, bounds, likeness, unknown
+from pyasyncopt.analysis.unfolding.scalars import Scalar, alternatives, bounds, likeness, unknown
 from pyasyncopt.analysis.unfolding.trace import Mask, Touch, View
 from pyasyncopt.analysis.unfolding.views import make_view
 from pyasyncopt.analysis.unfolding.walker import Walker
@@ -43,11 +44,17 @@ def follow_select(walker: Walker, op: Operation) -> None:
     if isinstance(condition, int):
         return walker.bind(op.results, [choices[not condition]])
     if is_on_integers(op):
-        return walker.bind(op.results, [walker.algebra.apply(op.definition, walker.numbers(op.operands))])
+        return walker.bind(op.results, [walker.algebra.apply(op.definition, walker.numbers(op.operands), _selected)])
+    if is_memref(op.result.type) or awaitable(op.result.type):
+        test = [walker.value(op.operands[0])]
+        walker.wishes.branch(op, test, alternatives(walker.guard, test))
     if is_memref(op.result.type):
-        walker.wishes.size(walker.value(op.operands[0]))
         walker.lose_sight(op, "it is not known which buffer this is")
     return walker.bind(op.results, [walker.trace.one_of(choices)])
+
+
+def _selected(operands: Sequence[int]) -> int:
+    return operands[1] if operands[0] else operands[2]
 
 
 def follow_arithmetic(walker: Walker, op: Operation) -> None:
@@ -66,9 +73,8 @@ def follow_arithmetic(walker: Walker, op: Operation) -> None:
         return walker.bind(op.results, [arithmetic.result_of(op, numbers)])
     if (formula := arithmetic.formula(op)) is not None:
         return walker.bind(op.results, [walker.number(formula)])
-    result = walker.algebra.apply((op.definition, op.result.type, *op.attribute_view.values()), operands)
-    result.terms[0][0].name = op.result.name
-    return walker.bind(op.results, [result])
+    function = (op.definition, op.result.type, *op.attribute_view.values())
+    return walker.bind(op.results, [walker.algebra.apply(function, operands, partial(arithmetic.result_of, op))])
 
 
 def _bind_alike(walker: Walker, op: Operation, read: int) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import count
 from typing import Final, NamedTuple, final
 
@@ -19,7 +19,15 @@ class Parameter(NamedTuple):
     """A number that a caller chooses: an argument, a size of one, or a size of a kernel's launch."""
 
     name: str
-    is_flag: bool = False
+    bits: int = 64
+
+    @property
+    def is_flag(self) -> bool:
+        return self.bits == 1
+
+
+# Gives a result from constant operands, or None if that is undefined.
+Computation = Callable[[Sequence[int]], int | None]
 
 
 _NO_PARAMETERS: Final[frozenset[Parameter]] = frozenset()
@@ -29,10 +37,11 @@ _NO_PARAMETERS: Final[frozenset[Parameter]] = frozenset()
 class Symbol:
     """An unknown value. With an `extent` it is a loop's counter, which takes every value from 0 up to that.
 
-    It `is_free` if it follows from `parameters` alone. Two of one `likeness` are computed alike from the same memory.
+    It `is_free` if it follows from `parameters` alone: it is the only one, or a `computation` of `operands`. Two of one
+    `likeness` are computed alike from the same memory.
     """
 
-    __slots__ = ("extent", "is_free", "likeness", "name", "number", "parameters")
+    __slots__ = ("computation", "extent", "is_free", "likeness", "number", "operands", "parameters")
 
     def __init__(self, extent: int = 0, likeness: int | None = None) -> None:
         self.is_free = False
@@ -40,7 +49,8 @@ class Symbol:
         self.extent = extent
         self.number = next(_numbers)
         self.likeness = self.number if likeness is None else likeness
-        self.name = ""  # of a condition, in the source
+        self.computation: Computation | None = None
+        self.operands: Sequence[Scalar] = ()
 
 
 Terms = tuple[tuple[Symbol, int], ...]
@@ -62,7 +72,7 @@ def unknown(extent: int = 0, likeness: int | None = None) -> Linear:
 
 def chosen(parameter: Parameter) -> Linear:
     symbol = Symbol()
-    symbol.is_free, symbol.parameters, symbol.name = True, frozenset([parameter]), parameter.name
+    symbol.is_free, symbol.parameters = True, frozenset([parameter])
     return Linear(0, ((symbol, 1),))
 
 
@@ -121,18 +131,26 @@ class Algebra:
     def __init__(self) -> None:
         self._symbols: dict[tuple[object, ...], Linear] = {}
 
-    def apply(self, function: object, operands: list[Scalar]) -> Linear:
+    def apply(self, function: object, operands: list[Scalar], computation: Computation) -> Linear:
         key = (function, *operands)
         if key not in self._symbols:
             symbol = Symbol(likeness=hash((function, *map(likeness, operands))))
             symbol.is_free, symbol.parameters = all(map(is_free, operands)), parameters_of(*operands)
+            symbol.computation, symbol.operands = computation, operands
             self._symbols[key] = Linear(0, ((symbol, 1),))
         return self._symbols[key]
+
+    def _operate(self, operator: Operator, lhs: Scalar, rhs: Scalar) -> Linear:
+        def computation(numbers: Sequence[int]) -> int | None:
+            result = self.binary(operator, *numbers)
+            return result if isinstance(result, int) else None
+
+        return self.apply(operator, [lhs, rhs], computation)
 
     def multiply(self, one: Scalar, other: Scalar) -> Scalar:
         if isinstance(other, int):
             return add(0, one, other)
-        return add(0, other, one) if isinstance(one, int) else self.apply("*", [one, other])
+        return add(0, other, one) if isinstance(one, int) else self._operate(Operator.MULTIPLY, one, other)
 
     def is_less(self, one: Scalar, other: Scalar) -> Scalar:
         if isinstance(one, int) and isinstance(other, int):
@@ -140,7 +158,7 @@ class Algebra:
         span = bounds(add(other, one, -1))
         if span is not None and (span[0] > 0 or span[1] <= 0):
             return int(span[0] > 0)
-        return self.apply(Operator.IS_LESS, [one, other])
+        return self._operate(Operator.IS_LESS, one, other)
 
     def binary(self, operator: Operator, lhs: Scalar, rhs: Scalar) -> Scalar:
         if operator is Operator.ADD:
@@ -157,7 +175,7 @@ class Algebra:
                 return int(span == (0, 0))
             if operator is not Operator.IS_EQUAL and (span[0] >= 0 or span[1] <= 0):
                 return lhs if (span[0] >= 0) == (operator is Operator.MINIMUM) else rhs
-        return self.apply(operator, [lhs, rhs])
+        return self._operate(operator, lhs, rhs)
 
 
 # Code is reached exactly when all the facts of its guard hold.
@@ -222,13 +240,3 @@ def either(guards: list[Guard]) -> Guard:
 
 def excludes(one: Guard, other: Guard) -> bool:
     return any((condition, not outcome) in other for condition, outcome in one)
-
-
-def go_together(one: Guard, other: Guard) -> bool:
-    """Whether reaching one of two places means reaching both.
-
-    A further condition on data does not count: it may be the very means by which the program keeps the two apart.
-    """
-    if one == other:
-        return True
-    return (one < other or other < one) and is_chosen(one ^ other)

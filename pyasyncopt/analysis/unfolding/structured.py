@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final, NamedTuple
 
-from pyasyncopt.analysis.program import Effect, implements
+from pyasyncopt.analysis.program import Effect, implements, is_parallel
 from pyasyncopt.analysis.unfolding.blocks import choose, run_region
 from pyasyncopt.analysis.unfolding.memory import free_stack
 from pyasyncopt.analysis.unfolding.scalars import Scalar, add, alternatives, is_free, unknown
@@ -21,7 +21,9 @@ from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.traits import ALLOCATION_SCOPE
 
 _MOST_PLAIN_STEPS: Final = 2000  # spent on unrolling one loop that only computes
-_SAMPLED_ITERATIONS: Final = 4  # of any other that is too long to unroll
+_LEAST_SAMPLES: Final = 4  # iterations of any other that is too long to unroll
+_MOST_SAMPLES: Final = 18  # twice round a ring of eight buffers
+_MOST_SAMPLING_STEPS: Final = 600
 _MOST_DIMENSIONS: Final = 6
 _ONLY_THE_FIRST: Final = "only the first iterations of this loop are followed"
 
@@ -65,6 +67,8 @@ def _loop(walker: Walker, op: Operation, bounds: Bounds, carried: list[Known], b
     if isinstance(span, int) and isinstance(step, int) and step > 0:
         return _counted_loop(walker, op, bounds.lower, step, -(-span // step), carried, body)
     walker.wishes.range(*bounds)
+    if walker.thread is None and not walker.program.is_plain(op):
+        walker.wishes.at_least(_MOST_SAMPLES)
     is_tried = all(map(is_free, bounds))
     walker.lose_sight(op, "its bounds are tried with small numbers only" if is_tried else _ONLY_THE_FIRST)
     entered, passed = alternatives(walker.guard, [walker.algebra.is_less(bounds.lower, bounds.upper)])
@@ -81,11 +85,13 @@ def _loop(walker: Walker, op: Operation, bounds: Bounds, carried: list[Known], b
 def _counted_loop(
     walker: Walker, op: Operation, lower: Scalar, step: int, count: int, carried: list[Known], body: Body
 ) -> list[Known]:
-    is_plain, fuel, loop = walker.program.is_plain(op), walker.fuel, op.definition.interface(CountedLoop)
-    is_parallel = loop is not None and loop.is_parallel
+    is_plain, fuel = walker.program.is_plain(op), walker.fuel
+    plain_samples = 2 if is_parallel(op) else 1
     allowance = min(_MOST_PLAIN_STEPS, fuel // 16) if is_plain else fuel // 2
     for done in range(count):
-        is_sample = done < (2 * is_parallel if is_plain else _SAMPLED_ITERATIONS) and walker.fuel > 0
+        is_cheap = walker.thread is None and fuel - walker.fuel < _MOST_SAMPLING_STEPS
+        samples = plain_samples if is_plain else _MOST_SAMPLES if is_cheap else _LEAST_SAMPLES
+        is_sample = done < samples and walker.fuel > 0
         if done and not is_sample and (fuel - walker.fuel) * count > allowance * done:
             walker.lose_sight(op, "its later iterations are taken together" if is_plain else _ONLY_THE_FIRST)
             if is_plain and walker.fuel > 0:
@@ -100,7 +106,8 @@ def _counted_loop(
 
 def _follow_together(walker: Walker, index: Scalar, body: Body) -> None:
     start = walker.path([])
-    body(index, [])
+    with walker.taking_together():
+        body(index, [])
     walker.resume(walker.path([]) if walker.is_live else start, start.guard)
 
 

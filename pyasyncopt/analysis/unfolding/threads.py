@@ -7,7 +7,7 @@ from typing import NamedTuple, final
 
 from pyasyncopt.analysis.token_graph import Event, TokenGraph
 from pyasyncopt.analysis.unfolding.scalars import Guard, Scalar
-from pyasyncopt.analysis.unfolding.trace import Hazard, Place, View
+from pyasyncopt.analysis.unfolding.trace import Hazard, Phase, Place, View
 from pyasyncopt.hazards import reports
 from pyasyncopt.interfaces.kernels import SUBGROUP_SIZE
 from pyasyncopt.ir.operation import Operation
@@ -19,13 +19,13 @@ class Workgroup:
         self.memory: dict[object, View] = {}
         self.threads: list[Thread] = []
         self._graph = graph
-        self._barriers: list[Event] = []
+        self._barriers: dict[Phase, Event] = {}
 
-    def barrier(self, number: int) -> Event:
-        """The event at which the threads pass their barrier of this number."""
-        while len(self._barriers) <= number:
-            self._barriers.append(self._graph.add(self._barriers[-1:]))
-        return self._barriers[number]
+    def barrier(self, phase: Phase) -> Event:
+        """The event at which the threads pass the barrier that ends `phase`."""
+        if phase not in self._barriers:
+            self._barriers[phase] = self._graph.add([])
+        return self._barriers[phase]
 
 
 class Meeting(NamedTuple):

@@ -14,7 +14,18 @@ from pyasyncopt.hazards.reports import Access, Actor, Triple
 from pyasyncopt.ir.diagnostics import DiagnosticError
 from pyasyncopt.ir.operation import Operation, Value
 
-LOST: Final = -1  # the phase of a thread whose barriers could not be counted
+
+class Phase(NamedTuple):
+    """A thread has passed `barriers` since its start or, in a later `epoch`, since code where they were not counted."""
+
+    epoch: int = 0
+    barriers: int = 0
+
+    def following(self) -> Phase:
+        return Phase(self.epoch, self.barriers + 1)
+
+
+LOST: Final = Phase(-1)  # of a thread in such code
 
 
 class Iteration(NamedTuple):
@@ -26,14 +37,14 @@ class Iteration(NamedTuple):
 
 
 class Place(NamedTuple):
-    """One execution of `op`. In a kernel, `phase` counts the barriers that `thread` has passed."""
+    """One execution of `op`. In a kernel it is that of a `thread`, in one of its phases."""
 
     op: Operation
     actor: Actor
     event: Event
     guard: Guard
     thread: tuple[Triple, Triple] | None
-    phase: int
+    phase: Phase
     iterations: tuple[Iteration, ...] = ()
     is_in_flight: bool = False  # It is a transfer, which goes on beside whoever started it.
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Final, NamedTuple, final
+from typing import NamedTuple, final
 
 from pyasyncopt.analysis.token_graph import Event
 from pyasyncopt.analysis.unfolding.scalars import Algebra, Guard, Linear, Parameter, Scalar, chosen, unknown
-from pyasyncopt.analysis.unfolding.trace import OUTSIDE, WORK, Awaitable, Buffer, Known, Trace, View
-from pyasyncopt.analysis.unfolding.trials import Trial, Wishes
+from pyasyncopt.analysis.unfolding.trace import OUTSIDE, WORK, Awaitable, Buffer, Known, Phase, Trace, View
+from pyasyncopt.analysis.unfolding.trials import Wishes
+from pyasyncopt.analysis.unfolding.witnesses import Trial
 from pyasyncopt.hazards.reports import name_of
 from pyasyncopt.interfaces.order import DEVICE, awaitable
 from pyasyncopt.interfaces.terms import Number, Operator, evaluate
@@ -17,15 +18,13 @@ from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import MemRefType, is_memref
 from pyasyncopt.ir.types import INDEX, IntegerType
 
-_NARROWEST_SIZE: Final = 32  # An argument of fewer bits is taken for a flag.
-
 
 class Path(NamedTuple):
     """One way of getting somewhere, and the values that it brings."""
 
     event: Event
     guard: Guard
-    phase: int
+    phase: Phase
     values: list[Known]
 
 
@@ -90,21 +89,23 @@ class Values:
             return self.new_view(value)
         return self.trace.awaitable(OUTSIDE, value) if awaitable(value.type) else unknown()
 
-    def parameter(self, name: str, is_flag: bool = False) -> Scalar:
-        parameter = Parameter(name, is_flag)
+    def parameter(self, parameter: Parameter) -> Scalar:
         return self.trial[parameter] if parameter in self.trial else chosen(parameter)
 
     def argument(self, value: Value) -> Known:
         """Of the function that is being unfolded."""
         type, name = value.type, value.name or f"argument {value.index}"
         if isinstance(type, MemRefType):
-            axes = enumerate(type.shape)
-            sizes = [self.parameter(f"dim({name}, {axis})") if size == DYNAMIC else size for axis, size in axes]
+            sizes = [
+                self.parameter(Parameter(f"dim({name}, {axis})")) if size == DYNAMIC else size
+                for axis, size in enumerate(type.shape)
+            ]
             return self.new_view(value, sizes)
         if (token := awaitable(type)) is not None and token.on is DEVICE:  # Its work was enqueued before the call.
             return self.trace.awaitable(WORK, value)
-        is_size = type is INDEX or (isinstance(type, IntegerType) and type.width >= _NARROWEST_SIZE)
-        return self._invent(value) if token or is_memref(type) else self.parameter(name, not is_size)
+        if isinstance(type, IntegerType) and type.width:
+            return self.parameter(Parameter(name, min(type.width, 64)))
+        return self.parameter(Parameter(name)) if type is INDEX else self._invent(value)
 
     def new_view(self, value: Value, sizes: list[Scalar] | None = None, name: str = "") -> View:
         """All of a new buffer."""
@@ -146,6 +147,6 @@ class Values:
         return self.view(memref).offset
 
     def binary(self, operator: Operator, lhs: Scalar, rhs: Scalar) -> Scalar:
-        if operator is Operator.FLOOR_DIVIDE and not (isinstance(lhs, int) and isinstance(rhs, int)):
+        if operator in (Operator.FLOOR_DIVIDE, Operator.MODULO) and not (isinstance(lhs, int) and isinstance(rhs, int)):
             self.wishes.step(rhs, lhs)
         return self.algebra.binary(operator, lhs, rhs)

@@ -12,8 +12,7 @@ from pyasyncopt.hazards import reports
 from pyasyncopt.interfaces import memory
 from pyasyncopt.ir.attributes import DYNAMIC, StridedLayoutAttr
 from pyasyncopt.ir.operation import Operation
-from pyasyncopt.ir.shaped import MemRefType, element_type
-from pyasyncopt.ir.types import FloatType, IntegerType, bit_width
+from pyasyncopt.ir.shaped import MemRefType
 
 Runs = list[tuple[int, int]]  # steps and counts
 
@@ -62,22 +61,22 @@ def _cast(walker: Walker, op: Operation, view: View, stated: memory.View) -> Vie
             if isinstance(stride, int) and view.sizes[axis] not in (0, 1)
         ]
     for wording, actual, claimed in claims:
+        if claimed != DYNAMIC:
+            walker.wishes.exactly(actual, claimed)
         if isinstance(actual, int) and claimed not in (actual, DYNAMIC):
             return _invalid(walker, op, f"a memref with the {wording.format(actual)} cannot be cast to {type}")
     return view
 
 
 def _of_bytes(walker: Walker, op: Operation, source: View, view: View, stated: memory.View) -> View | None:
-    element = element_type(stated.result.type)
-    bits = bit_width(element) if isinstance(element, (IntegerType, FloatType)) else 0
-    if bits not in (8, 16, 32, 64) or stated.byte_shift is None:
+    if not stated.width or stated.byte_shift is None or source.width != 1 or not source.buffer.is_dense:
         return None
-    shift, runs, (room,) = walker.number(stated.byte_shift), _runs(view), source.sizes or [unknown()]
-    if runs is not None and isinstance(shift, int) and isinstance(room, int):
-        end = shift + _count(runs) * bits // 8
-        if _count(runs) and (shift < 0 or end > room):
-            return _invalid(walker, op, f"bytes {shift} to {end} are not all within the {room} of its source")
-    return view._replace(base=add(add(source.base, source.offset), shift), width=bits // 8)
+    shift, runs, room = walker.number(stated.byte_shift), _runs(view), _runs(source)
+    if runs is not None and room is not None and isinstance(shift, int):
+        end = shift + _count(runs) * stated.width
+        if _count(runs) and (shift < 0 or end > _count(room)):
+            return _invalid(walker, op, f"bytes {shift} to {end} are not all within the {_count(room)} of its source")
+    return view._replace(base=add(add(source.base, source.offset), shift), width=stated.width)
 
 
 def _rearranged(walker: Walker, op: Operation, source: View, view: View) -> View | None:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import ClassVar, Final, final
 
@@ -11,9 +12,9 @@ from pyasyncopt.analysis.program import Effect, Program, is_opaque
 from pyasyncopt.analysis.token_graph import Event
 from pyasyncopt.analysis.unfolding.scalars import ALWAYS, Fact, Guard, either, is_chosen, parameters_of, restrict
 from pyasyncopt.analysis.unfolding.threads import Thread
-from pyasyncopt.analysis.unfolding.trace import LOST, Buffer, Hazard, Iteration, Known, Place, Touch, View
-from pyasyncopt.analysis.unfolding.trials import Trial
+from pyasyncopt.analysis.unfolding.trace import LOST, Buffer, Hazard, Iteration, Known, Phase, Place, Touch, View
 from pyasyncopt.analysis.unfolding.values import Path, Values
+from pyasyncopt.analysis.unfolding.witnesses import Trial
 from pyasyncopt.hazards.reports import FREES, HOST, Actor, Triple
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.diagnostics import DiagnosticError
@@ -71,8 +72,10 @@ class Walker(Values):
         self.thread: Thread | None = None
         self.thread_name: tuple[Triple, Triple] | None = None
         self.iterations: tuple[Iteration, ...] = ()
-        self.phase = 0
+        self.phase = Phase()
         self.depth = 0
+        self._epochs: dict[object, Phase] = {}
+        self._is_taking_together = False
         self._handler_of = handler_of
         self._handlers: dict[OpDef, Handler] = {}
 
@@ -105,13 +108,26 @@ class Walker(Values):
             self.trace.faults.append(Hazard(error, [self.here(op)], op))
 
     def lose_sight(self, op: Operation, reason: str) -> None:
-        self.trace.blind_spots.setdefault(op, reason)
+        if not self._is_taking_together:
+            self.trace.blind_spots.setdefault(op, reason)
+
+    @contextmanager
+    def taking_together(self) -> Iterator[None]:
+        """Many threads or iterations are followed as one. What that hides has been said of their launch or loop."""
+        was, self._is_taking_together = self._is_taking_together, True
+        yield
+        self._is_taking_together = was
 
     def lose_count(self) -> None:
         """The thread may pass any barriers from here on, so nothing more that it does races with the other threads."""
         if self.thread is not None and self.phase != LOST:
             self.thread.group.barrier(self.phase).causes.append(self.publish())
             self.thread.is_sure, self.phase = False, LOST
+
+    def _regain_count(self, op: Operation, before: Phase) -> None:
+        """All the threads of a block pass as many barriers in `op`, so they come out of it in one phase."""
+        if before != LOST and self.program.only_meets(op):
+            self.phase = self._epochs.setdefault((op, self.frame.calls, before), Phase(len(self._epochs) + 1))
 
     def meet_outside(self, effect: Effect = Effect.UNKNOWN) -> None:
         """Code that is not followed runs here."""
@@ -180,12 +196,14 @@ class Walker(Values):
         op, handlers = block.first, self._handlers
         while op is not None and self.is_live and not op.has(TERMINATOR) and not op.successors:
             self.fuel -= 1
-            definition = op.definition
+            definition, phase = op.definition, self.phase
             if op.regions and not self.can_descend:
                 self.lose_sight(op, "it is nested too deep")
                 self.skip(op)
             else:
                 (handlers.get(definition) or handlers.setdefault(definition, self._handler_of(definition)))(self, op)
+            if self.phase is LOST:
+                self._regain_count(op, phase)
             op = op.next
         self.depth -= 1
 

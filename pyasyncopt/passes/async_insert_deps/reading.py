@@ -7,9 +7,8 @@ from typing import final
 
 from pyasyncopt.analysis.block_layout import Nest, blocks_in
 from pyasyncopt.analysis.footprints.extents import Cycle
-from pyasyncopt.analysis.footprints.flow import is_parallel
 from pyasyncopt.analysis.footprints.survey import Survey
-from pyasyncopt.analysis.program import has_body, implements, is_async_function, is_opaque
+from pyasyncopt.analysis.program import has_body, implements, is_async_function, is_opaque, is_parallel
 from pyasyncopt.interfaces.control import Call, Choice, CountedLoop, RunsOnce, Selects, WhileLoop
 from pyasyncopt.interfaces.order import TASK, Asynchronous, Waits, awaitable
 from pyasyncopt.interfaces.region_flow import PARENT, flow_edges

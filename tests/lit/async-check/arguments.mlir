@@ -61,3 +61,79 @@ func.func @flag(%m: memref<f32>, %peek: i1, %x: f32) {
   }
   return
 }
+
+// -----
+
+func.func @a_wait_on_one_path_only(%m: memref<f32>, %sync: i1, %x: f32) {
+  // expected-note @below {{writes %m here}}
+  %t = gpu.memset async %m, %x : memref<f32>, f32
+  scf.if %sync {
+    gpu.wait [%t]
+  }
+  // expected-error @below {{when %sync is false}}
+  %y = memref.load %m[] : memref<f32>
+  return
+}
+
+// -----
+
+func.func @a_case_without_its_wait(%m: memref<f32>, %mode: index, %x: f32) {
+  // expected-note @below {{writes %m here}}
+  %t = gpu.memset async %m, %x : memref<f32>, f32
+  scf.index_switch %mode
+  case 17 {
+    scf.yield
+  }
+  default {
+    gpu.wait [%t]
+  }
+  // expected-error @below {{when %mode = 17}}
+  %y = memref.load %m[] : memref<f32>
+  return
+}
+
+// -----
+
+func.func @conditions_that_meet_or_not(%m: memref<f32>, %o: memref<f32>, %n: index, %x: f32) {
+  affine.if affine_set<()[n] : (n - 100 >= 0)>()[%n] {
+    %0 = gpu.memset async %m, %x : memref<f32>, f32
+    // expected-note @below {{writes %o here}}
+    %1 = gpu.memset async %o, %x : memref<f32>, f32
+    affine.if affine_set<()[n] : (99 - n >= 0)>()[%n] {
+      %2 = gpu.memset async %m, %x : memref<f32>, f32
+    }
+  }
+  affine.if affine_set<()[n] : (100 - n >= 0)>()[%n] {
+    // expected-error @below {{when %n = 100}}
+    %3 = gpu.memset async %o, %x : memref<f32>, f32
+  }
+  return
+}
+
+// -----
+
+!slot = memref<f32, strided<[], offset: ?>>
+func.func @a_ring_that_comes_round(%ring: memref<8xf32>, %n: index, %x: f32) {
+  affine.for %i = 0 to %n {
+    %at = affine.apply affine_map<(i) -> (i mod 8)>(%i)
+    %slot = memref.subview %ring[%at] [1] [1] : memref<8xf32> to !slot
+    // expected-error @below {{when %n = 18}}
+    // expected-note @below {{wait for the one before}}
+    %t = gpu.memset async %slot, %x : !slot, f32
+  }
+  return
+}
+
+// -----
+
+func.func @a_cast_says_which_size_is_meant(%m: memref<?xindex>) {
+  %c0 = arith.constant 0 : index
+  %n = memref.dim %m, %c0 : memref<?xindex>
+  %all = memref.cast %m : memref<?xindex> to memref<48xindex>
+  affine.parallel (%i) = (0) to (symbol(%n)) {
+    // expected-error @below {{when dim(%m, 0) = 48}}
+    // expected-note @below {{nothing orders the iterations}}
+    affine.store %i, %all[%i mod 40] : memref<48xindex>
+  }
+  return
+}

@@ -122,3 +122,56 @@ func.func @copies(%in: memref<8xf32>) {
   }
   return
 }
+
+// -----
+
+// The first two threads are not each other's partners.
+gpu.module @tree {
+  gpu.func @fold() workgroup(%s: memref<1024xindex, 3>) kernel attributes {known_block_size = array<i32: 1024, 1, 1>} {
+    %c512 = arith.constant 512 : index
+    %t = gpu.thread_id x
+    // expected-error @below {{data race on %s[512]}}
+    memref.store %t, %s[%t] : memref<1024xindex, 3>
+    %partner = arith.xori %t, %c512 : index
+    // expected-note @below {{a gpu.barrier between the two}}
+    %x = memref.load %s[%partner] : memref<1024xindex, 3>
+    gpu.return
+  }
+}
+
+// -----
+
+// It would race in a block of more than four threads, but nothing says that it is launched with one.
+gpu.module @written_for_one_size {
+  gpu.func @number(%m: memref<?xindex>) kernel {
+    %b = gpu.block_id x
+    %t = gpu.thread_id x
+    %at = affine.apply affine_map<()[b, t] -> (4 * b + t)>()[%b, %t]
+    memref.store %t, %m[%at] : memref<?xindex>
+    gpu.return
+  }
+}
+
+// -----
+
+gpu.module @epilogue {
+  gpu.func @swap(%count: memref<index>) workgroup(%s: memref<2xindex, 3>, %r: memref<2xindex, 3>) kernel
+      attributes {known_block_size = array<i32: 2, 1, 1>} {
+    %raw = nvvm.read.ptx.sreg.tid.x : i32
+    %t = arith.index_cast %raw : i32 to index
+    %other = affine.apply affine_map<()[t] -> (1 - t)>()[%t]
+    %c0 = arith.constant 0 : index
+    %c1 = arith.constant 1 : index
+    %n = memref.load %count[] : memref<index>
+    memref.store %t, %r[%t] : memref<2xindex, 3>
+    scf.for %i = %c0 to %n step %c1 {
+      gpu.barrier
+    }
+    %early = memref.load %r[%other] : memref<2xindex, 3>
+    // expected-error @below {{data race on %s}}
+    memref.store %t, %s[%t] : memref<2xindex, 3>
+    // expected-note @below {{a gpu.barrier between the two}}
+    %late = memref.load %s[%other] : memref<2xindex, 3>
+    gpu.return
+  }
+}

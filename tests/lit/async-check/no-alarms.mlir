@@ -12,7 +12,9 @@ func.func @indices_that_may_differ(%m: memref<?xf32>, %i: index, %j: index, %x: 
   return
 }
 
-func.func @conditions_that_may_exclude_each_other(%m: memref<f32>, %p: i1, %q: i1, %x: f32) {
+func.func @conditions_that_may_exclude_each_other(%m: memref<f32>, %flags: memref<2xi1>, %x: f32) {
+  %p = affine.load %flags[0] : memref<2xi1>
+  %q = affine.load %flags[1] : memref<2xi1>
   %t = async.execute {
     scf.if %p {
       memref.store %x, %m[] : memref<f32>
@@ -25,7 +27,8 @@ func.func @conditions_that_may_exclude_each_other(%m: memref<f32>, %p: i1, %q: i
   return
 }
 
-func.func @a_wait_that_may_happen(%m: memref<f32>, %p: i1, %x: f32) {
+func.func @a_wait_that_may_happen(%m: memref<f32>, %flag: memref<i1>, %x: f32) {
+  %p = memref.load %flag[] : memref<i1>
   %t = gpu.memset async %m, %x : memref<f32>, f32
   scf.if %p {
     gpu.wait [%t]
