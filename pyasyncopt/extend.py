@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Final
 
-import pyasyncopt.dialects  # noqa: F401 - registers them
+import pyasyncopt.dialects
+import pyasyncopt.dialects.common.plugin_directives  # noqa: F401 - defines them
 from pyasyncopt.conversion.converter import Converter
 from pyasyncopt.conversion.driver import convert
 from pyasyncopt.conversion.patterns import Patterns

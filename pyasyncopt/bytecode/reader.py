@@ -14,7 +14,7 @@ from pyasyncopt.bytecode.wire import BytecodeError, Cursor, checked_index
 from pyasyncopt.ir.attributes import DictionaryAttr
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.diagnostics import error_at
-from pyasyncopt.ir.dialect import find_dialect, find_op, foreign_op
+from pyasyncopt.ir.dialect import find_op, unknown_op
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.locations import UNKNOWN, FileLocation, Location
 from pyasyncopt.ir.operation import NO_BLOCKS, NO_REGIONS, Block, Operation, Region, Value
@@ -211,14 +211,10 @@ class _Reader:
     def _foreign(self, name: str) -> OpDef:
         if not name or "\0" in name:
             raise BytecodeError(f"{quote(name)} is no name for an op")
-        dialect = find_dialect(name.partition(".")[0])
-        if dialect is not None and dialect.allows_unknown_ops:
-            return foreign_op(name)
-        if dialect is not None and not dialect.partial and name.partition(".")[2]:
-            return OpDef(name, dialect, FOREIGN)  # for the verifier to refuse
-        if not self._tables.allow_unregistered:
+        definition = unknown_op(name, self._tables.allow_unregistered)
+        if definition is None:
             raise BytecodeError(f"the op '{name}' is unknown. If this is intended, use -allow-unregistered-dialect")
-        return foreign_op(name)
+        return definition
 
     def _fill(self, state: OpState, dictionary: int, properties: int, was_known: bool) -> None:
         """Gives `state` its attributes and properties, checked as those of the generic form are."""

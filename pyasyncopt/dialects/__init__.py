@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING
 
-from pyasyncopt.ir.dialect import register_foreign_dialects, register_lazily
+from pyasyncopt.ir.dialect import register_foreign_dialects, register_foreign_syntax, register_lazily
 from pyasyncopt.ir.loading import load
 from pyasyncopt.syntax.token_parser import register_legacy
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from pyasyncopt.syntax.old_spellings import OldSpellings
 
 for _folder in os.listdir(__path__[0]):
-    if _folder.isidentifier() and _folder not in ("common", "legacy", "__pycache__"):
+    if _folder.isidentifier() and _folder not in ("common", "foreign", "legacy", "__pycache__"):
         register_lazily(_folder.rstrip("_"), f"{__name__}.{_folder}")
 
 
@@ -32,3 +32,5 @@ register_foreign_dialects(
     pdl pdl_interp ptr quant rocdl shape shard smt sparse_tensor spirv tensor tosa transform wasmssa x86vector xegpu
     xevm""".split()  # noqa: SIM905
 )
+for _name in ("dlti", "rocdl", "sparse_tensor", "spirv", "xevm"):
+    register_foreign_syntax(_name, f"{__name__}.foreign.{_name}")

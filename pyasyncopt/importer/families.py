@@ -14,6 +14,7 @@ from pyasyncopt.importer.python import FAMILIES, Expression, Sentence, call, fla
 from pyasyncopt.importer.records import Record
 from pyasyncopt.importer.translation import Translation
 from pyasyncopt.importer.type_sets import Untranslatable
+from pyasyncopt.ir.dialect import find_foreign_syntax
 from pyasyncopt.ir.quoting import is_bare_identifier
 
 _SIMPLE_PARAMETERS: Final = {
@@ -112,9 +113,11 @@ def _declare(translation: Translation, record: Record) -> str:
     owner = translation.dialects[dialect.text("name")]
     kind = "type" if record.is_a("TypeDef") else "attribute"
     traits = [_ELEMENT_TRAITS.get(trait.text("cppInterfaceName"), "") for trait in record.records("traits")]
+    known = find_foreign_syntax(dialect.text("name"), mnemonic)
+    alias = mnemonic if record.integer("genMnemonicAlias") else known and known.alias
     options: dict[str, Expression | None] = {
         "traits": " | ".join([trait for trait in traits if trait and kind == "type"]),
-        "alias": literal(mnemonic) if record.integer("genMnemonicAlias") else None,
+        "alias": literal(alias) if alias and isinstance(alias, str) else None,
     }
     translation.place = f"{mnemonic}_parameter"
     todo = "only C++ has its verifier." if record.integer("genVerifyDecl") else ""

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Final
 
-import pyasyncopt.dialects.common.directives  # noqa: F401 - defines those that are known
+import pyasyncopt.extend  # noqa: F401 - defines the known directives
 from pyasyncopt.dialects.builtin import DIALECT as BUILTIN
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.families import AttrDef
@@ -15,9 +15,29 @@ from pyasyncopt.ir.parameters import Declared
 from pyasyncopt.syntax.format import format_of
 
 _NAME: Final = r"\$(\w+)"
-_INDEX_LIST: Final = rf'custom<(Optional)?DynamicIndexList>\({_NAME}, ?{_NAME}(?:, ?"[^"]*::(Paren|Square)")?\)'
-_DEPENDENCIES: Final = rf"custom<AsyncDependencies>\(type\({_NAME}\), ?{_NAME}\)"
-_DIMENSIONS: Final = rf"custom<DimensionList>\({_NAME}\)"
+_LIST: Final = rf"custom<DynamicIndexList>\({_NAME}, ?{_NAME}"
+_NO_TYPES: Final = r'(?:, ?"\{\}")?'
+# The C++ overloads of `DynamicIndexList`, and the plugin's words for each.
+_OVERLOADS: Final = {
+    rf'{_LIST}{_NO_TYPES}(?:, ?"[^"]*::Square")?\)': r"custom<DynamicIndexList>($\1, $\2)",
+    rf'{_LIST}{_NO_TYPES}, ?"[^"]*::Paren"\)': r'custom<DynamicIndexList>($\1, $\2, "(")',
+    rf"{_LIST}, ?type\(\$\1\)\)": r"custom<TypedIndexList>($\1, $\2, type($\1))",
+    rf"{_LIST}, ?{_NAME}\)": r"custom<ScalableIndexList>($\1, $\2, $\3)",
+}
+VALUES: Final = "a variadic operand"
+TOKEN: Final = "a result of one known type"
+_SIZES: Final = "DenseI64ArrayAttr"
+# The arguments of each known directive, and what each name among them has to be. A property is given by its class.
+_DIRECTIVES: Final = {
+    "DynamicIndexList": (rf'{_NAME}, {_NAME}(?:, "\(")?', (VALUES, _SIZES)),
+    "OptionalDynamicIndexList": (rf"{_NAME}, ?{_NAME}", (VALUES, _SIZES)),
+    "TypedIndexList": (rf"{_NAME}, {_NAME}, type\(\$\w+\)", (VALUES, _SIZES)),
+    "ScalableIndexList": (rf"{_NAME}, {_NAME}, {_NAME}", (VALUES, _SIZES, "DenseBoolArrayAttr")),
+    "DimensionList": (_NAME, (_SIZES,)),
+    "MNKDimensionList": (rf"{_NAME}, ?{_NAME}, ?{_NAME}", ("IntegerAttr",) * 3),
+    "SymbolVisibility": (_NAME, ("StringAttr",)),
+    "AsyncDependencies": (rf"type\({_NAME}\), ?{_NAME}", (TOKEN, VALUES)),
+}
 
 
 def tidy(syntax: str) -> str:
@@ -31,7 +51,7 @@ def tidy(syntax: str) -> str:
 
 def check_family_format(syntax: str, parameters: Mapping[str, Declared]) -> None:
     """Raises ValueError for one that needs more than the format language."""
-    AttrDef(BUILTIN, "", None, None, parameters, syntax, "", "", 0, "").format()
+    AttrDef(BUILTIN, "", parameters=parameters, syntax=syntax).format()
 
 
 @dataclass
@@ -40,7 +60,7 @@ class OpFormat:
 
     syntax: str
     index_lists: list[tuple[str, str]] = field(default_factory=list)
-    dimension_lists: list[str] = field(default_factory=list)
+    arguments: list[tuple[str, str]] = field(default_factory=list)  # each name, and what it has to be
     token: str = ""
     dependencies: str = ""
     unknown_directive: str = ""
@@ -48,18 +68,19 @@ class OpFormat:
 
 def read_op_format(text: str) -> OpFormat:
     format = OpFormat(tidy(text))
-
-    def index_list(found: re.Match[str]) -> str:
-        format.index_lists.append((found[2], found[3]))
-        opener = ', "("' if found[4] == "Paren" else ""
-        return f"custom<{found[1] or ''}DynamicIndexList>(${found[2]}, ${found[3]}{opener})"
-
-    format.dimension_lists = re.findall(_DIMENSIONS, format.syntax)
-    if found := re.search(_DEPENDENCIES, format.syntax):
-        format.token, format.dependencies = found.groups()
-    others = re.sub(f"{_INDEX_LIST}|{_DEPENDENCIES}|{_DIMENSIONS}", "", format.syntax)
-    format.unknown_directive = next(iter(re.findall(r"custom ?< ?(\w+)", others)), "")
-    format.syntax = re.sub(_INDEX_LIST, index_list, format.syntax)
+    for overload, words in _OVERLOADS.items():
+        format.syntax = re.sub(overload, words, format.syntax)
+    for use in re.finditer(r"custom ?< ?(\w+)", format.syntax):
+        arguments, kinds = _DIRECTIVES.get(use[1], ("", ()))
+        found = re.compile(rf">\({arguments}\)").match(format.syntax, use.end()) if kinds else None
+        if found is None:
+            format.unknown_directive = format.unknown_directive or use[1]
+            continue
+        format.arguments += zip(found.groups(), kinds, strict=True)
+        if use[1].endswith("IndexList"):
+            format.index_lists.append((found[1], found[2]))
+        elif use[1] == "AsyncDependencies":
+            format.token, format.dependencies = found.groups()
     return format
 
 

@@ -7,7 +7,8 @@ from typing import Final
 
 from pyasyncopt import extend
 from pyasyncopt.importer import constraints
-from pyasyncopt.importer.formats import OpFormat, op_format_fault, read_op_format
+from pyasyncopt.importer.cpp import plain
+from pyasyncopt.importer.formats import TOKEN, VALUES, OpFormat, op_format_fault, read_op_format
 from pyasyncopt.importer.python import (
     FAMILIES,
     OPS,
@@ -54,6 +55,8 @@ class _Op:
     def __init__(self, translation: Translation, record: Record) -> None:
         self.translation = translation
         self.record = record
+        # A base class may promise a parser for all its ops, and a format then takes its place.
+        self.has_cpp_parser = bool(record.integer("hasCustomAssemblyFormat")) and not record.text("assemblyFormat")
         self.operands: dict[str, _Group] = {}
         self.results: dict[str, _Group] = {}
         self.properties: dict[str, Record] = {}
@@ -96,7 +99,7 @@ class _Op:
 
     def format_fault(self, format: OpFormat) -> str:
         """Why the op can be read in generic form only, or nothing."""
-        if self.record.integer("hasCustomAssemblyFormat"):
+        if self.has_cpp_parser:
             return "" if self.is_function else "its parser is written in C++"
         if not format.syntax:
             return ""
@@ -106,9 +109,9 @@ class _Op:
                 return f"only C++ has the syntax of its property '{name}'"
         if "its implicit terminator" in self.traits.unsaid:
             return "only C++ names its implicit terminator"
-        if format.token and not (format.token in self.results and self.results[format.token].only):
+        if format.token and not self._is(format.token, TOKEN):
             return "only C++ names the type of its token"
-        if not self._fits_directives(format):
+        if not all(self._is(name, kind) for name, kind in format.arguments):
             return "its directives have arguments of kinds that only C++ knows"
         outline = OpDef("outline.op", None, 0)
         outline.declare(
@@ -127,13 +130,13 @@ class _Op:
     def _constraint(self, name: str) -> str:
         return flat(constraints.attribute_constraint(self.translation, self.properties[name]))
 
-    def _fits_directives(self, format: OpFormat) -> bool:
-        lists = [group for group, _ in format.index_lists] + [format.dependencies] * bool(format.dependencies)
-        arrays = [static for _, static in format.index_lists] + format.dimension_lists
-        return all(name in self.operands and self.operands[name].arity == VARIADIC for name in lists) and all(
-            name in self.properties and "DenseI64ArrayAttr" in self.properties[name].text("storageType")
-            for name in arrays
-        )
+    def _is(self, name: str, kind: str) -> bool:
+        """Whether it can be an argument of that `kind` to a known directive."""
+        if kind == VALUES:
+            return name in self.operands and self.operands[name].arity == VARIADIC
+        if kind == TOKEN:
+            return name in self.results and self.results[name].only != ""
+        return name in self.properties and plain(self.properties[name].text("storageType")) == kind
 
     def trait_names(self) -> str:
         names = dict.fromkeys(self.traits.traits)
@@ -154,7 +157,7 @@ class _Op:
         unsaid = ["its verifier"] * (self.record.integer("hasVerifier") or self.record.integer("hasRegionVerifier"))
         if self.traits.effects is None and "MemoryEffectOpInterface" in self.traits.native:
             unsaid.append("its effects")
-        if self.record.integer("hasCustomAssemblyFormat") and not fault:
+        if self.has_cpp_parser and not fault:
             unsaid.append("its syntax, which is taken to be that of func.func")
         unsaid += self.traits.unsaid + ["its syntax"] * bool(fault)
         return f"only C++ has {'; '.join(unsaid)}." if unsaid else ""
@@ -199,7 +202,7 @@ def _additions(op: _Op, name: str, fault: str) -> list[Expression]:
     statements: list[Expression] = []
     if fault:
         statements.append(call("read_only_generic_form", name, Sentence(fault)))
-    elif op.record.integer("hasCustomAssemblyFormat"):
+    elif op.has_cpp_parser:
         statements.append(call("use_function_syntax", name))
     result_names = [each for each, _ in op.record.dag("results")]
     if len(result_names) > 1 and all(result_names) and "OpAsmOpInterface" not in op.traits.native:

@@ -348,6 +348,7 @@ class OpaqueAttr(Attribute):
         self.body = body
         self.nested = nested  # one for each `NESTED_MARK` in `body`
         self.type = type
+        self.alias_stem = ""  # of the `#name` that the printer gives it
 
     @staticmethod
     def get(dialect: str, body: str, type: Type = NONE, nested: list[Attribute] | None = None) -> OpaqueAttr:

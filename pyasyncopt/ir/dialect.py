@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 _modules: Final[dict[str, str]] = {}
 _dialects: Final[dict[str, Dialect]] = {}
 foreign_dialects: Final[set[str]] = set()
+foreign_syntaxes: Final[dict[str, AttrDef]] = {}  # of foreign attributes, by their full name
+_foreign_modules: Final[dict[str, str]] = {}
 _foreign_ops: Final[dict[str, OpDef]] = {}
 
 
@@ -111,7 +113,7 @@ class Dialect(Implementer):
         traits: int = 0,
     ) -> TypeDef:
         """Defines a family of types; `ir.families.Family` explains the arguments."""
-        definition = TypeDef(self, mnemonic, parse, spell, parameters or {}, syntax, name, alias, traits, "")
+        definition = TypeDef(self, mnemonic, parse, spell, parameters, syntax, name, alias, traits)
         self.types[mnemonic] = definition
         return definition
 
@@ -128,7 +130,7 @@ class Dialect(Implementer):
         typed_by: str = "",
     ) -> AttrDef:
         """Defines a family of attributes; `ir.families.Family` explains the arguments."""
-        definition = AttrDef(self, mnemonic, parse, spell, parameters or {}, syntax, name, alias, 0, typed_by)
+        definition = AttrDef(self, mnemonic, parse, spell, parameters, syntax, name, alias, typed_by=typed_by)
         self.attributes[mnemonic] = definition
         return definition
 
@@ -141,6 +143,18 @@ def register_lazily(name: str, module: str) -> None:
 def register_foreign_dialects(names: list[str]) -> None:
     """Names dialects that exist elsewhere, so that their custom syntax is not taken for a misspelling."""
     foreign_dialects.update(names)
+
+
+def register_foreign_syntax(dialect: str, module: str) -> None:
+    """Says that importing `module` adds attributes of `dialect` to `foreign_syntaxes`."""
+    _foreign_modules[dialect] = module
+
+
+def find_foreign_syntax(dialect: str, mnemonic: str) -> AttrDef | None:
+    if dialect not in _foreign_modules:
+        return None
+    load(_foreign_modules[dialect])
+    return foreign_syntaxes.get(f"{dialect}.{mnemonic}")
 
 
 def is_built_in(name: str) -> bool:
@@ -182,6 +196,17 @@ def find_dialect(name: str) -> Dialect | None:
 def find_op(name: str) -> OpDef | None:
     dialect = find_dialect(name.partition(".")[0])
     return None if dialect is None else dialect.ops.get(name)
+
+
+def unknown_op(name: str, allow_unregistered: bool) -> OpDef | None:
+    """What stands for an op that `find_op` does not know, or None if it takes `-allow-unregistered-dialect`."""
+    dialect_name, _, mnemonic = name.partition(".")
+    dialect = find_dialect(dialect_name)
+    if dialect is not None and dialect.allows_unknown_ops:
+        return foreign_op(name)
+    if dialect is not None and not dialect.partial and mnemonic:
+        return OpDef(name, dialect, FOREIGN)  # for the verifier to refuse
+    return foreign_op(name) if allow_unregistered or needs_no_flag(dialect_name) else None
 
 
 def foreign_op(name: str) -> OpDef:

@@ -21,7 +21,9 @@ if TYPE_CHECKING:
 Parameters = tuple[Any, ...]
 Verify = TypeVar("Verify", bound="Callable[..., str | None]")
 
-AS_TEXT: Final = "..."  # the syntax of a family whose members are kept as their text
+# The syntax of a family whose members are kept as text. Their parameters are that text, the attributes nested in it,
+# and the type that follows it, as far as they have these.
+AS_TEXT: Final = "..."
 
 # The traits of a family.
 VECTOR_ELEMENT: Final = 1 << 0
@@ -43,20 +45,20 @@ class Family(Implementer):
         self,
         dialect: Dialect,
         mnemonic: str,
-        parse: Callable[[AttributeParser], Parameters] | None,
-        spell: Callable[[Parameters, Spelling], str] | None,
-        parameters: Mapping[str, Declared],
-        syntax: str,
-        name: str,
-        alias: str | Callable[[Any], str],
-        traits: int,
-        typed_by: str,
+        parse: Callable[[AttributeParser], Parameters] | None = None,
+        spell: Callable[[Parameters, Spelling], str] | None = None,
+        parameters: Mapping[str, Declared] | None = None,
+        syntax: str = "",
+        name: str = "",
+        alias: str | Callable[[Any], str] = "",
+        traits: int = 0,
+        typed_by: str = "",
     ) -> None:
         super().__init__(dialect.aspects)
         self.dialect = dialect.name
         self.mnemonic = mnemonic
-        self.declared = parameters
-        self.positions = {key: position for position, key in enumerate(parameters)}
+        self.declared = parameters or {}
+        self.positions = {key: position for position, key in enumerate(self.declared)}
         self.syntax = syntax
         self.name = name or f"{dialect.name}.{mnemonic}"
         self.alias = alias
@@ -118,7 +120,7 @@ class Family(Implementer):
         if self._spell is not None:
             return self._spell(parameters, spelling)
         if self.syntax == AS_TEXT:
-            return spelling.of_body(*parameters) if parameters else ""
+            return spelling.of_body(parameters[0], parameters[1]) if parameters else ""
         return self.format().spell(parameters, spelling) if self.syntax else ""
 
     def spell_qualified(self, sigil: str, parameters: Parameters, spelling: Spelling) -> str:
@@ -194,7 +196,11 @@ class DialectAttr(Attribute):
         return self.parameters[self.definition.positions[name]]
 
     def value_type(self) -> Type | None:
-        type: Type | None = self.parameter(self.definition.typed_by) if self.definition.typed_by else None
+        type: Type | None = None
+        if self.definition.typed_by:
+            type = self.parameter(self.definition.typed_by)
+        elif self.definition.syntax == AS_TEXT and len(self.parameters) == 3:
+            type = self.parameters[2]
         return type
 
     def spell(self, spelling: Spelling, elision: int) -> str:

@@ -79,7 +79,11 @@ class _Compiler(FormatReader):
     def piece(self) -> Piece:
         if self.words[-1].startswith("`"):
             token = self.take()[1:].replace("\\n", "")
-            return Token(token.strip(), self.literal_text(token))
+            after_punctuation = self.after_punctuation
+            text = self.literal_text(token)
+            if token.isspace():  # which, unlike an op's, leaves this as it was
+                self.after_punctuation = after_punctuation
+            return Token(token.strip(), text)
         if self.accept("("):
             return self.choice()
         piece: Piece

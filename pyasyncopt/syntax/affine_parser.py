@@ -43,6 +43,19 @@ class AffineParser(TokenParser):
             raise self.error_at(start, "expected AffineMap, but got IntegerSet")
         return found
 
+    def affine_map_with_suffixes(self, read_suffix: Callable[[], object]) -> AffineMap:
+        """`(i, j) -> (j : a, i : b)`, with no symbols. `read_suffix` consumes what follows each result."""
+        variables = _Variables(None)
+        self._declare_variables(variables, "(", ")", "")
+        self.expect("->")
+        results: list[AffineExpr] = []
+        more = self.open_list("(")
+        while more:
+            results.append(self._affine_sum(variables))
+            read_suffix()
+            more = self.continue_list(")")
+        return AffineMap.get(variables.dim_count, 0, tuple(results))
+
     def integer_set(self) -> IntegerSet:
         start = self.start
         found = self._map_or_set()

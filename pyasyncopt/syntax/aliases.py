@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from pyasyncopt.ir.attributes import UNIT, AffineMapAttr, DistinctAttr, IntegerSetAttr, with_type
+from pyasyncopt.ir.attributes import UNIT, AffineMapAttr, DistinctAttr, IntegerSetAttr, OpaqueAttr, with_type
 from pyasyncopt.ir.elements import DenseAttr, DenseElementsAttr, ElementsAttr, SparseElementsAttr
 from pyasyncopt.ir.families import DialectAttr, DialectType
 from pyasyncopt.ir.interned import WITH_TYPE, Attribute, Spelling, Type
@@ -38,6 +38,8 @@ def _stem(subject: Type | Attribute) -> str:
         return _dialect_stem("!", subject.definition.alias_stem(subject))
     if isinstance(subject, DialectAttr):
         return _dialect_stem("#", subject.definition.alias_stem(subject))
+    if isinstance(subject, OpaqueAttr):
+        return _dialect_stem("#", subject.alias_stem)
     if isinstance(subject, AffineMapAttr):
         return "#map"
     if isinstance(subject, IntegerSetAttr):

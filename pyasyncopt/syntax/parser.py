@@ -8,7 +8,7 @@ from pyasyncopt.ir.builder import make_op
 from pyasyncopt.ir.constraints import FUNCTION_TYPE, AttrConstraint
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.diagnostics import DiagnosticError
-from pyasyncopt.ir.dialect import dialect_names, find_dialect, find_op, foreign_op, is_known_elsewhere, needs_no_flag
+from pyasyncopt.ir.dialect import dialect_names, find_dialect, find_op, is_known_elsewhere, unknown_op
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.locations import Source
 from pyasyncopt.ir.operation import Block, Operation, Region
@@ -228,20 +228,15 @@ class Parser(ScopeParser):
         if "\0" in name:
             raise self.error("null character not allowed in operation name")
         self.advance()
-        definition = find_op(name) or old_spellings().find_renamed(self, name)
-        if definition is not None:
-            return definition
-        dialect = find_dialect(name.partition(".")[0])
-        if dialect is not None and dialect.allows_unknown_ops:
-            return foreign_op(name)
-        if dialect is not None and not dialect.partial and name.partition(".")[2]:
-            return OpDef(name, dialect, FOREIGN)  # for the verifier to refuse
-        if not self.allow_unregistered and not needs_no_flag(name.partition(".")[0]):
+        definition = (
+            find_op(name) or old_spellings().find_renamed(self, name) or unknown_op(name, self.allow_unregistered)
+        )
+        if definition is None:
             raise self.error(
                 "operation being parsed with an unregistered dialect. If this is intended, please use "
                 "-allow-unregistered-dialect with the MLIR tool used"
             )
-        return foreign_op(name)
+        return definition
 
     def _generic_successors(self, state: OpState) -> None:
         if not state.definition.traits & (TERMINATOR | FOREIGN):

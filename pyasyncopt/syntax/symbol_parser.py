@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any, Final, cast, final
 
 from pyasyncopt.ir.attributes import OpaqueAttr, TypeAttr
 from pyasyncopt.ir.diagnostics import DiagnosticError
-from pyasyncopt.ir.dialect import Dialect, find_dialect, foreign_dialects, needs_no_flag
-from pyasyncopt.ir.families import AS_TEXT, Family, Parameters
-from pyasyncopt.ir.interned import NESTED_MARK, Attribute, Type
+from pyasyncopt.ir.dialect import Dialect, find_dialect, find_foreign_syntax, foreign_dialects, needs_no_flag
+from pyasyncopt.ir.families import AS_TEXT, AttrDef, Family, Parameters
+from pyasyncopt.ir.interned import NESTED_MARK, WITH_TYPE, Attribute, Spelling, Type
 from pyasyncopt.ir.locations import Source
 from pyasyncopt.ir.quoting import evenly_spaced, quote
 from pyasyncopt.ir.types import NONE, OpaqueType
@@ -50,6 +50,22 @@ class _DialectSymbol:
         self.end = end
 
 
+@final
+class _Marking(Spelling):
+    """Writes a mark for each type and attribute, and adds them to `nested`."""
+
+    def __init__(self, nested: list[Attribute]) -> None:
+        super().__init__()
+        self.nested = nested
+
+    def of_type(self, type: Type) -> str:
+        return self.of_attribute(TypeAttr.get(type))
+
+    def of_attribute(self, attribute: Attribute, elision: int = WITH_TYPE) -> str:
+        self.nested.append(attribute)
+        return NESTED_MARK
+
+
 class SymbolParser(AffineParser):
     def __init__(self, source: Source, start: int, end: int, allow_unregistered: bool) -> None:
         super().__init__(source, start, end, allow_unregistered)
@@ -60,6 +76,7 @@ class SymbolParser(AffineParser):
         self._used_depth = 0
         self._memories: dict[Family, dict[Any, Any]] = {}
         self._bracket_ends: dict[int, int] = {}  # so that nested bodies are scanned once, not once a level
+        self._misfits: set[int] = set()  # so that the syntax of a nested foreign attribute fails only once
 
     def memory_of(self, family: Family) -> dict[Any, Any]:
         """Where a family keeps what holds in this input only, such as the bodies of named structs."""
@@ -152,6 +169,8 @@ class SymbolParser(AffineParser):
         if dialect is not None and (dialect.attributes or not dialect.partial):
             self.seek(symbol.body_start)
             definition = dialect.attributes.get(self.token)
+            if definition is not None and definition.syntax == AS_TEXT:
+                return self._text_attribute(definition, symbol, type)
             if definition is not None:
                 return definition.get(*self._parameters(definition, symbol, type))
             old = old_spellings().read_retired_attribute(cast("AttributeParser", self), dialect)
@@ -163,8 +182,44 @@ class SymbolParser(AffineParser):
         if not self._admits(symbol):
             spelling = f'#{quote(symbol.dialect)}<"{self.text[symbol.body_start : symbol.body_end]}">'
             raise self.error_at(symbol.anchor, f"{spelling} : '{type}' attribute {_UNREGISTERED}")
+        syntax = self._foreign_syntax(symbol)
         nested: list[Attribute] = []
-        return OpaqueAttr.get(symbol.dialect, self._opaque_body(symbol, nested), type, nested)
+        body = None if syntax is None else self._respelled(syntax, symbol, nested)
+        if syntax is None or body is None:
+            return OpaqueAttr.get(symbol.dialect, self._opaque_body(symbol, nested), type, nested)
+        attribute = OpaqueAttr.get(symbol.dialect, syntax.mnemonic + body, type, nested)
+        attribute.alias_stem = syntax.alias_stem(attribute)
+        return attribute
+
+    def _text_attribute(self, definition: AttrDef, symbol: _DialectSymbol, type: Type) -> Attribute:
+        """Of a family that is kept as text. The parser stands at the mnemonic."""
+        syntax, body_start = self._foreign_syntax(symbol), self.end
+        nested: list[Attribute] = []
+        body = None if syntax is None else self._respelled(syntax, symbol, nested)
+        if body is None:
+            symbol.body_start = body_start
+            body = self._opaque_body(symbol, nested)
+        if type is not NONE:
+            return definition.get(body, tuple(nested), type)
+        return definition.get(body, tuple(nested)) if body else definition.get()
+
+    def _foreign_syntax(self, symbol: _DialectSymbol) -> AttrDef | None:
+        if symbol.body_start in self._misfits:
+            return None
+        mnemonic = self.text[symbol.body_start : self._identifier_end(symbol.body_start, True)]
+        return find_foreign_syntax(symbol.dialect, mnemonic)
+
+    def _respelled(self, syntax: AttrDef, symbol: _DialectSymbol, nested: list[Attribute]) -> str | None:
+        """As `_opaque_body`, after the mnemonic and in mlir-opt's spelling. None if the text does not fit."""
+        depth = self.depth
+        try:
+            self.seek(symbol.body_start)
+            parameters = self._parameters(syntax, symbol)
+        except DiagnosticError:
+            self.depth = depth
+            self._misfits.add(symbol.body_start)
+            return None
+        return syntax.spell_parameters(parameters, _Marking(nested))
 
     def _parameters(self, definition: Family, symbol: _DialectSymbol, type: Type = NONE) -> Parameters:
         if definition.syntax == AS_TEXT:

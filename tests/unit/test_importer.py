@@ -193,5 +193,46 @@ def test_an_upstream_dialect_prints_as_mlir_opt_does(load):
     assert body(*lines) == lines
 
 
+DIRECTIVES = """
+include "mlir/IR/OpBase.td"
+include "mlir/IR/AttrTypeBase.td"
+def Kit : Dialect { let name = "kit"; }
+class KitOp<string name, dag takes, string format> : Op<Kit, name> {
+  let hasCustomAssemblyFormat = 1;
+  let arguments = takes;
+  let assemblyFormat = format # " attr-dict";
+}
+def Typed : KitOp<"typed", (ins Variadic<AnyType>:$a, DenseI64ArrayAttr:$b),
+  "custom<DynamicIndexList>($a, $b, type($a))">;
+def Round : KitOp<"round", (ins Variadic<Index>:$a, DenseI64ArrayAttr:$b),
+  [{custom<DynamicIndexList>($a, $b, "{}", "::mlir::AsmParser::Delimiter::Paren")}]>;
+def Tiles : KitOp<"tiles", (ins Variadic<Index>:$a, DenseI64ArrayAttr:$b, DenseBoolArrayAttr:$c),
+  "custom<DynamicIndexList>($a, $b, $c)">;
+def Mma : KitOp<"mma", (ins I32Attr:$m, I32Attr:$n, I32Attr:$k), "custom<MNKDimensionList>($m, $n, $k)">;
+def Seen : KitOp<"seen", (ins OptionalAttr<StrAttr>:$by), "custom<SymbolVisibility>($by)">;
+def Bits : AttrDef<Kit, "Bits"> { let mnemonic = "bits"; let hasCustomAssemblyFormat = 1; }
+def Arrow : TypeDef<Kit, "Arrow"> {
+  let mnemonic = "arrow";
+  let parameters = (ins "::mlir::Type":$from, "::mlir::Type":$to);
+  let assemblyFormat = "`<` `(` $from `)` ` ` $to `>`";
+}
+"""
+
+
+@needs_tablegen
+def test_the_known_directives_carry_over(load, tmp_path):
+    (tmp_path / "kit.td").write_text(DIRECTIVES)
+    load(imported(records_of(tmp_path / "kit.td")))
+    lines = [
+        "%idx1 = index.constant 1",
+        "kit.typed [%arg1 : i8, 4]",
+        "kit.round (2, %idx1)",
+        "kit.tiles [[%idx1], 2, [4]]",
+        "kit.mma 16x8x4",
+        "kit.seen private {a = #kit.bits<5> : i4, b = !kit.arrow<(i1) f32>}",
+    ]
+    assert body(*lines) == lines
+
+
 def test_a_plugin_can_be_the_first_thing_that_a_process_imports():
     assert subprocess.run([sys.executable, EXAMPLES / "queue_dialect.py"]).returncode == 0

@@ -102,7 +102,7 @@ def read_rotate(parser: Parser, state: OpState) -> bool:
     type = parser.colon_type()
     state.operands = parser.resolve_each(operands, [type, I32, I32], state.offset)
     state.result_types = [type, I1]
-    return True
+    return ROTATE.operands[0].constraint.accepts(type)  # no release took another
 
 
 @once_read(ROTATE)

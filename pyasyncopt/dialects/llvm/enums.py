@@ -128,6 +128,7 @@ OVERFLOW: Final = DialectEnum(
     flags=True,
     separator=", ",
 )
+OVERFLOW.keywords.summary = OVERFLOW.constraint.summary
 
 EXTERNAL: Final = LINKAGE.get("external")
 EXACT_MATH: Final = FASTMATH.get("none")

@@ -8,6 +8,7 @@ from pyasyncopt.dialects.vector.dialect import ADD, DIALECT, KIND, RANKED_VECTOR
 from pyasyncopt.ir.affine_expr import DIM
 from pyasyncopt.ir.attributes import AffineMapAttr, ArrayAttr, DictionaryAttr, StringAttr
 from pyasyncopt.ir.constraints import ANY_TYPE, ARRAY_ATTR, DICTIONARY_ATTR, array_attr_of
+from pyasyncopt.ir.diagnostics import error_at
 from pyasyncopt.ir.enums import DialectEnum
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation
@@ -108,6 +109,11 @@ def parse_contract(parser: Parser, state: OpState) -> None:
     if not isinstance(iterators, ArrayAttr):
         raise parser.custom_error('expected "iterator_types" array attribute', start)
     state.attributes["iterator_types"] = ArrayAttr.get([_iterator(parser, name, start) for name in iterators.values])
+    if not KIND.constraint.accepts(state.attributes.get("kind", ADD)):
+        raise error_at(
+            state.location,
+            f"'{CONTRACT.name}' op expected 'kind' attribute of type CombiningKind (e.g. 'vector.kind<add>')",
+        )
     drop_misfits(state)
     if len(masks) not in (0, 2):
         raise parser.custom_error("expected zero or exactly 2 vector mask operands", state.offset)

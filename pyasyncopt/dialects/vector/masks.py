@@ -34,7 +34,7 @@ CONSTANT_MASK: Final = DIALECT.op(
     results={"result": ANY_MASK},
     properties={"mask_dim_sizes": I64_ARRAY_ATTR},
     traits=PURE,
-    syntax="$mask_dim_sizes attr-dict `:` type($result)",
+    syntax="$mask_dim_sizes attr-dict `:` type(results)",
 )
 
 
@@ -64,7 +64,7 @@ CREATE_MASK: Final = DIALECT.op(
     operands={"operands": Variadic(INDEX_TYPE)},
     results={"result": ANY_MASK},
     traits=PURE,
-    syntax="$operands attr-dict `:` type($result)",
+    syntax="$operands attr-dict `:` type(results)",
 )
 
 

@@ -24,7 +24,7 @@ EXTRACT_STRIDED_SLICE: Final = DIALECT.op(
     properties={"offsets": _NUMBERS, "sizes": _NUMBERS, "strides": _NUMBERS},
     traits=PURE,
     rules=[keeps_element("operand")],
-    syntax="$source attr-dict `:` type($source) `to` type($result)",
+    syntax="$source attr-dict `:` type($source) `to` type(results)",
 )
 
 INSERT_STRIDED_SLICE: Final = DIALECT.op(

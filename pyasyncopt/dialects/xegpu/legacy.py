@@ -19,7 +19,7 @@ from pyasyncopt.syntax.state import OpState
 
 
 def _struct(mnemonic: str, **parameters: AttrConstraint) -> AttrDef:
-    return AttrDef(DIALECT, mnemonic, None, None, parameters, "`<` struct(params) `>`", "", "", 0, "")
+    return AttrDef(DIALECT, mnemonic, parameters=parameters, syntax="`<` struct(params) `>`")
 
 
 _WORK_ITEMS: Final = _struct("sg_map", wi_layout=I32_ARRAY_ATTR, wi_data=I32_ARRAY_ATTR)

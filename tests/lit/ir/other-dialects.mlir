@@ -6,7 +6,7 @@
 // CHECK: gpu.module @device [#rocdl.target<chip = "gfx90a">, #xevm.target]
 gpu.module @device [#rocdl.target<chip = "gfx90a">, #xevm.target] {
   // CHECK: memref<4xf32, #spirv.storage_class<StorageBuffer>>
-  // CHECK-SAME: tensor<4x!quant.uniform<i8:f32, 0.5>, #sparse_tensor.encoding<{map = (d0) -> (d0 : compressed)}>>
+  // CHECK-SAME: tensor<4x!quant.uniform<i8:f32, 0.5>, #sparse>
   func.func @f(%m: memref<4xf32, #spirv.storage_class<StorageBuffer>>, %t: tensor<4x!quant.uniform<i8:f32, 0.5>, #sparse>) {
     // CHECK: "rocdl.barrier"() : () -> ()
     "rocdl.barrier"() : () -> ()
