@@ -35,6 +35,16 @@ class Redundancies(NamedTuple):
     operands: dict[Operation, set[int]]  # the dependencies that can go
     waits: dict[Operation, list[Value]]  # the waits that can go, and what replaces their results
 
+    def remove(self) -> None:
+        for user, indices in self.operands.items():
+            work = user.definition.interface(Asynchronous)
+            assert work is not None
+            user.set_group(work.after, [value for at, value in enumerate(work.dependencies(user)) if at not in indices])
+        for wait, payloads in self.waits.items():
+            if payloads:
+                wait.result.replace_uses(payloads[0])
+            wait.erase()
+
 
 def only_waits(op: Operation) -> bool:
     """Whether an asynchronous op has no work of its own."""

@@ -17,12 +17,14 @@ from pyasyncopt.numerics.integers import UndefinedResult
 class Arithmetic:
     """`function` gives the op's one result from constant operands, as folding does.
 
-    `formula` is that result if nothing wraps around and, where the op `needs_naturals`, no operand is negative.
+    `formula` is that result if nothing wraps around and, where the op `needs_naturals`, no operand is negative. One
+    that `is_unsigned` needs them too, and is a sign that the program has no negative index to give it.
     """
 
     function: Callable[[Operation], Callable[..., object] | None]
     formula: Callable[[Operation], Number | None] = lambda op: None
     needs_naturals: bool = False
+    is_unsigned: bool = False
     aspect: ClassVar[str] = "unfolding"
 
     def result_of(self, op: Operation, operands: Sequence[int]) -> int | None:

@@ -8,7 +8,7 @@ from typing import Final, final
 
 from pyasyncopt.analysis.footprints import flow
 from pyasyncopt.analysis.footprints.extents import READING, WRITING, Cycle, Extent, Origin, Root, Touch
-from pyasyncopt.analysis.footprints.polynomials import Polynomial, below, constant, is_natural, unknown
+from pyasyncopt.analysis.footprints.polynomials import Polynomial, assume_natural, below, constant, is_natural, unknown
 from pyasyncopt.analysis.footprints.windows import Known, Values, Window
 from pyasyncopt.analysis.program import Program, has_body, implements, is_parallel, runner_accesses, writes_output
 from pyasyncopt.interfaces.control import Call, Selects
@@ -28,6 +28,7 @@ from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Block, Operation, Region, Value, types_of
 from pyasyncopt.ir.shaped import is_memref
 from pyasyncopt.ir.traits import ALLOCATION_SCOPE, CONSTANT, LOOP, NO_EFFECTS
+from pyasyncopt.ir.types import INDEX
 
 _MOST_CALL_DEPTH: Final = 8
 _MOST_NESTING: Final = 100  # of regions and calls together, beyond which no call is followed
@@ -119,6 +120,8 @@ class Survey:
             result = arithmetic.result_of(op, numbers)
             return None if result is None else constant(result)
         formula = arithmetic.formula(op)
+        for operand in operands if arithmetic.is_unsigned and op.operands[0].type is INDEX else ():
+            assume_natural(operand)
         if formula is not None and (not arithmetic.needs_naturals or all(map(is_natural, operands))):
             return self.values.number(formula)
         return self.values.function_of((op.definition, op.result.type, *op.attributes.values()), operands)

@@ -137,8 +137,12 @@ class Values:
             return constant(parts[1]) if operator is Operator.MODULO else parts[0]
         if operator is Operator.MODULO and is_natural(rhs):
             return self.function_of(operator, [lhs, rhs], (ZERO,), (rhs - ONE,))
-        is_bounded = operator is Operator.FLOOR_DIVIDE and is_natural(lhs) and is_natural(rhs)
-        return self.function_of(operator, [lhs, rhs], (ZERO,) * is_bounded, (lhs,) * is_bounded)
+        if operator is Operator.FLOOR_DIVIDE and is_natural(rhs):
+            if is_natural(lhs):
+                return self.function_of(operator, [lhs, rhs], (ZERO,), (lhs,))
+            if is_natural(-lhs):  # as in a division that rounds up
+                return -self.function_of("rounded up", [-lhs, rhs], (ZERO,), (-lhs,))
+        return self.function_of(operator, [lhs, rhs])
 
     # Memrefs
 

@@ -25,10 +25,9 @@ formulas.state_arithmetic(
         arith.EXTSI: formulas.same,
         arith.TRUNCI: formulas.same,
     },
-    natural={
-        arith.DIVSI: terms.floor_divide,
+    natural={arith.DIVSI: terms.floor_divide, arith.REMSI: terms.modulo},
+    unsigned={
         arith.DIVUI: terms.floor_divide,
-        arith.REMSI: terms.modulo,
         arith.REMUI: terms.modulo,
         arith.CEILDIVUI: terms.ceil_divide,
         arith.MINUI: formulas.least,

@@ -49,14 +49,17 @@ def state_arithmetic(
     function: Callable[[Operation], Callable[..., object] | None],
     signed: Mapping[OpDef, Formula],
     natural: Mapping[OpDef, Formula],
+    unsigned: Mapping[OpDef, Formula],
 ) -> None:
-    """The `signed` formulas hold for any operands, and the `natural` ones for those that are not negative."""
+    """The `signed` formulas hold for any operands, and the others for those that are not negative."""
+    formulas = {**signed, **natural, **unsigned}
 
     def formula(op: Operation) -> Number | None:
-        stated = signed.get(op.definition) or natural.get(op.definition)
+        stated = formulas.get(op.definition)
         types = [*op.operand_types, *op.result_types]
         is_narrow = any(isinstance(type, IntegerType) and type.width < _NARROWEST for type in types)
         return None if stated is None or is_narrow else stated(*op.operands)
 
     for definition in definitions:
-        definition.implements(Arithmetic(function, formula, needs_naturals=definition in natural))
+        is_unsigned = definition in unsigned
+        definition.implements(Arithmetic(function, formula, is_unsigned or definition in natural, is_unsigned))

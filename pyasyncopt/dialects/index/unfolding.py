@@ -22,9 +22,10 @@ formulas.state_arithmetic(
         index.SHRS: formulas.shifted_right,
         index.CASTS: formulas.same,
     },
-    natural={
-        **dict.fromkeys([index.DIVS, index.DIVU], terms.floor_divide),
-        **dict.fromkeys([index.REMS, index.REMU], terms.modulo),
+    natural={index.DIVS: terms.floor_divide, index.REMS: terms.modulo},
+    unsigned={
+        index.DIVU: terms.floor_divide,
+        index.REMU: terms.modulo,
         index.CEILDIVU: terms.ceil_divide,
         index.MINU: formulas.least,
         index.MAXU: formulas.greatest,

@@ -7,9 +7,11 @@ then, no token can repair.
 
 from __future__ import annotations
 
+from pyasyncopt.analysis.dependencies import Redundancies, find_redundancies
 from pyasyncopt.analysis.footprints.aliasing import Footprints
 from pyasyncopt.analysis.hazards import find_hazards
 from pyasyncopt.analysis.program import Program, is_async_function
+from pyasyncopt.interfaces.order import Asynchronous
 from pyasyncopt.ir.diagnostics import ERROR, DiagnosticError
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.symbols import symbol_name
@@ -25,8 +27,11 @@ from pyasyncopt.passes.context import PassContext
 
 def run(op: Operation, context: PassContext) -> None:
     steps = [step for step in _plan(Program(op), context.flag("distinct-arguments")) if step.needs]
-    weave(steps)
     context.changed = bool(steps)
+    if steps:
+        given = {inner: _count_dependencies(inner) for inner in op.walk()}
+        weave(steps)
+        _drop_implied(op, given)
     _refuse_what_is_left(op)
 
 
@@ -69,6 +74,18 @@ def _callees_first(program: Program) -> tuple[list[Operation], set[Operation]]:
             recursive.update([callee for callee in callees if callee in entered and callee not in order])
             pending += [(function, True), *[(callee, False) for callee in callees]]
     return list(order), recursive
+
+
+def _count_dependencies(op: Operation) -> int:
+    work = op.definition.interface(Asynchronous)
+    return 0 if work is None else len(work.dependencies(op))
+
+
+def _drop_implied(root: Operation, given: dict[Operation, int]) -> None:
+    """What one phase of a loop needs may imply what another does. The `given` ops and dependencies stay."""
+    operands, waits = find_redundancies(root)
+    added = {op: {index for index in indices if index >= given.get(op, 0)} for op, indices in operands.items()}
+    Redundancies(added, {op: payloads for op, payloads in waits.items() if op not in given}).remove()
 
 
 def _refuse_what_is_left(root: Operation) -> None:
