@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from math import prod
-from typing import Any, final
+from typing import TYPE_CHECKING, Any, final
 
 import numpy as np
 
@@ -17,6 +17,9 @@ from pyasyncopt.runtime.elementwise import Elementwise
 from pyasyncopt.runtime.machine import Machine
 from pyasyncopt.runtime.statements.calls import return_from
 from pyasyncopt.runtime.values import Array, check_size, is_number, new_array, to_array, to_scalar, to_scalars
+
+if TYPE_CHECKING:
+    from pyasyncopt.runtime.lanes.groups import Group
 
 
 def captured_by(op: Operation) -> list[Value]:
@@ -66,6 +69,10 @@ class Body:
         except (Fault, UndefinedResult) as fault:
             raise self._machine.located(self._code.steps[self._code.closures.index(closure)].op, str(fault)) from None
         return [r[register] for register in self._code.returns or ()]
+
+    def in_lanes(self, group: Group, scope: Sequence[Any], *arguments: Any) -> list[Any]:
+        results = group.call(self._routine, [*scope, *arguments])
+        return [results] if len(self._results) == 1 else list(results)
 
     def on_arrays(self, scope: Sequence[Any], *values: Any) -> list[Array]:
         """At each point of the arrays, which are broadcast together."""

@@ -70,7 +70,7 @@ class Launch:
         """Says whether it is done, or else wants another turn."""
         machine, admitted = self.machine, 1
         if self._waiting is None:
-            self._waiting = self._run_as_lanes()
+            self._waiting = self._blocks()
         elif any(workgroup.has_spun for workgroup in self._resident):
             admitted = len(self._resident)
         while True:
@@ -86,16 +86,21 @@ class Launch:
                 return False
             admitted = 1
 
-    def _run_as_lanes(self) -> Iterator[int]:
-        """Gives the blocks that are left. Any two may come in either order, and a huge grid costs no memory."""
-        count, done, random = prod(self.grid) if self.threads else 0, 0, self.machine.random
-        if count * self.threads >= lanes.FEWEST:
-            work = lanes.Work(self.kernel.entry, self.kernel.types, self.template, count, None, self)
-            done, _, self.longest = lanes.run_together(self.machine, work, [])
-        if random is None or done == count:
-            return iter(range(done, count))
-        start, step = random.randrange(count - done), random.choice([1, -1])
-        return (done + (start + step * index) % (count - done) for index in range(count - done))
+    def _blocks(self) -> Iterator[int]:
+        """Runs what it can as lanes, and gives the rest. Any two may come in either order."""
+        machine, count, done = self.machine, prod(self.grid) if self.threads else 0, 0
+        while (count - done) * self.threads >= lanes.FEWEST:
+            work = lanes.Work(self.kernel.entry, self.kernel.types, self.template, count, None, self, first=done)
+            done, _, time, warnings = lanes.run_together(machine, work, [])
+            self.longest = max(self.longest, time)
+            while done < count and not machine.findings.has_all(warnings):
+                yield done
+                done += 1
+            if not warnings:
+                break
+        left, random = count - done, machine.random
+        start, step = (random.randrange(left), random.choice([1, -1])) if random and left else (0, 1)
+        yield from (done + (start + step * index) % left for index in range(left))
 
 
 @final

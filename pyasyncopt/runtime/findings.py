@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from typing import final
 
 from pyasyncopt.ir.diagnostics import Diagnostic, DiagnosticError
@@ -22,6 +22,9 @@ class Findings:
         is_new = key not in self._seen
         self._seen.add(key)
         return is_new
+
+    def has_all(self, keys: Iterable[Hashable]) -> bool:
+        return self._seen.issuperset(keys)
 
     def race(self, error: DiagnosticError) -> None:
         if not self._keeps_going:

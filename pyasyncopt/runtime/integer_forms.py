@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Final
 
 import numpy as np
@@ -98,7 +99,9 @@ def integer_method(type: Type, name: str) -> Elementwise:
         return _comparison(type, name, scalar)
     inputs = [type] * (1 if name in _ONE_OPERAND else 2)
     if name == "add_with_carry" or "extended" in name:
-        return Elementwise(inputs, [type, I1 if name == "add_with_carry" else type], scalar)
+        is_narrow = has_array_forms(type) and bit_width(type) <= 32 and not is_unsigned(type)
+        array = partial(_in_two_parts, type, name) if is_narrow else None
+        return Elementwise(inputs, [type, I1 if name == "add_with_carry" else type], scalar, array)
     if is_unsigned(type):
         signless = Integers.of(bit_width(type)).wrap
         return Elementwise(inputs, [type], lambda *values: from_bits(type, scalar(*map(signless, values))))
@@ -108,6 +111,25 @@ def integer_method(type: Type, name: str) -> Elementwise:
     if ufunc is None and has_array_forms(type):
         function.array = _array_form(function, type, name) or function.array
     return function
+
+
+def _in_two_parts(type: Type, name: str, a: Array, b: Array) -> tuple[Array, Array]:
+    """A sum or product that is twice as wide as `type`: its low half, and its carry or high half."""
+    is_sum = name == "add_with_carry"
+    a, b = [(unsigned if is_sum or "unsigned" in name else signed)(each, type).astype(np.int64) for each in (a, b)]
+    whole = a + b if is_sum else a * b
+    return wrapped(whole, type), wrapped(whole >> bit_width(type), I1 if is_sum else type)
+
+
+def _count_bits(type: Type, name: str, array: Array) -> Array:
+    bits = unsigned(array, type).astype(np.uint64)
+    if name == "trailing_zeros":
+        bits = ~bits & (bits - np.uint64(1))
+    elif name == "leading_zeros":
+        for distance in (1, 2, 4, 8, 16, 32):
+            bits |= bits >> np.uint64(distance)
+    ones = np.unpackbits(bits[..., None].view(np.uint8), axis=-1).sum(axis=-1, dtype=np.int64)
+    return wrapped(bit_width(type) - ones if name == "leading_zeros" else np.minimum(ones, bit_width(type)), type)
 
 
 def _comparison(type: Type, name: str, scalar: Function) -> Elementwise:
@@ -123,6 +145,9 @@ def _array_form(function: Elementwise, type: Type, name: str) -> Function | None
     prepare = signed if base == name else unsigned
     if base in _UFUNCS:
         return lambda *arrays: wrapped(_UFUNCS[base](*[prepare(array, type) for array in arrays]), type)
+
+    if name in _ONE_OPERAND:
+        return partial(_count_bits, type, name)
 
     def divide(a: Array, b: Array) -> Any:
         dividend, divisor = prepare(a, type), prepare(b, type)

@@ -53,8 +53,8 @@ class Buffer:
     """
 
     __slots__ = (
-        "cells", "data", "element", "freed", "is_on_device", "is_on_host", "kind", "origin", "owner", "root", "shape",
-        "start", "written",
+        "cells", "data", "element", "freed", "is_on_device", "is_on_host", "is_overlaid", "kind", "origin", "owner",
+        "root", "shape", "start", "written",
     )  # fmt: skip
 
     def __init__(self, origin: Value | str, kind: str, shape: Sizes, element: Type, data: Array) -> None:
@@ -65,6 +65,7 @@ class Buffer:
         self.data = data
         self.root = self
         self.start = 0  # in the root, in bytes
+        self.is_overlaid = False  # whether it is the root of others
         self.cells: Any = None
         if data.ndim == 1 and data.dtype.char in _QUICK_CODES + "O" and data.dtype.isbuiltin == 1:
             self.cells = data if data.dtype == OBJECT else data.data if data.flags.aligned else None
@@ -87,6 +88,7 @@ class Buffer:
         data = root.data.reshape(-1).view(np.uint8)[start : start + count * size].view(dtype).reshape(count, *shape)
         overlay = Buffer(root.origin, root.kind, root.shape, element, data)
         overlay.root, overlay.start, overlay.cells = root, start, None
+        root.is_overlaid = True
         return overlay
 
     def in_root(self, cells: Cells) -> Cells:

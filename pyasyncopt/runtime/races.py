@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import final
 
 from pyasyncopt.hazards import reports
@@ -32,6 +32,11 @@ def levels(machine: Machine, buffer: Buffer) -> list[tuple[Party, History]]:
             history = histories[buffer] = History(len(buffer.data))
         found.append((party, history))
     return found
+
+
+def finding_key(buffer: Buffer, one: Operation, other: Operation, is_harmless: bool) -> Hashable:
+    """What a race, or a pair of equal stores, is reported once for."""
+    return is_harmless, buffer.origin, frozenset((one, other))
 
 
 def _cell_at(cells: Cells, positions: Array | None) -> int:
@@ -117,7 +122,7 @@ class Watch:
         if ALLOCATES in (access.verb, rival.verb):
             use, allocation = (theirs, ours) if access.verb == ALLOCATES else (ours, theirs)
             raise reports.use_before_allocation(buffer.describe(None), use, allocation)
-        if machine.findings.is_new((is_harmless, buffer.origin, frozenset((access.op, rival.op)))):
+        if machine.findings.is_new(finding_key(buffer, access.op, rival.op, is_harmless)):
             if is_harmless:
                 machine.findings.warn(reports.same_value_stores(buffer.describe(cell), ours, theirs))
             else:

@@ -46,8 +46,7 @@ _RELATIONS: Final[dict[int, tuple[str, Function]]] = {
     LESS | GREATER | EQUAL: ("({0} == {0} and {1} == {1})", lambda a, b: (a == a) & (b == b)),
     0: ("False", lambda a, b: (a < b) & False),
 }
-_HALFWAY: Final = 1 << 28  # the bits of an f64 that an f32 lacks, where it lies midway between two of those
-_SMALLEST_NORMAL_F32: Final = 2.0**-126
+_SMALLEST_SPLIT: Final = 2.0**-900  # product whose lost digits are still a double
 
 
 def rounded(expression: str, type: Type) -> str:
@@ -94,26 +93,54 @@ def _extreme(type: FloatType, name: str, scalar: Function) -> Elementwise:
 
 
 def _multiply_add(type: FloatType, exact: Function) -> Elementwise:
-    if type not in (F32, F64):
-        return Elementwise([type] * 3, [type], exact)
     fused = library_function("fma", 3, type.format)
 
     def scalar(a: float, b: float, c: float) -> Any:
         result = fused(a, b, c)
         return result if result == result else exact(a, b, c)
 
-    function = Elementwise([type] * 3, [type], scalar)
+    function = Elementwise([type] * 3, [type], scalar if type in (F32, F64) else exact)
 
-    def array(a: Array, b: Array, c: Array) -> Array:
-        """The product is exact in f64. Rounding the sum twice can go wrong only from a tie."""
-        wide = a.astype(np.float64) * b.astype(np.float64) + c.astype(np.float64)
-        is_tiny = (np.abs(wide) < _SMALLEST_NORMAL_F32) & (wide != 0)
-        is_doubtful = (bits_of(wide) & (2 * _HALFWAY - 1) == _HALFWAY) | is_tiny | (wide != wide)
-        return function.repaired(wide.astype(np.float32), is_doubtful, a, b, c)
+    def narrow(a: Array, b: Array, c: Array) -> Array:
+        """The product is exact in f64."""
+        wide = _sum_rounded_to_odd(a.astype(np.float64) * b.astype(np.float64), c.astype(np.float64))
+        return function.repaired(wide.astype(a.dtype), ~np.isfinite(wide), a, b, c)
 
-    if type is F32:
-        function.array = array
+    def double(a: Array, b: Array, c: Array) -> Array:
+        """Boldo and Melquiond's method, which holds away from overflow and underflow."""
+        product, (a_high, a_low), (b_high, b_low) = a * b, _halves(a), _halves(b)
+        lost = a_high * b_high - product + a_high * b_low + a_low * b_high + a_low * b_low
+        total, rest = _exact_sum(c, product)
+        result = np.where((rest == 0) & (lost == 0), total, total + _sum_rounded_to_odd(rest, lost))
+        is_tiny = (np.abs(product) < _SMALLEST_SPLIT) & (a != 0) & (b != 0)
+        return function.repaired(result, is_tiny | ~np.isfinite(result), a, b, c)
+
+    if type in (F16, F32, F64):
+        function.array = double if type is F64 else narrow
     return function
+
+
+def _halves(x: Array) -> tuple[Array, Array]:
+    """Two doubles of at most 26 digits, whose sum it is."""
+    scaled = x * (2.0**27 + 1)
+    high = scaled - (scaled - x)
+    return high, x - high
+
+
+def _exact_sum(a: Array, b: Array) -> tuple[Array, Array]:
+    """The sum of doubles as it is rounded, and what that has lost."""
+    total = a + b
+    share = total - a
+    return total, (a - (total - share)) + (b - share)
+
+
+def _sum_rounded_to_odd(a: Array, b: Array) -> Array:
+    """Rounding this to fewer digits gives what rounding the exact sum does."""
+    total, lost = _exact_sum(a, b)
+    is_off = (lost != 0) & (bits_of(total) & 1 == 0) & np.isfinite(total)
+    if is_off.any():
+        total[is_off] = np.nextafter(total[is_off], np.copysign(np.inf, lost[is_off]))
+    return total
 
 
 def comparison(type: FloatType, outcomes: int) -> Elementwise:

@@ -60,9 +60,9 @@ def computes(*definitions: OpDef, pure: bool = False) -> Callable[[Make], Make]:
             inputs = assembler.registers(op.operands)
             if op.regions:
                 inputs.append(assembler.temporary())
-                assembler.compute(lambda *values: values, assembler.registers(captured_by(op)), inputs[-1])
-            function, form = make(op, assembler.machine), op.definition.interface(_LaneForm)
-            lanes = None if form is None else _on_first_need(lambda: form.function_for(op, assembler.machine))
+                scope = assembler.registers(captured_by(op))
+                assembler.compute(lambda *values: values, scope, inputs[-1], lanes=lambda group, *values: values)
+            function, lanes = make(op, assembler.machine), lanes_form(op, assembler.machine)
             assembler.add(function, inputs, assembler.registers(op.results), pure=pure, lanes=lanes)
 
         for definition in definitions:
@@ -83,9 +83,13 @@ def in_lanes(*definitions: OpDef) -> Callable[[MakeForLanes], MakeForLanes]:
     return register
 
 
-def _on_first_need(make: Callable[[], Function | None]) -> Function:
-    made = cache(make)
-    return lambda *values: NotImplemented if (function := made()) is None else function(*values)
+def lanes_form(op: Operation, machine: Machine) -> Function | None:
+    """It is made on first need."""
+    form = op.definition.interface(_LaneForm)
+    if form is None:
+        return None
+    made = cache(lambda: form.function_for(op, machine))
+    return lambda *values, **named: NotImplemented if (function := made()) is None else function(*values, **named)
 
 
 def prepares(*definitions: OpDef) -> Callable[[Prepare], Prepare]:

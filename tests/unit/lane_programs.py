@@ -1,4 +1,4 @@
-"""Random kernels and parallel loops. Most are free of faults, and the rest have a race or an access out of bounds."""
+"""Random kernels and loops. Most are free of faults, and the rest have a race or an access out of bounds."""
 
 SIZE = 96
 INTEGER_OPS = ["addi", "subi", "muli", "andi", "ori", "xori", "shli", "shrsi", "shrui", "maxsi", "minui"]
@@ -54,7 +54,7 @@ class Writer:
 
     def statements(self, count, depth=0):
         kinds = [self.arithmetic] * 4 + [self.conversion, self.load, self.store, self.atomic, self.private, self.call]
-        kinds += [self.vectors, self.print]
+        kinds += [self.vectors, self.print, self.masked, self.products, self.shared_store, self.scratch, self.nest]
         kinds += [self.branch, self.loop, self.view] if depth < 3 else []
         kinds += [self.exchange, self.collective] * 2 if self.threads and (not depth or self.rarely()) else []
         for _ in range(count):
@@ -88,7 +88,8 @@ class Writer:
 
     def atomic(self, type, depth):
         kind = "addf" if type == "f32" else self.random.choice(["addi", "addi", "maxs"])
-        operands = f"{self.pick(type)}, %sum_{type}[{self.any_index(5)}]"
+        cell = self.emit(f"arith.constant {self.random.randrange(4, 9)} : index")
+        operands = f"{self.pick(type)}, %sum_{type}[{self.random.choice([cell, self.any_index(5)])}]"
         used = type if self.random.random() < 0.2 else None
         self.emit(f"memref.atomic_rmw {kind} {operands} : ({type}, {MEMORY[type]}) -> {type}", used)
 
@@ -106,6 +107,70 @@ class Writer:
         self.lines.append(f"vector.transfer_write {swapped}, {view}[{self.any_index(3)}] : {pair}, memref<4x{type}>")
         again = self.emit(f"vector.transfer_read {view}[%c1], {self.pick(type)} : memref<4x{type}>, {pair}")
         self.emit(f"vector.reduction <add>, {again} : {pair} into {type}", type)
+
+    def masked(self, type, depth):
+        four, mask = f"vector<4x{type}>", self.emit(f"vector.create_mask {self.any_index(5)} : vector<4xi1>")
+        other = self.emit(f"vector.broadcast {self.pick(type)} : {type} to {four}")
+        source, types = f"%in_{type}[{self.any_index()}]", f"vector<4xi1>, {four} into {four}"
+        read = f"vector.transfer_read {source}, {self.pick(type)}"
+        steps = self.emit("vector.step : vector<4xindex>")
+        choices = [
+            f"{read}, {mask} : {MEMORY[type]}, {four}",
+            f"vector.mask {mask} {{ {read} : {MEMORY[type]}, {four} }} : vector<4xi1> -> {four}",
+            f"vector.maskedload %in_{type}[{self.any_index(SIZE - 3)}], {mask}, {other} : {MEMORY[type]}, {types}",
+            f"vector.gather %in_{type}[%c1][{steps}], {mask}, {other} : {MEMORY[type]}, vector<4xindex>, {types}",
+        ]
+        loaded, first = (
+            self.emit(self.random.choice(choices)),
+            self.emit(f"vector.create_mask {self.any_index(2)} : vector<4xi1>"),
+        )
+        self.lines.append(
+            f"vector.maskedstore %out_{type}[%me], {first}, {loaded} : {MEMORY[type]}, vector<4xi1>, {four}"
+        )
+        total = f"vector.reduction <add>, {loaded} : {four} into {type}"
+        self.emit(f"vector.mask {mask} {{ {total} }} : vector<4xi1> -> {type}", type)
+
+    def products(self, type, depth):
+        rows, pair, square = f"memref<8x12x{type}>", f"vector<2x{type}>", f"vector<2x2x{type}>"
+        matrix = self.emit(f"memref.expand_shape %in_{type} [[0, 1]] output_shape [8, 12] : {MEMORY[type]} into {rows}")
+        layout = self.random.choice(["(j, i)>", "(i, j)>", "(0, i)>, in_bounds = [true, false]"])
+        corner = f"{matrix}[{self.any_index(8)}, {self.any_index(12)}], {self.pick(type)}"
+        read = self.emit(
+            f"vector.transfer_read {corner} {{permutation_map = affine_map<(i, j) -> {layout}}} : {rows}, {square}"
+        )
+        row = self.emit(f"vector.extract {read}[1] : {pair} from {square}")
+        outer = self.emit(f"vector.outerproduct {row}, {row}, {read} : {pair}, {pair}")
+        turned = self.emit(f"vector.transpose {outer}, [1, 0] : {square} to {square}")
+        maps = ", ".join(
+            f"affine_map<(i, j, k) -> ({each})>" for each in ("i, k", "j, k", self.random.choice(["i, j", "j, i"]))
+        )
+        traits = f'{{indexing_maps = [{maps}], iterator_types = ["parallel", "parallel", "reduction"]}}'
+        product = self.emit(f"vector.contract {traits} {read}, {turned}, {outer} : {square}, {square} into {square}")
+        sums = self.emit(f"vector.multi_reduction <add>, {product}, {row} [0] : {square} to {pair}")
+        self.emit(f"vector.extract {sums}[1] : {type} from {pair}", type)
+
+    def shared_store(self, type, depth):
+        value = self.pick("i32") if self.rarely() else "%two"
+        shift = f"affine_map<()[i] -> (i + {self.random.randrange(9, 90)})>"
+        cell = self.emit(f"affine.apply {shift}()[{self.any_index(3)}]")
+        self.lines.append(f"memref.store {value}, %sum_i32[{cell}] : {MEMORY['i32']}")
+
+    def scratch(self, type, depth):
+        small, part = f"memref<2x{type}>", f"memref<2x{type}, strided<[1], offset: ?>>"
+        cells = self.emit(f"memref.alloc() : {small}")
+        view = self.emit(f"memref.subview %in_{type}[{self.any_index(SIZE - 1)}] [2] [1] : {MEMORY[type]} to {part}")
+        self.lines.append(f"linalg.fill ins({self.pick(type)} : {type}) outs({cells} : {small})")
+        self.lines.append(f"linalg.add ins({view}, {cells} : {part}, {small}) outs({cells} : {small})")
+        free = f"memref.dealloc {cells} : {small}"
+        self.lines.append(free if self.rarely() else "")
+        self.emit(f"memref.load {cells}[{self.any_index(2)}] : {small}", type)
+        self.lines.append(free)
+
+    def nest(self, type, depth):
+        cells, index = self.emit(f"memref.alloca() : memref<4x{type}>"), f"%inner{self.count}"
+        self.lines.append(f"scf.for {index} = %c0 to {self.any_index(5)} step %c1 {{")
+        self.lines.append(f"memref.store {self.pick(type)}, {cells}[{index}] : memref<4x{type}> }}")
+        self.emit(f"memref.load {cells}[%c1] : memref<4x{type}>", type)
 
     def print(self, type, depth):
         self.lines.append(f"vector.print {self.pick(type)} : {type}")
@@ -135,12 +200,58 @@ class Writer:
     def collective(self, type, depth):
         value = self.pick(type)
         if self.random.random() < 0.5:
-            reduce = self.random.choice(["gpu.all_reduce add {} {{}}", "gpu.subgroup_reduce add {}"]).format(value)
+            name = f"%side{self.count}"
+            region = f"""^bb0({name}a: {type}, {name}b: {type}):
+                {name} = arith.sub{type[0]} {name}a, {name}b : {type}
+                gpu.yield {name} : {type}"""
+            forms = [
+                f"all_reduce add {value} {{}}",
+                f"all_reduce {value} {{ {region} }}",
+                f"subgroup_reduce add {value}",
+            ]
+            reduce = "gpu." + self.random.choice(forms)
             self.emit(f"{reduce} : ({type}) -> {type}", type)
             return
         mode, name = self.random.choice(["xor", "up", "down", "idx"]), f"%shuffled{len(self.lines)}"
         self.lines.append(f"{name}:2 = gpu.shuffle {mode} {value}, %two, %width : {type}")
         self.values[type].append(f"{name}#0")
+
+
+def _parameters():
+    return ", ".join(f"%{name}_{type}: {MEMORY[type]}" for type in MEMORY for name in ("in", "out", "sum"))
+
+
+def loop_nest(random):
+    """Loops whose iterations may depend on each other, also through two views of the same bytes."""
+    depth = random.randrange(1, 4)
+    names = ["%i", "%j", "%k"][:depth]
+    memrefs = ["%out_i32", "%out_i32", "%in_i32", "%low", "%high"]
+
+    def element():
+        terms = [f"{name} * {random.choice([0, 1, 4**axis, 4**axis, 4**axis])}" for axis, name in enumerate(names)]
+        return f"{random.choice(memrefs)}[{' + '.join(terms)} + {random.choice([0, 0, 1, 33])}] : {MEMORY['i32']}"
+
+    loops = []
+    for axis, name in enumerate(names):
+        triangle = f"affine.for {name} = 0 to affine_map<(i) -> (i + 1)>({names[axis - 1]}) {{"
+        forms = [*[f"affine.for {name} = 0 to 4 {{"] * 3, f"affine.parallel ({name}) = (0) to (4) {{"]
+        loops.append(random.choice(forms + [triangle] * (axis > 0)))
+    return f"""func.func @main({_parameters()}) {{
+      %c0 = arith.constant 0 : index
+      %shift = arith.constant {random.choice([0, 4, 384])} : index
+      %bytes = memref.alloc() : memref<768xi8>
+      %low = memref.view %bytes[%c0][] : memref<768xi8> to {MEMORY["i32"]}
+      %high = memref.view %bytes[%shift][] : memref<768xi8> to {MEMORY["i32"]}
+      memref.copy %sum_i32, %low : {MEMORY["i32"]} to {MEMORY["i32"]}
+      {" ".join(loops)}
+        %x = affine.load {element()}
+        %y = affine.load {element()}
+        %z = arith.subi %x, %y : i32
+        affine.store %z, {element()}
+      {"}" * depth}
+      memref.copy %high, %sum_i32 : {MEMORY["i32"]} to {MEMORY["i32"]}
+      return
+    }}"""
 
 
 def program(random):
@@ -164,6 +275,24 @@ def program(random):
           }}
           {early}
           gpu.wait [%done]"""
+    elif random.random() < 0.5:
+        outer, inner = [
+            random.choice(["scf.for {} = {} to {} step %c1", "scf.parallel ({}) = ({}) to ({}) step (%c1)"])
+            for _ in range(2)
+        ]
+        work = f"""%c8 = arith.constant 8 : index
+          %done = async.execute {{
+            {outer.format("%i", "%c0", "%c8")} {{
+              %from = affine.apply affine_map<(i) -> (i * 12)>(%i)
+              %to = affine.min affine_map<(i) -> (i * 12 + 12, {random.choice([96, 90, 70])})>(%i)
+              {inner.format("%me", "%from", "%to")} {{
+                {begin}
+              }}
+            }}
+            async.yield
+          }}
+          {early}
+          async.await %done : !async.token"""
     else:
         work = f"""%c8 = arith.constant 8 : index
           %c12 = arith.constant 12 : index
@@ -183,7 +312,6 @@ def program(random):
           }}
           {early}
           async.await %done : !async.token"""
-    parameters = ", ".join(f"%{name}_{type}: {MEMORY[type]}" for type in MEMORY for name in ("in", "out", "sum"))
     return f"""func.func private @rtclock() -> f64
     func.func @steps(%start: i32) -> i32 {{
       %zero = arith.constant 0 : i32
@@ -199,7 +327,7 @@ def program(random):
     ^end:
       return %count : i32
     }}
-    func.func @main({parameters}) -> f64 {{
+    func.func @main({_parameters()}) -> f64 {{
       %c0 = arith.constant 0 : index
       %c1 = arith.constant 1 : index
       %two = arith.constant 2 : i32

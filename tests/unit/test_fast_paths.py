@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from lane_programs import SIZE, program
+from lane_programs import SIZE, loop_nest, program
 
 import pyasyncopt
 from pyasyncopt.ir.types import FLOAT_TYPES, I1, INDEX, IntegerType, bit_width
@@ -14,16 +14,18 @@ from pyasyncopt.runtime import lanes, machine
 from pyasyncopt.runtime.arithmetic import conversion, method
 from pyasyncopt.runtime.lanes import attempts
 from pyasyncopt.runtime.real_forms import comparison
+from pyasyncopt.runtime.statements import nests
 from pyasyncopt.runtime.values import from_bits, to_array, to_bits, to_scalars
 
 PROGRAMS = int(os.environ.get("RANDOM_PROGRAMS", "30"))
 NEVER = 1 << 62
 
 
-def outcome(module, seed, monkeypatch, fewest_lanes=NEVER, hot=NEVER, width=attempts.WIDTH):
+def outcome(module, seed, monkeypatch, fewest_lanes=NEVER, hot=NEVER, width=lanes.WIDTH):
     monkeypatch.setattr(lanes, "FEWEST", fewest_lanes)
     monkeypatch.setattr(machine, "HOT", hot)
-    monkeypatch.setattr(attempts, "WIDTH", width)
+    monkeypatch.setattr(lanes, "WIDTH", width)
+    monkeypatch.setattr(nests, "FEWEST", fewest_lanes)
     random = np.random.RandomState(seed)
     arrays = [random.randint(-(2**31), 2**31, SIZE).astype(np.int32) >> random.randint(0, 31) for _ in range(3)]
     arrays += [random.uniform(-9, 9, SIZE).astype(np.float32) for _ in range(3)]
@@ -35,17 +37,17 @@ def outcome(module, seed, monkeypatch, fewest_lanes=NEVER, hot=NEVER, width=atte
     return seen, [array.tobytes() for array in arrays]
 
 
-def test_random_programs_do_the_same_on_every_path(monkeypatch):
+@pytest.mark.parametrize("write", [program, loop_nest])
+def test_random_programs_do_the_same_on_every_path(write, monkeypatch):
     taken = []
     speculate = attempts.speculate
     monkeypatch.setattr(attempts, "speculate", lambda *given: taken.append(speculate(*given)) or taken[-1])
     for seed in range(PROGRAMS):
-        module = pyasyncopt.parse(program(Random(seed)))
+        module = pyasyncopt.parse(write(Random(seed)))
         plain = outcome(module, seed, monkeypatch)
         assert outcome(module, seed, monkeypatch, hot=2) == plain, seed
         assert outcome(module, seed, monkeypatch, fewest_lanes=1, width=[40, 1000][seed % 2]) == plain, seed
-    print(sum(done > 0 for done, _, _ in taken))
-    assert sum(done > 0 for done, _, _ in taken) > PROGRAMS // 3
+    assert sum(each.done > 0 for each in taken) > PROGRAMS // 3
 
 
 INTEGERS = [I1, *map(IntegerType.get, [5, 8, 32, 33]), INDEX]
@@ -101,6 +103,9 @@ def test_integer_forms_agree(type):
         "eq",
         "slt",
         "uge",
+        "count_ones",
+        "leading_zeros",
+        "trailing_zeros",
     ]
     for name in [*signed, *[f"{name}_unsigned" for name in signed], *others]:
         check_forms(method(type, name))
@@ -113,6 +118,25 @@ def test_float_forms_agree(type):
         check_forms(method(type, name))
     for outcomes in range(16):
         check_forms(comparison(type, outcomes))
+
+
+@pytest.mark.parametrize("type", INTEGERS, ids=str)
+def test_double_width_forms_agree(type):
+    a, b = samples(type, Random(1)), samples(type, Random(2))
+    for name in ("add_with_carry", "multiply_extended", "multiply_extended_unsigned"):
+        function = method(type, name)
+        parts = map(to_scalars, function.outputs, function(to_array(type, a), to_array(type, b)))
+        assert list(zip(*parts, strict=True)) == list(map(function.scalar, a, b))
+
+
+@pytest.mark.parametrize(("name", "digits"), [("f16", 11), ("f32", 24), ("f64", 53)])
+def test_fused_sums_are_rounded_once(name, digits):
+    """Products near half a unit in the last place of the addend make ties, which rounding twice gets wrong."""
+    function, random = method(FLOAT_TYPES[name], "multiply_add"), np.random.RandomState(0)
+    near_one = [1 + random.randint(-3, 4, 900) * 2.0 ** (1 - digits) for _ in range(3)]
+    scales = [random.choice([-1, 1, 2.0**-digits, -(2.0**-digits), 2.0 ** (-digits - 1), 0], 900), 1, 1]
+    arrays = [(each * scale).astype(f"float{name[1:]}") for each, scale in zip(near_one, scales, strict=True)]
+    assert function(*arrays).tobytes() == function.on_each(*arrays).tobytes()
 
 
 @pytest.mark.parametrize("source", INTEGERS + FLOATS, ids=str)

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
+
+import numpy as np
 
 from pyasyncopt.dialects import affine
 from pyasyncopt.dialects.memref import ATOMIC_RMW_KIND
@@ -34,13 +37,19 @@ def _box(assembler: Assembler, op: Operation, vector: Value) -> Block:
     return Block(assembler, only_access(op))
 
 
+def _indices(group: Any, corner: Sequence[Any], shape: tuple[int, ...]) -> list[Any]:
+    """Of each lane's box in the last dimensions."""
+    steps = [*[0] * (len(corner) - len(shape)), *np.indices(shape, sparse=True)]
+    return [group.along(index, len(shape)) + step for index, step in zip(corner, steps, strict=True)]
+
+
 @prepares(affine.VECTOR_LOAD)
 def _vector_load(assembler: Assembler, op: Operation) -> None:
     box = _box(assembler, op, op.result)
     shape, rank = fixed_shape(op.result.type), ranked_type(op.value("memref")).rank
 
     def in_lanes(group: Any, view: Any, *numbers: Any) -> Any:
-        return group.load_box(box.site, view, numbers[:rank], shape)
+        return group.gather(box.site, view, _indices(group, numbers[:rank], shape), shape)
 
     assembler.compute(box.read, box.inputs, assembler.register(op.result), lanes=in_lanes)
 
@@ -51,7 +60,8 @@ def _vector_store(assembler: Assembler, op: Operation) -> None:
     stored, rank = op.value("value"), ranked_type(op.value("memref")).rank
 
     def in_lanes(group: Any, value: Any, view: Any, *numbers: Any) -> None:
-        group.store_box(box.site, group.spread(stored.type, value), view, numbers[:rank])
+        indices = _indices(group, numbers[:rank], fixed_shape(stored.type))
+        group.scatter(box.site, group.spread(stored.type, value), view, indices)
 
     assembler.add(box.write, [assembler.register(stored), *box.inputs], [], lanes=in_lanes)
 

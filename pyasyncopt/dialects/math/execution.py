@@ -6,6 +6,7 @@ On large arrays an elementary function is NumPy's in f64, which may differ from 
 from __future__ import annotations
 
 import re
+from math import erf, erfc
 from typing import Any, Final
 
 import numpy as np
@@ -29,6 +30,9 @@ _METHODS: Final = {
     math.COPYSIGN: "copy_sign",
     math.SQRT: "square_root",
     math.FMA: "multiply_add",
+    math.CTPOP: "count_ones",
+    math.CTLZ: "leading_zeros",
+    math.CTTZ: "trailing_zeros",
 }
 _EXACT: Final[dict[OpDef, Function]] = {
     math.CEIL: np.ceil,
@@ -47,7 +51,7 @@ _ELEMENTARY: Final[dict[OpDef, Function]] = {
         *("sin", "cos", "tan", "sinh", "cosh", "tanh", "asin", "acos", "atan", "atan2", "asinh", "acosh", "atanh"),
         *("cbrt", "powf", "exp", "exp2", "expm1", "log", "log2", "log10", "log1p"),
     )
-}
+} | {math.ERF: np.vectorize(erf, [float]), math.ERFC: np.vectorize(erfc, [float])}
 
 
 @elementwise(*math.DIALECT.ops.values())

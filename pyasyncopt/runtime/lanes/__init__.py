@@ -6,28 +6,31 @@ undone and the plain path takes over, so that what a user sees does not depend o
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Hashable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pyasyncopt.ir.interned import Type
 from pyasyncopt.runtime.code import Code, Registers
-from pyasyncopt.runtime.lanes.views import Unfit, spread_view
+from pyasyncopt.runtime.lanes.views import Unfit, spread_view, uniform
 from pyasyncopt.runtime.values import Array
 
 if TYPE_CHECKING:
     from pyasyncopt.runtime.device import Launch
     from pyasyncopt.runtime.machine import Machine
 
-__all__ = ["FEWEST", "Unfit", "Work", "run_together", "spread_view"]
+__all__ = ["FEWEST", "WIDTH", "Outcome", "Unfit", "Work", "run_together", "spread_view", "uniform"]
 
 FEWEST = 32  # lanes that are worth it
+WIDTH = 1 << 15  # lanes in a batch: enough to hide Python's cost, few enough to stay in the processor's cache
 
 
 class Work(NamedTuple):
     """`units`, each an iteration or else a block of the `launch`, that run from `entry` until they return.
 
     `start` puts the indices of the iterations with some numbers in the registers. `fold` gives the results so far
-    combined with arrays of what lanes returned, which has the cost `fold_cost` for each.
+    combined with arrays of what lanes returned, which has the cost `fold_cost` for each. Those before the `first` have
+    run. The iterations of what `is_nest` may be ordered, so they run all or not at all; its outer loops take
+    `other_steps`.
     """
 
     entry: Code
@@ -35,13 +38,28 @@ class Work(NamedTuple):
     registers: Registers
     units: int
     start: Callable[[Array, Registers], None] | None
-    launch: Launch | None
+    launch: Launch | None = None
     fold: Callable[[list[Any], list[Array]], list[Any]] | None = None
     fold_cost: int = 0
+    first: int = 0
+    is_nest: bool = False
+    other_steps: int = 0
 
 
-def run_together(machine: Machine, work: Work, results: list[Any]) -> tuple[int, list[Any], int]:
-    """Gives how many of the first units it has done, the `results` after those, and the time that they took."""
+class Outcome(NamedTuple):
+    """The units before `done` have run, and left the `results`.
+
+    Where there are `warnings`, those are all that is wrong. The plain path is to go on until it has found them, and
+    lanes can then run the rest.
+    """
+
+    done: int
+    results: list[Any]
+    time: int = 0
+    warnings: Collection[Hashable] = ()
+
+
+def run_together(machine: Machine, work: Work, results: list[Any]) -> Outcome:
     from pyasyncopt.runtime.lanes.attempts import speculate
 
     return speculate(machine, work, results)

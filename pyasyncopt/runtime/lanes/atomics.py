@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection
-from typing import final
+from dataclasses import dataclass, field
+from typing import Final, final
 
 import numpy as np
 
@@ -15,7 +16,18 @@ from pyasyncopt.runtime.lanes.views import Unfit
 from pyasyncopt.runtime.memory import WORKGROUP, Buffer
 from pyasyncopt.runtime.values import Array, to_array, to_scalars
 
-_MOST_DEFERRED = 1 << 24
+_MOST_DEFERRED: Final = 1 << 24
+_MOST_SERIES: Final = 64
+
+
+@dataclass
+class _Series:
+    """Updates of one kind on one buffer, all between two cells. Those `deferred` are cells, values and a place."""
+
+    combine: Elementwise
+    lowest: int
+    highest: int
+    deferred: list[list[Array]] = field(default_factory=list)
 
 
 @final
@@ -23,17 +35,16 @@ class Atomics:
     """Those of one batch.
 
     Integer updates of one kind commute. Others are put off, and then done in the order of the plain path. One whose
-    result is used can be done at once only if it is the only one on its buffer.
+    result is used can be done at once, as a series of its own. No two series may have a cell in common.
     """
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
-        self._kinds: dict[Buffer, str | None] = {}  # None if no more may follow
-        self._deferred: dict[Buffer, tuple[Elementwise, list[list[Array]]]] = {}
+        self._series: dict[Buffer, dict[object, _Series]] = {}
         self._deferred_count = 0
 
     def precede(self, buffer: Buffer, verb: str) -> None:
-        if verb != UPDATES and buffer in self._deferred:
+        if verb != UPDATES and any(series.deferred for series in self._series.get(buffer, {}).values()):
             raise Unfit
 
     def update(
@@ -47,29 +58,31 @@ class Atomics:
         is_used: bool,
     ) -> Array | None:
         """`place` gives the keys that sort lanes in the plain path's order, the most significant last."""
-        if self._kinds.get(buffer, kind) != kind or (is_used and buffer in self._kinds):
+        known, lowest, highest = self._series.setdefault(buffer, {}), int(cells.min()), int(cells.max())
+        series = known.setdefault(len(known) if is_used else kind, _Series(combine, lowest, highest))
+        series.lowest, series.highest = min(series.lowest, lowest), max(series.highest, highest)
+        others = [other for other in known.values() if other is not series]
+        if len(others) > _MOST_SERIES or any(each.lowest <= highest and lowest <= each.highest for each in others):
             raise Unfit
-        self._kinds[buffer] = None if is_used else kind
         if is_used or (kind != "assign" and not isinstance(buffer.element, FloatType)):
             return self._apply(buffer, combine, cells, values, is_used)
         self._deferred_count += len(cells)
         if self._deferred_count > _MOST_DEFERRED:
             raise Unfit
-        self._deferred.setdefault(buffer, (combine, []))[1].append([cells, values, *place()])
+        series.deferred.append([cells, values, *place()])
         return None
 
     def flush(self, buffers: Collection[Buffer] | None = None) -> None:
-        for buffer in [buffer for buffer in self._kinds if buffers is None or buffer in buffers]:
-            del self._kinds[buffer]
-            if buffer in self._deferred:
-                combine, updates = self._deferred.pop(buffer)
-                cells, values, *keys = map(np.concatenate, zip(*updates, strict=True))
-                order = np.lexsort(keys)
-                self._apply(buffer, combine, cells[order], values[order], False)
+        for buffer in [buffer for buffer in self._series if buffers is None or buffer in buffers]:
+            for series in self._series.pop(buffer).values():
+                if series.deferred:
+                    cells, values, *keys = map(np.concatenate, zip(*series.deferred, strict=True))
+                    order = np.lexsort(keys)
+                    self._apply(buffer, series.combine, cells[order], values[order], False)
 
     def _apply(self, buffer: Buffer, combine: Elementwise, cells: Array, values: Array, is_used: bool) -> Array | None:
         if buffer.kind != WORKGROUP:
-            self._ledger.save(buffer.data, cells)
+            self._ledger.save(buffer, cells, buffer.data)
         if combine.ufunc is not None and not is_used:
             combine.ufunc.at(buffer.data, cells, values)
             if isinstance(buffer.element, FloatType) and np.isnan(buffer.data[cells]).any():

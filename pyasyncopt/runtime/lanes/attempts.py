@@ -6,15 +6,15 @@ from typing import Any, Final, final
 
 from pyasyncopt.ir.diagnostics import DiagnosticError
 from pyasyncopt.numerics.integers import UndefinedResult
+from pyasyncopt.runtime import lanes
 from pyasyncopt.runtime.code import Fault
-from pyasyncopt.runtime.lanes import Work
+from pyasyncopt.runtime.lanes import Outcome, Work
 from pyasyncopt.runtime.lanes.batches import Batch, plan_of
-from pyasyncopt.runtime.lanes.claims import Unmarked
-from pyasyncopt.runtime.lanes.memory import Memory, TooWide
-from pyasyncopt.runtime.lanes.views import Unfit
+from pyasyncopt.runtime.lanes.claims import Retry
+from pyasyncopt.runtime.lanes.memory import Memory
+from pyasyncopt.runtime.lanes.views import TooWide, Unfit
 from pyasyncopt.runtime.machine import Machine
 
-WIDTH = 1 << 15  # lanes in a batch: enough to hide Python's cost, few enough to stay in the processor's cache
 _NARROWING: Final = 16
 
 
@@ -25,7 +25,7 @@ class _Attempt:
         self._work = work
         self.memory = Memory(machine, work, plan_of(machine, work.entry, work.types))
         self.results = results
-        self.done = self.steps = self.longest = 0
+        self.done, self.steps, self.longest = work.first, work.other_steps, 0
 
     def run(self, end: int, width: int) -> None:
         """Goes on up to the unit `end`, with `width` units in a batch."""
@@ -43,33 +43,37 @@ class _Attempt:
             self.done += count
 
 
-def speculate(machine: Machine, work: Work, results: list[Any]) -> tuple[int, list[Any], int]:
+def speculate(machine: Machine, work: Work, results: list[Any]) -> Outcome:
     """A fault is narrowed down to a few lanes. All before those are kept, and the plain path will word it."""
     plan, unit = plan_of(machine, work.entry, work.types), 1 if work.launch is None else work.launch.threads
-    widest = narrow = max(WIDTH // unit, 1)
+    widest = narrow = max(min(lanes.WIDTH, plan.most_lanes) // unit, 1)
     safe = end = work.units
-    while not plan.is_unfit and end:
+    while not plan.is_unfit and end > work.first:
         attempt = _Attempt(machine, work, results)
         try:
             attempt.run(safe, widest)
             attempt.run(end, narrow)
+            if not machine.findings.has_all(warnings := attempt.memory.warnings):
+                attempt.memory.ledger.undo()
+                return Outcome(work.first, results, warnings=warnings if end == work.units else ())
             attempt.memory.ledger.commit()
-        except Unmarked:
+        except Retry:
             pass
         except TooWide:
-            plan.is_unfit, widest = widest == 1, max(widest // _NARROWING, 1)
-            narrow = min(narrow, widest)
+            plan.is_unfit, widest = widest == 1, max(min(widest, work.units) // _NARROWING, 1)
+            plan.most_lanes, narrow = widest * unit, min(narrow, widest)
         except (Fault, UndefinedResult, DiagnosticError):
-            safe, end = attempt.done, min(attempt.done + narrow, end)
-            end, narrow = (
-                (safe, narrow) if narrow * unit <= _NARROWING**2 or narrow == 1 else (end, -(-narrow // _NARROWING))
-            )
+            safe = work.first if work.is_nest else attempt.done
+            if work.is_nest or narrow == 1 or narrow * unit <= _NARROWING**2:
+                end = safe
+            else:
+                end, narrow = min(safe + narrow, end), -(-narrow // _NARROWING)
         except (Unfit, OverflowError):
             plan.is_unfit = True
         else:
             machine.steps += attempt.steps
             for text in attempt.memory.printed:
                 machine.write(text)
-            return end, attempt.results, attempt.steps if work.launch is None else attempt.longest
+            return Outcome(end, attempt.results, attempt.steps if work.launch is None else attempt.longest)
         attempt.memory.ledger.undo()
-    return 0, results, 0
+    return Outcome(work.first, results)

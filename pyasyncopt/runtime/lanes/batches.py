@@ -21,6 +21,7 @@ from pyasyncopt.runtime.values import Array, to_array, to_scalars
 _MOST_CALL_DEPTH: Final = 64
 _CHECK_EVERY: Final = 1 << 11  # codes
 _FEWEST_BUSY_LANES: Final = 8  # on average, below which the plain path is faster
+_FEWEST_BUSY_IN_NEST: Final = 32  # where that has no races to look for
 
 
 def plan_of(machine: Machine, entry: Code, types: list[Type]) -> Plan:
@@ -119,7 +120,7 @@ class Batch:
         if self._codes % _CHECK_EVERY == 0:
             if not self.machine.can_afford(self._steps_before + self.steps):
                 raise Fault
-            if self._busy_lanes < _FEWEST_BUSY_LANES * self._codes:
+            if self._busy_lanes < (_FEWEST_BUSY_IN_NEST if self._work.is_nest else _FEWEST_BUSY_LANES) * self._codes:
                 raise Unfit
             self._watched = code, self.memory.writes, _state(code, group)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, final
+from typing import Any, NamedTuple, final
 
 import numpy as np
 
@@ -12,23 +12,41 @@ from pyasyncopt.runtime.lanes.views import Unfit
 from pyasyncopt.runtime.values import Array
 
 
-class Unmarked(Exception):
-    """Earlier accesses to the buffer were not marked, and now it matters."""
+class Retry(Exception):
+    """Earlier accesses to a buffer were not looked at closely enough, and its `Habits` now say so."""
+
+
+@final
+class Habits:
+    """What is known of the lanes' ways with one buffer, from earlier tries."""
+
+    def __init__(self) -> None:
+        self.mixes_accesses = False  # so that even reads, or atomics, have to be marked
+        self.shares_stores = False  # several lanes store to one cell
+
+
+class Store(NamedTuple):
+    """`values` are about to be written to `data` by the op with the `number`, which is not zero."""
+
+    number: int
+    data: Array
+    values: Array
 
 
 @final
 class Claims:
     """Of one buffer. A mark below the `floor` is from before a barrier, and one at the floor is that of many lanes.
 
-    Unless it `is_eager`, it marks nothing for as long as all accesses are reads, or all are atomic.
+    Lanes may share a cell to which all their stores are by one op, and of the same bits: that is so in any order.
     """
 
-    __slots__ = ("_is_eager", "_is_unmarked", "_marks", "_size", "_verbs")
+    __slots__ = ("_habits", "_is_unmarked", "_marks", "_size", "_storers", "_verbs")
 
-    def __init__(self, size: int, is_eager: bool) -> None:
+    def __init__(self, size: int, habits: Habits) -> None:
         self._size = size
-        self._is_eager = is_eager
+        self._habits = habits
         self._marks: dict[str, Array] = {}
+        self._storers = np.zeros(size, np.int32) if habits.shares_stores else None  # zero if a cell's stores differ
         self._verbs: set[str] = set()
         self._is_unmarked = False
 
@@ -37,31 +55,58 @@ class Claims:
         self._verbs.clear()
         self._is_unmarked = False
 
-    def claim(self, verb: str, find: Callable[[], tuple[Array, Array, Any]]) -> None:
-        """`find` gives the cells, each lane's mark, and the floor."""
+    def claim(self, verb: str, find: Callable[[], tuple[Array, Array, Any]], store: Store | None) -> bool:
+        """`find` gives the cells, each lane's mark, and the floor. Says whether lanes `store` to one cell."""
         verbs = self._verbs
-        if verb != WRITES and not self._is_eager and verbs <= {verb}:
+        if verb != WRITES and not self._habits.mixes_accesses and verbs <= {verb}:
             verbs.add(verb)
             self._is_unmarked = True
-            return
+            return False
         if self._is_unmarked:
-            raise Unmarked
+            self._habits.mixes_accesses = True
+            raise Retry
         cells, mine, floor = find()
-        for other in verbs:
-            if other != verb or verb == WRITES:
-                found = self._marks[other].take(cells)
-                if ((found >= floor) & (found != mine)).any():
-                    raise Unfit
+        for other in verbs - {verb}:
+            found = self._marks[other].take(cells)
+            if ((found >= floor) & (found != mine)).any():
+                raise Unfit
         marks = self._marks.get(verb)
         if marks is None:
             marks = self._marks[verb] = np.zeros(self._size, mine.dtype)
-        if verb != WRITES and verb in verbs:
+        was_marked: Any = False
+        was_shared: Any = False
+        if verb in verbs:
             found = marks.take(cells)
-            mine = np.where((found >= floor) & (found != mine), floor, mine)
+            was_marked = found >= floor
+            was_shared = was_marked & (found != mine)
         verbs.add(verb)
         marks[cells] = mine
-        is_shared = marks.take(cells) != mine
-        if is_shared.any():
-            if verb == WRITES:
-                raise Unfit
+        is_shared = (marks.take(cells) != mine) | was_shared
+        is_any_shared = bool(is_shared.any())
+        if is_any_shared:
             marks[cells[is_shared]] = floor if isinstance(floor, int) else floor[is_shared]
+        if verb == WRITES and (is_any_shared or self._storers is not None):
+            self._check_equal(store, cells, was_marked, marks.take(cells) == floor)
+        return verb == WRITES and is_any_shared
+
+    def _check_equal(self, store: Store | None, cells: Array, was_marked: Any, is_shared: Array) -> None:
+        if store is None:
+            raise Unfit
+        if self._storers is None:
+            self._habits.shares_stores = True
+            raise Retry
+        values = np.broadcast_to(store.values, (len(cells), *store.data.shape[1:]))
+        _, firsts, same_cell = np.unique(cells, return_index=True, return_inverse=True)
+        is_other = _differs(store.data[cells], values) | (self._storers[cells] != store.number)
+        differs = _differs(values[firsts[same_cell]], values) | (is_other & was_marked)
+        if (differs & is_shared).any():
+            raise Unfit
+        self._storers[cells] = store.number
+        self._storers[cells[differs]] = 0
+
+
+def _differs(one: Array, other: Array) -> Array:
+    """For each entry, whether its bits do."""
+    one, other = [np.ascontiguousarray(each).view(np.uint8).reshape(len(each), -1) for each in (one, other)]
+    differs: Array = (one != other).any(axis=1)
+    return differs

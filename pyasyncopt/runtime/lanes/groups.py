@@ -15,8 +15,8 @@ from pyasyncopt.ir.operation import Value
 from pyasyncopt.runtime.code import Code, Registers, Routine
 from pyasyncopt.runtime.elementwise import Elementwise
 from pyasyncopt.runtime.lanes.plans import NEVER_SPREAD, Plan
-from pyasyncopt.runtime.lanes.views import LaneView, Unfit
-from pyasyncopt.runtime.memory import WORKGROUP
+from pyasyncopt.runtime.lanes.views import LaneView, TooWide, Unfit
+from pyasyncopt.runtime.memory import WORKGROUP, Sizes
 from pyasyncopt.runtime.sites import Site
 from pyasyncopt.runtime.values import Array, element_shape, is_array, to_array, to_scalars
 
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from pyasyncopt.runtime.device import Launch
     from pyasyncopt.runtime.lanes.batches import Batch
 
-_LARGEST_BOX: Final = 256  # elements. For more, one lane's vector is a large enough array.
+_MOST_ELEMENTS: Final = 1 << 20  # that one op works on, in all the lanes
 
 
 class Threads(NamedTuple):
@@ -60,6 +60,16 @@ class Group:
     def spread(self, type: Type, value: Any) -> Array:
         """With an element for each lane, even if all have the same."""
         return np.broadcast_to(to_array(type, value), (len(self.lanes), *element_shape(type)))
+
+    @staticmethod
+    def along(number: Any, rank: int) -> Any:
+        """A number, which may differ between lanes, so that it broadcasts with their vectors of `rank`."""
+        return number.reshape(-1, *[1] * rank) if isinstance(number, np.ndarray) else number
+
+    def make_room(self, elements: int) -> None:
+        """Precedes work on so many in each lane."""
+        if elements * len(self.lanes) > _MOST_ELEMENTS:
+            raise TooWide
 
     def branch(self, code: Code) -> list[tuple[Code, Group]]:
         if code.selector is None:
@@ -126,16 +136,39 @@ class Group:
     def store(self, site: Site, value: Any, view: Any, indices: Sequence[Any]) -> None:
         self.batch.memory.store(self, site, value, view, indices)
 
-    def load_box(self, site: Site, view: Any, corner: Sequence[Any], shape: tuple[int, ...]) -> Array:
-        """For each lane, the elements in the last dimensions from its `corner` on."""
-        element = view.buffer.element
-        columns = [self.spread(element, self.load(site, view, at)) for at in _box(view, corner, shape)]
-        return np.stack(columns, axis=1).reshape(len(self.lanes), *shape)
+    def gather(
+        self, site: Site, view: Any, indices: Sequence[Any], shape: Sizes, mask: Any = None, other: Any = None
+    ) -> Array:
+        """A block of `shape` for each lane, which has `other` where the `mask` is false.
 
-    def store_box(self, site: Site, values: Array, view: Any, corner: Sequence[Any]) -> None:
-        columns = values.reshape(len(values), -1).T
-        for at, column in zip(_box(view, corner, values.shape[1:]), columns, strict=True):
-            self.store(site, column, view, at)
+        All of these, and each of the `indices`, are what broadcasts to the lanes' axis followed by `shape`.
+        """
+        element, full = view.buffer.element, (len(self.lanes), *shape)
+        part, view, indices = self._each_element(view, indices, full, mask)
+        values = part.spread(element, part.load(site, view, indices)) if len(part.lanes) else to_array(element, [])
+        if mask is None:
+            return values.reshape(full)
+        block = np.full(full, to_array(element, 0 if other is None else other), values.dtype)
+        block[np.broadcast_to(mask, full)] = values
+        return block
+
+    def scatter(self, site: Site, values: Array, view: Any, indices: Sequence[Any], mask: Any = None) -> None:
+        """`values` has a block for each lane."""
+        part, view, indices = self._each_element(view, indices, values.shape, mask)
+        if len(part.lanes):
+            part.store(site, _chosen(values, values.shape, mask), view, indices)
+
+    def _each_element(self, view: Any, indices: Sequence[Any], full: Sizes, mask: Any) -> tuple[Group, Any, list[Any]]:
+        """A group in which a lane stands once for each element that it touches, with its view and indices."""
+        self.make_room(prod(full[1:]))
+        positions = _chosen(self.along(np.arange(len(self.lanes)), len(full) - 1), full, mask)
+        part = Group(self.batch, self.plan, self.lanes[positions], self.registers)
+        part.is_whole = False
+        indices = [_chosen(index, full, mask) if isinstance(index, np.ndarray) else index for index in indices]
+        for index, size in zip(indices, view.sizes, strict=True):
+            if len(positions) and (np.min(index) < 0 or np.max(index) >= size):
+                raise Unfit  # It may run on into the next row, which is no fault.
+        return part, view.taken(positions) if isinstance(view, LaneView) else view, indices
 
     def retyped(self, view: Any, element: Type, sizes: Sequence[Any], byte_shift: Any) -> LaneView:
         if not isinstance(view, LaneView) or not all(
@@ -166,23 +199,18 @@ class Group:
             batch.memory.shared[key] = batch.memory.allocate(origin, type, operands, batch.blocks, batch.count, True)
         return batch.memory.shared[key] if self.is_whole else batch.memory.shared[key].taken(self.lanes)
 
+    def free(self, view: Any) -> None:
+        """What is `private`, and is freed by all the lanes that it was made for."""
+        self.batch.memory.free(view, len(self.lanes))
+
     def leave_shared(self, view: Any) -> None:
         if not (view.buffer.kind == WORKGROUP and isinstance(view.buffer.origin, Value) and view.buffer.origin.op):
             raise Unfit
 
 
-def _box(view: Any, corner: Sequence[Any], shape: tuple[int, ...]) -> list[list[Any]]:
-    """The indices of each element. What reaches out of the memref is left to the plain path, and may be no fault."""
-    shape = (1,) * (len(corner) - len(shape)) + shape
-    for index, size, limit in zip(corner, shape, view.sizes, strict=True):
-        if np.min(index) < 0 or np.max(index) > limit - size:
-            raise Unfit
-    if prod(shape) > _LARGEST_BOX:
-        raise Unfit
-    return [
-        [index + step if step else index for index, step in zip(corner, steps, strict=True)]
-        for steps in np.ndindex(*shape)
-    ]
+def _chosen(array: Array, shape: Sizes, mask: Any) -> Array:
+    array = np.broadcast_to(array, shape)
+    return array.ravel() if mask is None else array[np.broadcast_to(mask, shape)]
 
 
 def merged(groups: list[Group], live: list[int]) -> Group:

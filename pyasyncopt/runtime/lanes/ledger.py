@@ -76,8 +76,10 @@ class Ledger:
         self._backups: dict[int, _Backup] = {}
         self._footprints: dict[tuple[Site, Buffer], _Footprint] = {}
 
-    def save(self, array: Array, cells: Array) -> None:
-        """Precedes a write."""
+    def save(self, buffer: Buffer, cells: Array, array: Array) -> None:
+        """Precedes a write to an `array` of the buffer."""
+        if buffer.root is not buffer:
+            array, cells = buffer.root.data, np.asarray(buffer.in_root(cells))
         if id(array) not in self._backups:
             self._backups[id(array)] = _Backup(array)
         self._backups[id(array)].save(cells)
@@ -94,6 +96,10 @@ class Ledger:
     def commit(self) -> None:
         """Records all the accesses as those of the current strand, unless one of them has a rival."""
         accesses = [(site, buffer, footprint.cells()) for (site, buffer), footprint in self._footprints.items()]
+        accesses = [
+            (site, buffer.root, cells if buffer.root is buffer else buffer.in_root(cells))
+            for site, buffer, cells in accesses
+        ]
         if any(site.watch.has_rival(buffer, cells) for site, buffer, cells in accesses):
             raise Unfit
         for site, buffer, cells in accesses:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from math import prod
 from operator import is_
 from typing import TYPE_CHECKING, Any, Final, final
@@ -11,30 +11,28 @@ import numpy as np
 
 from pyasyncopt.hazards.reports import DEVICE, READS, WRITES
 from pyasyncopt.ir.interned import Type
-from pyasyncopt.ir.operation import Value
+from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import element_type
-from pyasyncopt.ir.types import bit_width
 from pyasyncopt.runtime.code import Fault
 from pyasyncopt.runtime.elementwise import Elementwise
 from pyasyncopt.runtime.lanes import Work
+from pyasyncopt.runtime.lanes.aliases import Aliases, is_plain
 from pyasyncopt.runtime.lanes.atomics import Atomics
-from pyasyncopt.runtime.lanes.claims import Claims, Unmarked
+from pyasyncopt.runtime.lanes.claims import Claims, Habits, Store
 from pyasyncopt.runtime.lanes.ledger import Ledger
 from pyasyncopt.runtime.lanes.plans import Plan
-from pyasyncopt.runtime.lanes.views import LaneView, Unfit
+from pyasyncopt.runtime.lanes.views import LaneView, TooWide, Unfit, uniform
 from pyasyncopt.runtime.layouts import arrangement
 from pyasyncopt.runtime.machine import Machine
 from pyasyncopt.runtime.memory import CONSTANT, SCOPED, WORKGROUP, Buffer, Sizes, row_major_strides
 from pyasyncopt.runtime.options import MEMORY_SPACE, UNINITIALIZED
+from pyasyncopt.runtime.races import finding_key
 from pyasyncopt.runtime.sites import Site
 from pyasyncopt.runtime.values import (
     OBJECT,
     Array,
-    element_dtype,
     element_shape,
-    is_scalar,
     new_array,
-    scalar_of,
     to_array,
 )
 
@@ -45,10 +43,6 @@ if TYPE_CHECKING:
 _MOST_OWN_ELEMENTS: Final = 1 << 24  # that the lanes of a batch allocate
 _MOST_PRINTS: Final = 1 << 18
 _MEETINGS_IN_A_ROUND: Final = 1 << 24
-
-
-class TooWide(Exception):
-    """The batch needs too much memory of its own."""
 
 
 @final
@@ -63,7 +57,9 @@ class Memory:
         self.printed: list[str] = []
         self._print_count = 0
         self.shared: dict[object, LaneView] = {}
+        self.warnings: set[Hashable] = set()  # of equal stores, which the plain path has to word
         self._machine = machine
+        self._is_nest = work.is_nest
         self._plan = plan
         self._has_blocks = work.launch is not None and plan.may_meet
         self._is_watched = machine.is_concurrent or bool(machine.current.lanes)
@@ -71,11 +67,14 @@ class Memory:
         self._mark_type = np.int32 if lanes < 2**31 - 2 else np.int64
         self._across: dict[Buffer, Claims] = {}
         self._within: dict[Buffer, Claims] = {}
+        self._aliases = Aliases()
+        self._storers: dict[Operation, int] = {}
         self._top_floor = 1
 
     def begin_batch(self, batch: Batch) -> None:
         self._batch, self._allocated = batch, 0
         self._own: set[Buffer] = set()
+        self._freed: set[Buffer] = set()
         self._cell_sizes: dict[Buffer, int] = {}
         self._prints: list[tuple[list[str], list[Array]]] = []
         self._addresses: dict[Site, tuple[list[Array], list[int], Array]] = {}
@@ -120,8 +119,7 @@ class Memory:
         self, origin: Value | str, type: Type, operands: Sequence[Any], parts: Array, count: int, is_shared: bool
     ) -> LaneView:
         """One buffer of `count` parts, and for each lane its part."""
-        if not all(isinstance(operand, int) for operand in operands):
-            raise Unfit
+        operands = list(map(uniform, operands))
         (offset, sizes, strides, shape), element = arrangement(type, operands), element_type(type)
         extent = prod(shape)
         self._allocated += count * extent * prod(element_shape(element))
@@ -138,18 +136,27 @@ class Memory:
         self._own.add(buffer)
         return LaneView(buffer, parts * extent, extent, offset, sizes, strides)
 
+    def free(self, view: Any, lanes: int) -> None:
+        buffer = view.buffer
+        if buffer not in self._own or buffer.root is not buffer or view.extent * lanes != len(buffer.data):
+            raise Unfit
+        self._atomics.flush([buffer])
+        self._own.remove(buffer)
+        self._freed.add(buffer)
+        self._allocated -= buffer.data.size
+        buffer.data = np.broadcast_to(buffer.data[:1].copy(), buffer.data.shape)  # which takes no memory
+
     def retyped(self, view: LaneView, element: Type, sizes: Sizes, byte_shift: int) -> LaneView:
         """Other elements over the bytes of a buffer of the batch. They are claimed in that, as if its cells."""
-        root, dtype = view.buffer, element_dtype(element)
-        size, start = dtype.itemsize * prod(element_shape(element)), view.offset + byte_shift
-        is_plain = (
-            dtype != OBJECT and is_scalar(scalar_of(element)) and bit_width(scalar_of(element)) == 8 * dtype.itemsize
-        )
-        if root not in self._own or root.root is not root or root.written is not None or not is_plain:
+        root = view.buffer
+        if root not in self._own or root.root is not root or root.written is not None:
+            raise Unfit
+        overlay = root.overlaid(element, 0)
+        size, start = overlay.cell_size, view.offset + byte_shift
+        if not is_plain(overlay):
             raise Unfit
         if start < 0 or start % size or view.extent % size or not 0 < prod(sizes) * size <= view.extent - start:
             raise Unfit
-        overlay = root.overlaid(element, 0)
         overlay.owner = root.owner
         self._own.add(overlay)
         return LaneView(
@@ -183,15 +190,17 @@ class Memory:
             known = self._addresses[site] = arrays, scales + limits, sum(rest, first)
         return (known[2] + shift, 0) if shift < 0 or min(scales) < 0 else (known[2], shift)
 
-    def _access(self, group: Group, site: Site, view: Any, indices: Sequence[Any]) -> tuple[Array | None, int, Any]:
+    def _access(
+        self, group: Group, site: Site, view: Any, indices: Sequence[Any], stored: Array | None = None
+    ) -> tuple[Array | None, int, Any]:
         """Checks an access. Gives what `_locate` does, and a function that gives each lane's cell."""
         buffer, verb, (spread, shift) = view.buffer, site.verb, self._locate(site, view, indices)
-        is_own = buffer in self._own
-        if (buffer.root is not buffer and not is_own) or buffer.data.dtype == OBJECT:
+        root, is_own = buffer.root, buffer in self._own
+        if buffer.data.dtype == OBJECT or buffer.root in self._freed:
             raise Unfit
         if is_own and self._cell_sizes.setdefault(buffer.root, buffer.cell_size) != buffer.cell_size:
             raise Unfit
-        if buffer.freed is not None or (buffer.kind == CONSTANT and verb != READS) or not self._may_reach(buffer):
+        if root.freed is not None or (buffer.kind == CONSTANT and verb != READS) or not self._may_reach(root):
             raise Fault
         found: list[Array] = []
 
@@ -204,12 +213,13 @@ class Memory:
 
         self._atomics.precede(buffer, verb)
         if not is_own:
-            self._claim(self._across, buffer, verb, lambda: (cells(), group.of(self._marks), 1))
+            self._aliases.note(buffer, verb, cells)
+            self._claim(self._across, buffer, site, stored, lambda: (cells(), group.of(self._marks), 1))
             if self._is_watched:
                 self.ledger.note(site, buffer, cells())
         if buffer.kind == WORKGROUP if is_own else self._has_blocks:
             floors = group.of(self._floors)
-            self._claim(self._within, buffer, verb, lambda: (cells(), group.lanes + (floors + 1), floors))
+            self._claim(self._within, buffer, site, stored, lambda: (cells(), group.lanes + (floors + 1), floors))
         if buffer.written is not None:
             if verb != WRITES and not buffer.written[cells()].all():
                 raise Fault
@@ -222,19 +232,20 @@ class Memory:
             return True
         return buffer.is_on_device if self._machine.current.actor.kind == DEVICE else buffer.is_on_host
 
-    def _claim(self, level: dict[Buffer, Claims], buffer: Buffer, verb: str, find: Any) -> None:
-        key = buffer.origin, level is self._within
-        if buffer.root not in level:
-            level[buffer.root] = Claims(len(buffer.data), key in self._plan.eager)
-        try:
-            level[buffer.root].claim(verb, find)
-        except Unmarked:
-            self._plan.eager.add(key)
-            raise
+    def _claim(self, level: dict[Buffer, Claims], buffer: Buffer, site: Site, stored: Array | None, find: Any) -> None:
+        claimed = buffer.root if buffer in self._own else buffer
+        if claimed not in level:
+            habits = self._plan.habits.setdefault((buffer.origin, level is self._within), Habits())
+            level[claimed] = Claims(len(buffer.data), habits)
+        store = None
+        if stored is not None and not self._is_nest:
+            store = Store(self._storers.setdefault(site.op, len(self._storers) + 1), buffer.data, stored)
+        if level[claimed].claim(site.verb, find, store):
+            self.warnings.add(finding_key(buffer, site.op, site.op, is_harmless=True))
 
     def _write(self, buffer: Buffer, array: Array, cells: Array, values: Any) -> None:
         if buffer not in self._own:
-            self.ledger.save(array, cells)
+            self.ledger.save(buffer, cells, array)
         array[cells] = values
 
     def load(self, group: Group, site: Site, view: Any, indices: Sequence[Any]) -> Any:
@@ -242,9 +253,10 @@ class Memory:
         return view.buffer.load(shift) if spread is None else view.buffer.data[shift:].take(spread, axis=0)
 
     def store(self, group: Group, site: Site, value: Any, view: Any, indices: Sequence[Any]) -> None:
-        cells, buffer = self._access(group, site, view, indices)[2](), view.buffer
+        buffer, values = view.buffer, to_array(view.buffer.element, value)
+        cells = self._access(group, site, view, indices, values)[2]()
         self.writes += 1
-        self._write(buffer, buffer.data, cells, to_array(buffer.element, value))
+        self._write(buffer, buffer.data, cells, values)
 
     def update(
         self,
@@ -257,6 +269,8 @@ class Memory:
         indices: Sequence[Any],
     ) -> Any:
         if self._machine.random is not None or view.buffer.root is not view.buffer:
+            raise Unfit
+        if self._is_nest and self._is_watched:  # What an update releases depends on its place among the others.
             raise Unfit
         cells = self._access(group, site, view, indices)[2]()
         self.writes += 1

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import sys
 from typing import Final, final
 
 from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.shaped import VectorType
 from pyasyncopt.runtime.code import Code
+from pyasyncopt.runtime.lanes.claims import Habits
 from pyasyncopt.runtime.values import is_number
 
 NEVER_SPREAD: Final = 1 << 10  # as the rank of a register that cannot hold an array with an axis for the lanes
@@ -35,9 +37,11 @@ class Plan:
         self.order = {code: position for position, code in enumerate(codes)}
         self.live = _liveness(codes)
         self.may_meet = any(code.in_lanes is not None and code.in_lanes.lanes is not None for code in codes)
-        # What earlier runs have taught: to leave it to the plain path, or to mark the reads of some buffers.
+        # What earlier runs have taught: to leave it to the plain path, to take fewer lanes at once, or to look more
+        # closely at some buffers.
         self.is_unfit = False
-        self.eager: set[object] = set()
+        self.most_lanes = sys.maxsize
+        self.habits: dict[object, Habits] = {}
 
 
 def _reverse_post_order(entry: Code) -> list[Code]:

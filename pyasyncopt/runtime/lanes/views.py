@@ -14,6 +14,10 @@ class Unfit(Exception):
     """The lanes cannot go on together, or cannot be sure that they have no race."""
 
 
+class TooWide(Exception):
+    """The batch needs too much memory of its own."""
+
+
 @final
 class LaneView:
     """Each lane has a part of `buffer`, of `extent` cells from its `base`, and in that its own `offset`.
@@ -37,6 +41,13 @@ class LaneView:
     def taken(self, positions: Array) -> LaneView:
         base, offset = [part if isinstance(part, int) else part[positions] for part in (self.base, self.offset)]
         return LaneView(self.buffer, base, self.extent, offset, self.sizes, self.strides)
+
+
+def uniform(number: int | Array) -> int:
+    """A number that has to be the same in all lanes."""
+    if isinstance(number, np.ndarray) and number.min() != number.max():
+        raise Unfit
+    return int(np.min(number))
 
 
 def spread_view(source: View | LaneView, offset: Any, sizes: Sizes, strides: Sizes) -> LaneView:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from math import prod
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pyasyncopt.hazards.reports import ALLOCATES, READS, WRITES
 from pyasyncopt.interfaces.kernels import is_workgroup_memory
@@ -21,6 +21,9 @@ from pyasyncopt.runtime.memory import DEVICE, HEAP, SCOPED, Buffer, View
 from pyasyncopt.runtime.sites import Site, move
 from pyasyncopt.runtime.statements.order import enqueue
 from pyasyncopt.runtime.strands import Thread
+
+if TYPE_CHECKING:
+    from pyasyncopt.runtime.lanes.groups import Group
 
 
 def allocate_and_free(assembler: Assembler, op: Operation) -> None:
@@ -56,8 +59,12 @@ def _allocate(assembler: Assembler, allocation: Allocation) -> None:
         view.buffer.is_on_host |= storage is Storage.MANAGED
         return view
 
-    shared = (lambda group, *operands: group.shared(memref, memref, memref.type, operands)) if is_shared else None
-    assembler.compute(new, inputs, assembler.register(memref), lanes=shared)
+    def in_lanes(group: Group, *operands: Any) -> Any:
+        if is_shared:
+            return group.shared(memref, memref, memref.type, operands)
+        return group.private(memref, memref.type, operands) if _is_scratch(memref) else NotImplemented
+
+    assembler.compute(new, inputs, assembler.register(memref), lanes=in_lanes)
     if allocation.copy_of is not None:
         reading, writing = Site(machine, assembler.op, READS), Site(machine, assembler.op, WRITES)
 
@@ -67,6 +74,14 @@ def _allocate(assembler: Assembler, allocation: Allocation) -> None:
 
         assembler.add(keep, assembler.registers([allocation.copy_of, memref]), [])
     return None
+
+
+def _is_scratch(memref: Value) -> bool:
+    """Whether it is on the heap, and is freed in the block that makes it."""
+    made = [] if memref.op is None else allocations_of(memref.op)
+    frees = [user for user in memref.users() if Release(memref) in releases_of(user)]
+    is_on_heap = any(each.result is memref and each.storage is Storage.HEAP for each in made)
+    return is_on_heap and any(free.parent is memref.defining_block for free in frees)
 
 
 def _make_usable(assembler: Assembler, memref: Value) -> None:
@@ -79,9 +94,14 @@ def _make_usable(assembler: Assembler, memref: Value) -> None:
 
 def _release(assembler: Assembler, release: Release) -> None:
     machine, op, kind = assembler.machine, assembler.op, HEAP if release.storage is Storage.HEAP else DEVICE
-    shared = (lambda group, view: group.leave_shared(view)) if is_workgroup_memory(release.memref.type) else None
+
+    def in_lanes(group: Group, view: Any) -> Any:
+        if is_workgroup_memory(release.memref.type):
+            return group.leave_shared(view)
+        return group.free(view) if kind == HEAP and _is_scratch(release.memref) else NotImplemented
+
     assembler.add(
-        lambda view: deallocate(machine, view, op, kind), [assembler.register(release.memref)], [], lanes=shared
+        lambda view: deallocate(machine, view, op, kind), [assembler.register(release.memref)], [], lanes=in_lanes
     )
 
 
@@ -93,7 +113,7 @@ def allocate_on_stack(assembler: Assembler, memref: Value, operands: list[int]) 
         stack.append(view.buffer)
         return view, stack
 
-    def in_lanes(group: Any, stack: object, *sizes: int) -> tuple[Any, object]:
+    def in_lanes(group: Group, stack: object, *sizes: int) -> tuple[Any, object]:
         return group.private(memref, memref.type, sizes), stack
 
     assembler.add(push, [STACK, *operands], [assembler.register(memref), STACK], lanes=in_lanes)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from math import prod
 from typing import Any, NamedTuple, final
 
@@ -18,6 +18,7 @@ from pyasyncopt.runtime.code import Fault, Registers
 from pyasyncopt.runtime.machine import Machine
 from pyasyncopt.runtime.parties import Lane, Team
 from pyasyncopt.runtime.statements.buffers import stack_scope
+from pyasyncopt.runtime.statements.nests import try_as_nest
 from pyasyncopt.runtime.strands import Strand
 from pyasyncopt.runtime.values import Array, from_bits, to_bits
 
@@ -74,6 +75,7 @@ def _sequential_loop(assembler: Assembler, op: Operation, bounds: Range, inits: 
         assembler.choose(goes_on, body, after)
 
     body = assembler.enter(op.regions[0], repeat)
+    try_as_nest(assembler, op, [lower, upper, step], after)
     assembler.move(assembler.registers(inits), carried)
     assembler.add(_begin, [lower, upper, step], [counter, goes_on], array=_begin_lanes, **forms)
     assembler.choose(goes_on, body, after)
@@ -111,6 +113,15 @@ class _Iterations:
             self._axes.insert(0, (lower, step, -((lower - upper) // step) if lower < upper else 0))
         self.count = prod([count for _, _, count in self._axes])
         self.number = 0  # of the next
+        self.warnings: Collection[Hashable] = ()  # that lanes have left to the plain path to word
+
+    def can_resume_lanes(self) -> bool:
+        return bool(self.warnings) and self._machine.findings.has_all(self.warnings)
+
+    def leave(self) -> None:
+        """What follows is no part of an iteration."""
+        self.warnings = ()
+        self._machine.become(self._machine.current, self._outer)
 
     def indices(self, number: Any) -> list[Any]:
         """Of one iteration or of an array of them."""
@@ -127,7 +138,7 @@ class _Iterations:
         machine = self._machine
         if self.number == self.count:
             self._team.end()
-            machine.become(machine.current, self._outer)
+            self.leave()
             return [False] * (len(self._axes) + 1)
         indices = self.indices(self.number)
         self.number += 1
@@ -156,31 +167,41 @@ def parallel_loop(
         assembler.begin_code()
         end_iteration(terminator)
         end_scope()
+        resume = assembler.new_code()
+        assembler.compute(_Iterations.can_resume_lanes, [state], goes_on)
+        assembler.choose(goes_on, resume, head)
+        assembler.code = resume
+        assembler.action(run_together)
         assembler.jump(head)
 
     body = assembler.enter(op.regions[0], leave)
 
     def begin(strand: Strand, r: Registers) -> None:
-        r[state] = iterations = _Iterations(machine, op, [r[bound] for bound in bounds])
-        if reductions is None or iterations.count < lanes.FEWEST:
+        r[state] = _Iterations(machine, op, [r[bound] for bound in bounds])
+        run_together(strand, r)
+
+    def run_together(strand: Strand, r: Registers) -> None:
+        iterations: _Iterations = r[state]
+        iterations.leave()
+        if reductions is None or iterations.count - iterations.number < lanes.FEWEST:
             return
 
         def start(numbers: Array, registers: Registers) -> None:
             for variable, register, index in zip(variables, indices, iterations.indices(numbers), strict=True):
-                registers[register] = (
-                    conversion(INDEX, variable.type).array(index) if variable.type is not INDEX else index
-                )
+                registers[register] = conversion(INDEX, variable.type).array(index)
 
         def fold(results: list[Any], yielded: list[Array]) -> list[Any]:
             values = [r[register] for register in scope]
             return [each(values, *pair) for each, *pair in zip(reductions.folds, results, yielded, strict=True)]
 
         work = lanes.Work(body, assembler.types, r, iterations.count, start, None, fold, reductions.cost)
-        iterations.number, results, steps = lanes.run_together(machine, work, [r[total] for total in totals])
-        machine.pass_time(strand, steps)
-        for total, result in zip(totals, results, strict=True):
+        outcome = lanes.run_together(machine, work._replace(first=iterations.number), [r[total] for total in totals])
+        iterations.number, iterations.warnings = outcome.done, outcome.warnings
+        machine.pass_time(strand, outcome.time)
+        for total, result in zip(totals, outcome.results, strict=True):
             r[total] = result
 
+    try_as_nest(assembler, op, bounds, after)
     end_scope = stack_scope(assembler, op)
     assembler.action(begin)
     head = assembler.code

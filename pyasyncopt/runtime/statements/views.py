@@ -62,9 +62,7 @@ def _take_view(assembler: Assembler, stated: memory.View) -> None:
         return check_whole(taken, view, stated.source) if stated.is_whole else taken
 
     def in_lanes(group: Any, *values: Any) -> Any:
-        if not all(isinstance(number, int) for number in values[2 : 2 + 2 * rank]):
-            raise lanes.Unfit
-        return take(*values)
+        return take(*values[:2], *map(lanes.uniform, values[2 : 2 + 2 * rank]), *values[2 + 2 * rank :])
 
     return assembler.compute(take, [source, *assembler.numbers(numbers)], result, lanes=in_lanes)
 

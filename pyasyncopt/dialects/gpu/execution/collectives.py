@@ -76,7 +76,15 @@ def _all_reduce(assembler: Assembler, op: Operation) -> None:
     def conclude(threads: list[Thread]) -> None:
         give(threads, result, reduce(partial(combine, threads[0]), [thread.registers[value] for thread in threads]))
 
-    in_lanes = function and (lambda group, values: _reduced(function, group.spread(type, values), group.meet(), 1))
+    def in_lanes(group: Any, values: Any) -> Array:
+        size, values = group.meet(), group.spread(type, values)
+        if body is None:
+            assert function is not None
+            return _reduced(function, values, size, 1)
+        if scope or not body.is_straight:
+            raise Unfit
+        return np.repeat(reduce(lambda *pair: body.on_arrays((), *pair)[0], values.reshape(-1, size).T), size)
+
     assembler.action(Meeting(op, conclude, is_uniform="uniform" in op.attributes).attend, in_lanes)
 
 
@@ -152,4 +160,10 @@ def _subgroup_broadcast(assembler: Assembler, op: Operation) -> None:
         named = (thread for thread in threads if chosen and lane_of(thread) == threads[0].registers[chosen[0]])
         give(threads, result, next(named, threads[0]).registers[value])
 
-    assembler.action(Meeting(op, conclude, whole_subgroup, is_uniform=False).attend)
+    def in_lanes(group: Any, values: Any, lane: Any = 0) -> Array:
+        size = group.meet(is_in_subgroup=True)
+        named = group.spread(I32, lane)[::size]
+        sources = np.arange(0, len(group.lanes), size) + np.where((named >= 0) & (named < size), named, 0)
+        return np.repeat(group.spread(op.result.type, values)[sources], size, axis=0)
+
+    assembler.action(Meeting(op, conclude, whole_subgroup, is_uniform=False).attend, in_lanes)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -18,6 +18,9 @@ from pyasyncopt.runtime.memory import View
 from pyasyncopt.runtime.sites import READS, WRITES, Site
 from pyasyncopt.runtime.tensors import at, checked_indices, element_at
 from pyasyncopt.runtime.values import Array, check_size, to_array
+
+if TYPE_CHECKING:
+    from pyasyncopt.runtime.lanes.groups import Group
 
 
 def _index(expression: AffineExpr, loops: Sequence[Any]) -> Any:
@@ -82,6 +85,12 @@ class Operand:
             self._writing.store(value, held, *self.indices(point))
         else:
             held[at(checked_indices(held, self.indices(point), self.name))] = to_array(self.element, value)
+
+    def load_in(self, group: Group, held: Any, point: Sequence[int]) -> Any:
+        return group.load(self._reading, held, self.indices(point)) if self.is_memref else held
+
+    def store_in(self, group: Group, held: Any, point: Sequence[int], value: Any) -> None:
+        group.store(self._writing, value, held, self.indices(point))
 
     # All elements
 

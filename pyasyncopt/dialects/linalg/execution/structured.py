@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import product
 from math import prod
-from typing import Any, Final
+from typing import TYPE_CHECKING, Any, Final
 
 import numpy as np
 
@@ -20,10 +20,15 @@ from pyasyncopt.ir.operation import Operation
 from pyasyncopt.runtime.bodies import Body
 from pyasyncopt.runtime.code import Function
 from pyasyncopt.runtime.machine import Machine
-from pyasyncopt.runtime.registry import computes
+from pyasyncopt.runtime.registry import computes, in_lanes
 from pyasyncopt.runtime.tensors import at
 from pyasyncopt.runtime.values import Array, check_size, is_number, to_array, zero_of
 
+if TYPE_CHECKING:
+    from pyasyncopt.runtime.lanes.groups import Group
+
+_FEW: Final = 4  # points, for which array operations are no faster
+_POINTS_PER_LANE: Final = 4  # past which each lane's op is a large enough array by itself
 _BATCH: Final = 1 << 16  # how many terms of a reduction are worked out at once: they stay in the processor's cache
 
 
@@ -46,6 +51,8 @@ class Nest:
             and all(output.loops == set(self._spread) for output in self._outputs)
             and all(index.kind in (DIM, CONSTANT) for output in self._outputs for index in output.map.results)
         )
+        has_tensors = any(operand.is_tensor for operand in self._operands)
+        self.fits_lanes = self._body.is_straight and not has_tensors
         self._combiner = self._body.accumulator(self._first_output) if len(self._outputs) == 1 else None
 
     def __call__(self, *arguments: Any) -> Any:
@@ -54,11 +61,28 @@ class Nest:
         self._machine.spend(prod(counts) * self._body.cost)
         if 0 in counts:
             results = held[self._first_output :]
-        elif self._can_spread and not self._has_aliases(held):
+        elif self._can_spread and self._is_worth_spreading(counts) and not self._has_aliases(held):
             results = self._run_spread(held, counts, scope)
         else:
             results = self._run_each_point(held, counts, scope)
         return None if not self._result_count else results[0] if self._result_count == 1 else results
+
+    def in_lanes(self, group: Group, *arguments: Any) -> Any:
+        """Each lane runs the whole op on its own memrefs, and all are at the same point."""
+        *held, scope = arguments
+        counts = [self._operands[position].sizes(held[position])[dim] for position, dim in self._bounds]
+        if prod(counts) > _POINTS_PER_LANE * len(group.lanes):
+            return NotImplemented
+        pairs = list(zip(self._operands, held, strict=True))
+        for point in _points(counts):
+            elements = [operand.load_in(group, each, point) if operand.is_read else None for operand, each in pairs]
+            values = self._body.in_lanes(group, scope, *elements, *[point[loop] for loop in self._queried])
+            for (output, each), value in zip(pairs[self._first_output :], values, strict=True):
+                output.store_in(group, each, point, value)
+        return None
+
+    def _is_worth_spreading(self, counts: list[int]) -> bool:
+        return not self._ordered or self._combiner is not None or prod([counts[loop] for loop in self._spread]) >= _FEW
 
     def _has_aliases(self, held: list[Any]) -> bool:
         """Whether one point may write what another reads or writes by way of some other index."""
@@ -144,3 +168,9 @@ def _points(counts: Sequence[int]) -> Iterator[tuple[int, ...]]:
 @computes(*STRUCTURED)
 def _structured(op: Operation, machine: Machine) -> Function:
     return Nest(op, machine)
+
+
+@in_lanes(*STRUCTURED)
+def _structured_in_lanes(op: Operation, machine: Machine) -> Function | None:
+    nest = Nest(op, machine)
+    return nest.in_lanes if nest.fits_lanes else None

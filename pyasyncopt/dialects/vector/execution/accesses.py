@@ -26,7 +26,7 @@ Operands = Sequence[Any]
 
 
 @final
-class _Block:
+class Footprint:
     """One op's `Access`, which each call fills in with the values of the op's operands.
 
     Where it `runs_on`, the last index may pass the end of its dimension into the next row, as an address does.
@@ -47,6 +47,21 @@ class _Block:
         self.clipped = [axis for span in access.spans if span.is_clipped for axis, _ in span.moves]
         verb = READS if access.kind == READ else WRITES
         self.site = Site(machine, op, verb, access.memref) if is_memref(access.memref.type) else None
+        is_plain = self.site is not None and not self.masks and self.offsets is None
+        self._is_row = is_plain and len(self.shape) == 1 and list(self.steps) == [len(self.corner) - 1]
+
+    def _row(self, operands: Operands, mask: Any) -> slice | None:
+        """The cells of the most common access: elements side by side, all of them inside the memref."""
+        view = operands[self.base]
+        if not self._is_row or mask is not None or not view.is_inside or view.strides[-1] != 1:
+            return None
+        start = view.offset
+        for position, size, stride in zip(self.corner, view.sizes, view.strides, strict=True):
+            index = operands[position]
+            if not 0 <= index < size:
+                return None
+            start += index * stride
+        return slice(start, start + self.shape[0]) if index + self.shape[0] <= size else None
 
     def locate(self, operands: Operands, mask: Any) -> tuple[list[Any], Any]:
         """An index or an array of them for each dimension of the base, and the lanes that are touched."""
@@ -66,7 +81,10 @@ class _Block:
         return indices, mask
 
     def read(self, operands: Operands, other: Any = None, lanes: Any = None) -> Array:
-        base, (indices, mask) = operands[self.base], self.locate(operands, lanes)
+        base = operands[self.base]
+        if self.site is not None and (row := self._row(operands, lanes)) is not None:
+            return self.site.read_cells(base.buffer, row)
+        indices, mask = self.locate(operands, lanes)
         if self.site is not None:
             block = self.site.gather(base, indices, mask, other, self.runs_on)
             return np.broadcast_to(block, (*self.shape, *element_shape(self.element)))
@@ -79,7 +97,11 @@ class _Block:
 
     def write(self, operands: Operands, block: Array, lanes: Any = None) -> Array | None:
         """Gives the new tensor, if the base is one."""
-        base, (indices, mask) = operands[self.base], self.locate(operands, lanes)
+        base = operands[self.base]
+        if self.site is not None and (row := self._row(operands, lanes)) is not None:
+            self.site.write_cells(base.buffer, row, block)
+            return None
+        indices, mask = self.locate(operands, lanes)
         if self.site is not None:
             if self.shape and not self.steps and self.offsets is None:
                 mask = np.ones(self.shape, bool) if mask is None else mask  # so that the lanes have their shape
@@ -106,22 +128,24 @@ class _Block:
         return cells, mask
 
 
-def _stated(op: Operation, machine: Machine) -> _Block:
+def footprint_of(op: Operation, machine: Machine) -> Footprint:
+    if op.definition in (vector.TRANSFER_READ, vector.TRANSFER_WRITE):
+        return Footprint(op, machine, transfer_access(op), runs_on=False)
     is_scattered = op.definition in (vector.GATHER, vector.SCATTER)
-    return _Block(op, machine, scattered_access(op) if is_scattered else box_access(op), runs_on=True)
+    return Footprint(op, machine, scattered_access(op) if is_scattered else box_access(op), runs_on=True)
 
 
 @maskable(vector.LOAD, vector.MASKEDLOAD, vector.GATHER)
 def _load(op: Operation, machine: Machine) -> Function:
     fixed_shape(op.result.type)
-    block, passes_through = _stated(op, machine), op.definition is not vector.LOAD
+    block, passes_through = footprint_of(op, machine), op.definition is not vector.LOAD
     return lambda *operands, lanes=None: block.read(operands, operands[-1] if passes_through else None, lanes)
 
 
 @computes(vector.STORE, vector.MASKEDSTORE, vector.SCATTER)
 def _store(op: Operation, machine: Machine) -> Function:
     fixed_shape(op.value("valueToStore").type)
-    block, stored = _stated(op, machine), 0 if op.definition is vector.STORE else -1
+    block, stored = footprint_of(op, machine), 0 if op.definition is vector.STORE else -1
     return lambda *operands: block.write(operands, operands[stored])
 
 
@@ -162,14 +186,14 @@ def _transferred_shape(op: Operation, moved: Value) -> tuple[int, ...]:
 @maskable(vector.TRANSFER_READ)
 def _read(op: Operation, machine: Machine) -> Function:
     shape, arrange = _transferred_shape(op, op.result), in_vector_order(op)
-    block, padding = _Block(op, machine, transfer_access(op), runs_on=False), 1 + len(op.group("indices"))
+    block, padding = footprint_of(op, machine), 1 + len(op.group("indices"))
     return lambda *operands, lanes=None: np.broadcast_to(arrange(block.read(operands, operands[padding], lanes)), shape)
 
 
 @maskable(vector.TRANSFER_WRITE)
 def _write(op: Operation, machine: Machine) -> Function:
     rank, axes = len(_transferred_shape(op, op.operands[0])), mask_axes(permutation_map(op))
-    block, order = _Block(op, machine, transfer_access(op), runs_on=False), [*axes, *range(len(axes), rank)]
+    block, order = footprint_of(op, machine), [*axes, *range(len(axes), rank)]
     return lambda *operands, lanes=None: block.write(
         operands, operands[0].transpose(order) if axes else operands[0][None], lanes
     )

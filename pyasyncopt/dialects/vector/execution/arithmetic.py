@@ -46,12 +46,14 @@ def _fma(op: Operation) -> Elementwise:
     return method(op.result.type, "multiply_add")
 
 
+def reduced_axes(op: Operation) -> list[int]:
+    axes = range(len(fixed_shape(op.operands[0].type)))
+    return [axis for axis in axes if op.definition is vector.REDUCTION or axis in op.integers("reduction_dims")]
+
+
 @maskable(vector.REDUCTION, vector.MULTI_REDUCTION, pure=True)
 def _reduction(op: Operation, machine: Machine) -> Function:
-    axes, type = list(range(len(fixed_shape(op.operands[0].type)))), op.result.type
-    if op.definition is vector.MULTI_REDUCTION:
-        axes = [axis for axis in axes if axis in op.integers("reduction_dims")]
-    reduce = reducer(op, axes)
+    reduce, type = reducer(op, reduced_axes(op)), op.result.type
     return lambda source, acc=None, lanes=None: as_value(type, reduce(acc, source, lanes))
 
 
@@ -71,43 +73,51 @@ def _scan(op: Operation, machine: Machine) -> Function:
     return scan
 
 
-@maskable(vector.OUTERPRODUCT, pure=True)
-def _outerproduct(op: Operation, machine: Machine) -> Function:
-    element, is_matrix = element_type(op.result.type), len(fixed_shape(op.result.type)) == 2
+def outer_multiplier(op: Operation) -> Function:
+    """Takes the factors as a column and a row."""
+    element = element_type(op.result.type)
     multiply, combine = method(element, "multiply"), combiner(_kind(op), element)
     fused = method(element, "multiply_add") if isinstance(element, FloatType) and _kind(op) == "add" else None
 
-    def outerproduct(lhs: Array, rhs: Any, acc: Array | None = None, lanes: Array | None = None) -> Any:
-        column = lhs[:, None] if is_matrix else lhs
+    def outerproduct(column: Array, row: Any, acc: Array | None, lanes: Array | None) -> Any:
         if acc is None:
-            return multiply(column, rhs)
-        result = combine(multiply(column, rhs), acc) if fused is None else fused(column, rhs, acc)
+            return multiply(column, row)
+        result = combine(multiply(column, row), acc) if fused is None else fused(column, row, acc)
         return result if lanes is None else np.where(lanes, result, acc)
 
     return outerproduct
 
 
-@maskable(vector.CONTRACT, pure=True)
-def _contract(op: Operation, machine: Machine) -> Function:
-    type, element = op.result.type, element_type(op.result.type)
-    space = fixed_shape(iteration_mask_type(op))
-    *factor_loops, result_loops = operand_loops(op)
-    summed = [loop for loop in range(len(space)) if loop not in result_loops]
-    kept = [loop for loop in range(len(space)) if loop not in summed]
-    to_result = [kept.index(loop) for loop in result_loops]
+@maskable(vector.OUTERPRODUCT, pure=True)
+def _outerproduct(op: Operation, machine: Machine) -> Function:
+    multiply, is_matrix = outer_multiplier(op), len(fixed_shape(op.result.type)) == 2
+    return lambda lhs, rhs, acc=None, lanes=None: multiply(lhs[:, None] if is_matrix else lhs, rhs, acc, lanes)
+
+
+def contractor(op: Operation, loops: Sequence[list[int]], count: int) -> Callable[..., Array]:
+    """`loops` has for each operand the loop of each of its axes, of `count` in all."""
+    element, (lhs_loops, rhs_loops, result_loops) = element_type(op.result.type), loops
+    summed = [loop for loop in range(count) if loop not in result_loops]
+    to_result = [sorted(result_loops).index(loop) for loop in result_loops]
     widen, multiply = conversion(op.operands[0].type, element), method(element, "multiply")
     reduce, add, adds_last = reducer(op, summed), method(element, "add"), sums_first(op)
 
-    def spread(factor: Array, loops: list[int]) -> Any:
+    def spread(factor: Array, own: list[int]) -> Any:
         """With an axis for each loop."""
-        ordered = factor.transpose(np.argsort(loops))
-        return widen(ordered.reshape([size if loop in loops else 1 for loop, size in enumerate(space)]))
+        shape = [factor.shape[own.index(loop)] if loop in own else 1 for loop in range(count)]
+        return widen(factor.transpose(np.argsort(own)).reshape(shape))
 
-    def contract(lhs: Array, rhs: Array, acc: Any, lanes: Array | None = None) -> Any:
-        products = multiply(spread(lhs, factor_loops[0]), spread(rhs, factor_loops[1]))
+    def contract(lhs: Array, rhs: Array, acc: Any, lanes: Array | None) -> Array:
+        products, start = multiply(spread(lhs, lhs_loops), spread(rhs, rhs_loops)), to_array(element, acc)
         if adds_last and lanes is None:
-            return add(reduce(None, products, None).transpose(to_result), acc)
-        start = to_array(element, acc).transpose(np.argsort(to_result))
-        return as_value(type, reduce(start, products, lanes).transpose(to_result))
+            total: Array = add(reduce(None, products, None).transpose(to_result), start)
+            return total
+        return reduce(start.transpose(np.argsort(to_result)), products, lanes).transpose(to_result)
 
     return contract
+
+
+@maskable(vector.CONTRACT, pure=True)
+def _contract(op: Operation, machine: Machine) -> Function:
+    contract, type = contractor(op, operand_loops(op), len(fixed_shape(iteration_mask_type(op)))), op.result.type
+    return lambda lhs, rhs, acc, lanes=None: as_value(type, contract(lhs, rhs, acc, lanes))

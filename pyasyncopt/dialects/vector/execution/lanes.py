@@ -2,30 +2,36 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from functools import reduce
 from math import prod
-from typing import Any, Final
+from operator import and_
+from typing import TYPE_CHECKING, Any, Final
 
 import numpy as np
 
 from pyasyncopt.dialects import vector
-from pyasyncopt.dialects.vector.execution.arithmetic import reducer
-from pyasyncopt.dialects.vector.transfers import permutation_map
-from pyasyncopt.ir.affine import AffineMap
+from pyasyncopt.dialects.vector.contraction import iteration_mask_type, operand_loops
+from pyasyncopt.dialects.vector.execution.accesses import Footprint, footprint_of
+from pyasyncopt.dialects.vector.execution.arithmetic import contractor, outer_multiplier, reduced_axes, reducer
+from pyasyncopt.dialects.vector.execution.masking import in_vector_order
+from pyasyncopt.dialects.vector.transfers import mask_axes, permutation_map
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.shaped import MemRefType
 from pyasyncopt.ir.types import bit_width
 from pyasyncopt.runtime.code import Function
 from pyasyncopt.runtime.machine import Machine
 from pyasyncopt.runtime.registry import Computation, in_lanes
-from pyasyncopt.runtime.sites import READS, WRITES, Site
 from pyasyncopt.runtime.values import OBJECT, Array, as_value, dtype_of, element_shape, is_scalar, scalar_of, to_array
+
+if TYPE_CHECKING:
+    from pyasyncopt.runtime.lanes.groups import Group
 
 _MOST_NUMBERED: Final = 255  # Every type that is wider than a byte can count that far.
 
 
 @in_lanes(vector.EXTRACT, vector.INSERT, vector.EXTRACT_STRIDED_SLICE, vector.INSERT_STRIDED_SLICE, vector.SHUFFLE)
-@in_lanes(vector.FROM_ELEMENTS, vector.TO_ELEMENTS, vector.BROADCAST, vector.SHAPE_CAST, vector.TRANSPOSE)
-@in_lanes(vector.INTERLEAVE, vector.DEINTERLEAVE)
+@in_lanes(vector.FROM_ELEMENTS, vector.TO_ELEMENTS, vector.INTERLEAVE, vector.DEINTERLEAVE)
 def _move_elements(op: Operation, machine: Machine) -> Function | None:
     """Running the op once on numbered elements tells where each goes. Zero stands for poison."""
     element, computation = scalar_of(op.results[0].type), op.definition.interface(Computation)
@@ -40,7 +46,7 @@ def _move_elements(op: Operation, machine: Machine) -> Function | None:
     found = computation.function_for(op, machine)(*numbered)
     picks = [to_array(element, each).astype(np.int64) for each in (found if len(op.results) > 1 else [found])]
 
-    def move(group: Any, *values: Any) -> Any:
+    def move(group: Group, *values: Any) -> Any:
         count = len(group.lanes)
         rows = [
             group.spread(type, value).reshape(count, -1) for type, value in zip(op.operand_types, values, strict=True)
@@ -51,39 +57,106 @@ def _move_elements(op: Operation, machine: Machine) -> Function | None:
     return move
 
 
-@in_lanes(vector.REDUCTION)
+@in_lanes(vector.BROADCAST, vector.SHAPE_CAST)
+def _reshape(op: Operation, machine: Machine) -> Function | None:
+    source, shape = op.operands[0].type, element_shape(op.result.type)
+    units = (1,) * (len(shape) - len(element_shape(source)))
+    padded = shape if op.definition is vector.SHAPE_CAST else units + element_shape(source)
+    return lambda group, value: group.spread(op.result.type, group.spread(source, value).reshape(-1, *padded))
+
+
+@in_lanes(vector.TRANSPOSE)
+def _transpose(op: Operation, machine: Machine) -> Function | None:
+    return lambda group, source: source.transpose(0, *[1 + axis for axis in op.integers("permutation")])
+
+
+@in_lanes(vector.CREATE_MASK)
+def _create_mask(op: Operation, machine: Machine) -> Function | None:
+    shape = element_shape(op.result.type)
+
+    def create(group: Group, *bounds: Any) -> Array:
+        pairs = zip(np.indices(shape, sparse=True), bounds, strict=True)
+        return group.spread(op.result.type, reduce(and_, [at < group.along(bound, len(shape)) for at, bound in pairs]))
+
+    return create if shape else None
+
+
+@in_lanes(vector.REDUCTION, vector.MULTI_REDUCTION)
 def _reduce(op: Operation, machine: Machine) -> Function | None:
-    type = op.operands[0].type
-    reduce = reducer(op, range(1, len(element_shape(type)) + 1))
-    return lambda group, source, start=None: reduce(start, group.spread(type, source), None)
+    type, combine = op.operands[0].type, reducer(op, [1 + axis for axis in reduced_axes(op)])
+    return lambda group, source, start=None, lanes=None: combine(start, group.spread(type, source), lanes)
 
 
-def _is_box(op: Operation, moved: Any) -> bool:
-    """Whether it simply moves a box in the last dimensions of a memref of scalars."""
-    base = op.value("base").type
-    if not isinstance(base, MemRefType) or base.element is not moved.element or moved.rank > base.rank:
-        return False
-    if op.definition in (vector.LOAD, vector.STORE):
-        return True
-    last_axes = AffineMap.identity(base.rank).results[base.rank - moved.rank :]
-    return not op.group("mask") and permutation_map(op).results == last_axes
+@in_lanes(vector.OUTERPRODUCT)
+def _outerproduct(op: Operation, machine: Machine) -> Function | None:
+    multiply, is_matrix = outer_multiplier(op), len(element_shape(op.result.type)) == 2
+
+    def outerproduct(group: Group, lhs: Array, rhs: Any, acc: Array | None = None, lanes: Array | None = None) -> Any:
+        factors = (lhs[..., None], rhs[..., None, :]) if is_matrix else (lhs, group.along(rhs, 1))
+        return multiply(*factors, acc, lanes)
+
+    return outerproduct
 
 
-@in_lanes(vector.LOAD, vector.TRANSFER_READ)
+@in_lanes(vector.CONTRACT)
+def _contract(op: Operation, machine: Machine) -> Function | None:
+    """To the contraction, the lanes are one more loop that all its operands have."""
+    space = element_shape(iteration_mask_type(op))
+    loops = [[0, *[loop + 1 for loop in each]] for each in operand_loops(op)]
+    contract = contractor(op, loops, len(space) + 1)
+
+    def in_group(group: Group, *values: Any, lanes: Array | None = None) -> Array:
+        group.make_room(prod(space))
+        return contract(*map(group.spread, op.operand_types, values), lanes)
+
+    return in_group
+
+
+def _footprint(op: Operation, machine: Machine) -> Footprint | None:
+    """Unless the base is a tensor, or its elements are not those of the vector."""
+    base, moved = op.value("base").type, op.results[0] if op.results else op.value("valueToStore")
+    is_fit = isinstance(base, MemRefType) and base.element is scalar_of(moved.type)
+    return footprint_of(op, machine) if is_fit else None
+
+
+def _locate(group: Group, footprint: Footprint, operands: Sequence[Any], mask: Any) -> tuple[list[Any], Any]:
+    rank = len(footprint.shape)
+    shaped = [group.along(each, rank) if at in footprint.corner else each for at, each in enumerate(operands)]
+    return footprint.locate(shaped, mask)
+
+
+@in_lanes(vector.LOAD, vector.MASKEDLOAD, vector.GATHER, vector.TRANSFER_READ)
 def _load(op: Operation, machine: Machine) -> Function | None:
-    site, shape, rank = Site(machine, op, READS), element_shape(op.result.type), len(op.group("indices"))
-    if not _is_box(op, op.result.type):
+    if (footprint := _footprint(op, machine)) is None or (site := footprint.site) is None:
         return None
-    return lambda group, view, *rest: group.load_box(site, view, rest[:rank], shape)
+
+    def load(group: Group, operands: Sequence[Any], other: Any, lanes: Any) -> Array:
+        indices, mask = _locate(group, footprint, operands, lanes)
+        return group.gather(site, operands[footprint.base], indices, footprint.shape, mask, other)
+
+    if op.definition is not vector.TRANSFER_READ:
+        passes_through = op.definition is not vector.LOAD
+        return lambda group, *values, lanes=None: load(group, values, values[-1] if passes_through else None, lanes)
+    arrange, padding = in_vector_order(op), 1 + len(op.group("indices"))
+
+    def read(group: Group, *values: Any, lanes: Any = None) -> Array:
+        block = load(group, values, group.along(values[padding], len(footprint.shape)), lanes)
+        return group.spread(op.result.type, np.moveaxis(arrange(np.moveaxis(block, 0, -1)), -1, 0))
+
+    return read
 
 
-@in_lanes(vector.STORE, vector.TRANSFER_WRITE)
+@in_lanes(vector.STORE, vector.MASKEDSTORE, vector.SCATTER, vector.TRANSFER_WRITE)
 def _store(op: Operation, machine: Machine) -> Function | None:
-    site, type = Site(machine, op, WRITES), op.operands[0].type
-    if not _is_box(op, type):
+    if (footprint := _footprint(op, machine)) is None or (site := footprint.site) is None:
         return None
+    stored = op.value("valueToStore")
+    position, axes = op.operands.index(stored), range(len(element_shape(stored.type)))
+    order = mask_axes(permutation_map(op)) if op.definition is vector.TRANSFER_WRITE else axes
 
-    def store(group: Any, value: Array, view: Any, *corner: Any) -> None:
-        group.store_box(site, group.spread(type, value), view, corner)
+    def store(group: Group, *values: Any, lanes: Any = None) -> None:
+        indices, mask = _locate(group, footprint, values, lanes)
+        block = group.spread(stored.type, values[position]).transpose(0, *[1 + axis for axis in order])
+        group.scatter(site, block.reshape(-1, *footprint.shape), values[footprint.base], indices, mask)
 
     return store

@@ -15,7 +15,7 @@ from pyasyncopt.ir.operation import Operation
 from pyasyncopt.runtime.assembler import Assembler
 from pyasyncopt.runtime.code import Function
 from pyasyncopt.runtime.machine import Machine
-from pyasyncopt.runtime.registry import computes, prepares
+from pyasyncopt.runtime.registry import computes, lanes_form, prepares
 from pyasyncopt.runtime.values import Array
 
 Make = Callable[[Operation, Machine], Function]
@@ -60,7 +60,10 @@ def _mask(assembler: Assembler, op: Operation) -> None:
         result = function(*values[count:], lanes=values[0])
         return result if arrange is None else np.where(arrange(values[0]), result, values[1])
 
-    assembler.add(masked, assembler.registers([*op.operands, *inner.operands]), assembler.registers(op.results))
+    form = lanes_form(inner, assembler.machine) if count == 1 else None
+    in_lanes = form and (lambda group, mask, *values: form(group, *values, lanes=mask))
+    inputs = assembler.registers([*op.operands, *inner.operands])
+    assembler.add(masked, inputs, assembler.registers(op.results), lanes=in_lanes)
 
 
 def _select_yielded(assembler: Assembler, op: Operation) -> None:
