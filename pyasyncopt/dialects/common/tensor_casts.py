@@ -9,8 +9,9 @@ from pyasyncopt.ir.builder import Builder
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.dialect import find_op
 from pyasyncopt.ir.interned import Type
-from pyasyncopt.ir.operation import Operation, Region, Value
+from pyasyncopt.ir.operation import Operation, Region, Value, types_of
 from pyasyncopt.ir.shaped import TensorType, is_tensor
+from pyasyncopt.rewrite.retyping import would_verify
 from pyasyncopt.rewrite.rewriter import Rewriter
 
 
@@ -73,17 +74,28 @@ def destination_of(result: Value) -> Value | None:
     return result.op.group(destinations.group)[result.index]
 
 
-def with_operands(rewriter: Rewriter, op: Operation, operands: list[Value]) -> Operation:
-    """For an op with `Destinations`, whose results take the types of the new ones."""
+def _result_types(op: Operation, operand_types: list[Type]) -> list[Type]:
     destinations = op.definition.interface(Destinations)
     assert destinations is not None
     start, end = op.bounds(op.definition.groups[destinations.group])
-    return rebuilt(rewriter, op, operands, [value.type for value in operands[start:end] if is_tensor(value.type)])
+    return [type for type in operand_types[start:end] if is_tensor(type)]
+
+
+def accepts_types(op: Operation, operand_types: list[Type]) -> bool:
+    """For an op with `Destinations`: whether it would be valid with operands of these types."""
+    return would_verify(op, operand_types, _result_types(op, operand_types))
+
+
+def with_operands(rewriter: Rewriter, op: Operation, operands: list[Value]) -> Operation:
+    """For an op with `Destinations`, whose results take the types of the new ones."""
+    return rebuilt(rewriter, op, operands, _result_types(op, types_of(operands)))
 
 
 def absorb_operand_casts(op: Operation, rewriter: Rewriter) -> bool:
     operands = [before_forgetting(operand) for operand in op.operands]
-    return operands != op.operands and replace_casting(rewriter, op, with_operands(rewriter, op, operands).results)
+    if operands == op.operands or not accepts_types(op, types_of(operands)):
+        return False
+    return replace_casting(rewriter, op, with_operands(rewriter, op, operands).results)
 
 
 def passes_destinations(definition: OpDef, group: str) -> None:

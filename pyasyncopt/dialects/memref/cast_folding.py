@@ -8,6 +8,7 @@ from pyasyncopt.ir.attributes import DYNAMIC
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import MemRefType
+from pyasyncopt.rewrite.retyping import would_verify
 
 
 def fold_cast_operands(op: Operation, constants: list[Attribute | None]) -> Operation | None:
@@ -17,13 +18,20 @@ def fold_cast_operands(op: Operation, constants: list[Attribute | None]) -> Oper
 
 def bypass_casts(op: Operation, kept: Value | None) -> Operation | None:
     """Gives `op` if any operand other than `kept` was a cast of a ranked memref."""
-    changed: Operation | None = None
+    sources: dict[int, Value] | None = None
     for index, operand in enumerate(op.operands):
         source = ranked_cast_source(operand)
         if source is not None and operand is not kept:
-            op.set_operand(index, source)
-            changed = op
-    return changed
+            sources = sources or {}
+            sources[index] = source
+    if sources is None:
+        return None
+    types = [sources.get(index, operand).type for index, operand in enumerate(op.operands)]
+    if not would_verify(op, types, op.result_types):
+        return None
+    for index, source in sources.items():
+        op.set_operand(index, source)
+    return op
 
 
 def ranked_cast_source(value: Value) -> Value | None:

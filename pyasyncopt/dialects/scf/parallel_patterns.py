@@ -115,23 +115,28 @@ def make_bounds_static(op: Operation, rewriter: Rewriter) -> bool:
     return True
 
 
-def remove_unwritten_outputs(op: Operation, rewriter: Rewriter) -> bool:
-    """A shared output of a `scf.forall` that its terminator leaves alone is the tensor it started as."""
+def _only_updates(user: Operation, output: Value) -> bool:
+    return "dest" in user.definition.groups and user.value("dest") is output and user.operands.count(output) == 1
+
+
+def remove_idle_outputs(op: Operation, rewriter: Rewriter) -> bool:
+    """A shared output of a `scf.forall` that is never updated, or never used, stays the tensor it started as."""
     body, outputs = op.body, _inits(op)
     shared = body.arguments[len(body.arguments) - len(outputs) :]
-    unwritten = {
-        index
-        for index, argument in enumerate(shared)
-        if not any(body.terminator.contains(user) for user in argument.users())
-    }
-    if not unwritten:
+    updates = [[user for user in argument.users() if body.terminator.contains(user)] for argument in shared]
+    unused = [index for index, result in enumerate(op.results) if result.first_use is None]
+    idle = {index for index in range(len(shared)) if not updates[index]}
+    idle.update(index for index in unused if all(_only_updates(user, shared[index]) for user in updates[index]))
+    if not idle:
         return False
-    for index in sorted(unwritten):
+    for index in sorted(idle):
+        for update in updates[index]:
+            rewriter.erase(update)
         rewriter.replace_uses(shared[index], outputs[index])
         rewriter.replace_uses(op.result_at(index), outputs[index])
-    body.erase_arguments({shared[index].index for index in unwritten})
-    op.set_group("outputs", [output for index, output in enumerate(outputs) if index not in unwritten])
-    rewriter.erase_results(op, unwritten)
+    body.erase_arguments({shared[index].index for index in idle})
+    op.set_group("outputs", [output for index, output in enumerate(outputs) if index not in idle])
+    rewriter.erase_results(op, idle)
     return True
 
 

@@ -39,7 +39,7 @@ FORALL.implements(Destinations("outputs"))
 FORALL.patterns += [
     carry_static_tensors,
     parallel_patterns.make_bounds_static,
-    parallel_patterns.remove_unwritten_outputs,
+    parallel_patterns.remove_idle_outputs,
     parallel_patterns.remove_trivial_dimensions,
     parallel_patterns.fix_induction_variables,
 ]

@@ -40,3 +40,33 @@ func.func @allocations(%n: index, %m: memref<2xf32>, %c: i1) -> (tensor<?x?xf32>
   %3 = bufferization.dealloc (%m, %unused, %m : memref<2xf32>, memref<2xf32>, memref<2xf32>) if (%c, %c, %c) retain (%m : memref<2xf32>)
   return %0, %1, %2, %3 : tensor<?x?xf32>, index, i1, i1
 }
+
+// -----
+
+// CHECK: @clone_takes_over(
+// CHECK-NEXT: %cast = memref.cast %arg0 : memref<?xf32> to memref<8xf32>
+// CHECK-NEXT: return %cast
+func.func @clone_takes_over(%old: memref<?xf32>) -> memref<8xf32> {
+  %new = bufferization.clone %old : memref<?xf32> to memref<8xf32>
+  memref.dealloc %old : memref<?xf32>
+  return %new : memref<8xf32>
+}
+
+// CHECK: @snapshot(
+// CHECK-NEXT: bufferization.clone
+func.func @snapshot(%live: memref<f32>, %x: f32) -> f32 {
+  %saved = bufferization.clone %live : memref<f32> to memref<f32>
+  memref.store %x, %live[] : memref<f32>
+  %0 = memref.load %saved[] : memref<f32>
+  memref.dealloc %saved : memref<f32>
+  return %0 : f32
+}
+
+// CHECK: @only_read(
+// CHECK: tensor.extract %arg0[%arg2]
+func.func @only_read(%t: tensor<4xf32>, %out: memref<4xf32>, %i: index) -> f32 {
+  %buffer = bufferization.to_buffer %t : tensor<4xf32> to memref<4xf32>
+  memref.copy %buffer, %out : memref<4xf32> to memref<4xf32>
+  %0 = memref.load %buffer[%i] : memref<4xf32>
+  return %0 : f32
+}

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from pyasyncopt.dialects import linalg
+from pyasyncopt.dialects import linalg, tensor
 from pyasyncopt.dialects.common.extents import are_compatible
 from pyasyncopt.dialects.common.mixed_indices import constant_folded, set_mixed_values
+from pyasyncopt.dialects.common.slices import resliced, slice_lists
 from pyasyncopt.dialects.common.tensor_casts import (
     Destinations,
     before_forgetting,
@@ -87,6 +88,22 @@ def skip_overwritten_destination(op: Operation, rewriter: Rewriter) -> bool:
     return earlier is not None
 
 
+def unpack_only_slice(op: Operation, rewriter: Rewriter) -> bool:
+    """Its one user cuts off no more than part of each last tile, which unpacking can do itself."""
+    cut = op.result.users()[0] if op.result.has_one_use else None
+    if cut is None or cut.definition is not tensor.EXTRACT_SLICE or len(cut.operands) > 1:
+        return False
+    shape, tiles = list(tensor_type(cut.result).shape), op.integers("static_inner_tiles")
+    if slice_lists(cut) != [[0] * len(shape), shape, [1] * len(shape)] or DYNAMIC in tiles:
+        return False
+    if packed_shape(op, shape, tiles) != list(tensor_type(op.value("source")).shape):
+        return False
+    dest = resliced(rewriter, cut, [op.value("dest")], slice_lists(cut), cut.result_types)
+    rewriter.replace(cut, with_operands(rewriter, op, [op.value("source"), dest.result]).results)
+    rewriter.erase(op)
+    return True
+
+
 def share_untiled_sizes(op: Operation, rewriter: Rewriter) -> bool:
     plain, packed = [list(type.shape) for type in plain_and_packed(op)]
     for position, dim in enumerate(outer_order(op)):
@@ -102,4 +119,10 @@ for _definition in (linalg.PACK, linalg.UNPACK):
     _definition.implements(Destinations("dest"))
     _definition.folder(fold_splat)
 linalg.PACK.patterns += [absorb_casts, fill_packed, undo_inverse, drop_needless_padding, share_untiled_sizes]
-linalg.UNPACK.patterns += [absorb_casts, undo_inverse, skip_overwritten_destination, share_untiled_sizes]
+linalg.UNPACK.patterns += [
+    absorb_casts,
+    undo_inverse,
+    skip_overwritten_destination,
+    unpack_only_slice,
+    share_untiled_sizes,
+]

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from pyasyncopt.dialects import linalg, tensor
 from pyasyncopt.dialects.common.tensor_casts import (
-    cast_source,
+    Destinations,
+    accepts_types,
+    before_forgetting,
     cast_to,
     is_as_static,
     passes_destinations,
@@ -12,6 +14,7 @@ from pyasyncopt.dialects.common.tensor_casts import (
     replace_casting,
     with_operands,
 )
+from pyasyncopt.dialects.linalg import aggregates
 from pyasyncopt.dialects.linalg.structured import (
     STRUCTURED,
     inputs_of,
@@ -26,9 +29,9 @@ from pyasyncopt.dialects.tensor.dialect import tensor_type, with_shape
 from pyasyncopt.dialects.tensor.reshapes import can_cast
 from pyasyncopt.dialects.tensor.rewrites.sizes import empty_like, sizes_of
 from pyasyncopt.ir.attributes import DYNAMIC, IntegerAttr, i64_array
-from pyasyncopt.ir.interned import Attribute
-from pyasyncopt.ir.operation import Operation, Value
-from pyasyncopt.ir.shaped import MemRefType, TensorType
+from pyasyncopt.ir.interned import Attribute, Type
+from pyasyncopt.ir.operation import Operation, Value, types_of
+from pyasyncopt.ir.shaped import MemRefType, ShapedType, TensorType
 from pyasyncopt.ir.types import INDEX
 from pyasyncopt.rewrite.rewriter import Rewriter
 
@@ -40,30 +43,42 @@ def erase_empty_loops(op: Operation, rewriter: Rewriter) -> bool:
     return is_idle
 
 
-def _known_shape(value: Value) -> tuple[int, ...]:
-    source = cast_source(value)
-    is_static = source is not None and isinstance(source.type, TensorType) and source.type.has_static_shape
-    return shape_of(source if source is not None and is_static else value)
+def _with_shared_sizes(op: Operation, types: list[Type]) -> list[Type]:
+    """Operand types in which the dimensions that one loop runs over have one size, if these agree on it."""
+    indices = [projected_loops(map) for map in loops_of(op).maps]
+    counts: dict[int, int] = {}
+    for type, loops in zip(types, indices, strict=True):
+        if loops is None:
+            return types
+        for loop, size in zip(loops, type.shape if isinstance(type, ShapedType) else (), strict=False):
+            if size != DYNAMIC and counts.setdefault(loop, size) != size:
+                return types
+    return [
+        with_shape(type, [counts.get(loop, DYNAMIC) for loop in loops or ()]) if isinstance(type, TensorType) else type
+        for type, loops in zip(types, indices, strict=True)
+    ]
+
+
+def _settles_with(op: Operation, types: list[Type]) -> bool:
+    """Whether `op` is valid with such operands, once `spread_static_sizes` has followed."""
+    return accepts_types(op, _with_shared_sizes(op, types))
 
 
 def spread_static_sizes(op: Operation, rewriter: Rewriter) -> bool:
-    """Dimensions that one loop runs over have one size."""
     if not any(isinstance(type, TensorType) and type.dynamic_count for type in op.operand_types):
         return False
-    indices = [projected_loops(map) for map in loops_of(op).maps]
-    counts: dict[int, int] = {}
-    for operand, loops in zip(op.operands, indices, strict=True):
-        if loops is None:
-            return False
-        for loop, size, known in zip(loops, shape_of(operand), _known_shape(operand), strict=True):
-            if size != DYNAMIC and counts.setdefault(loop, known) != known:
-                return False
-    operands = op.operands.copy()
-    for index, operand in enumerate(operands):
-        if isinstance(operand.type, TensorType):
-            shape = [counts.get(loop, DYNAMIC) for loop in indices[index] or ()]
-            operands[index] = cast_to(rewriter, operand, with_shape(operand.type, shape))
-    return operands != op.operands and replace_casting(rewriter, op, with_operands(rewriter, op, operands).results)
+    types = _with_shared_sizes(op, op.operand_types)
+    if types == op.operand_types or not accepts_types(op, types):
+        return False
+    operands = [cast_to(rewriter, operand, type) for operand, type in zip(op.operands, types, strict=True)]
+    return replace_casting(rewriter, op, with_operands(rewriter, op, operands).results)
+
+
+def absorb_casts(op: Operation, rewriter: Rewriter) -> bool:
+    operands = [before_forgetting(operand) for operand in op.operands]
+    if operands == op.operands or not _settles_with(op, types_of(operands)):
+        return False
+    return replace_casting(rewriter, op, with_operands(rewriter, op, operands).results)
 
 
 @tensor.CAST.canonicalization
@@ -73,10 +88,15 @@ def refine_output(op: Operation, rewriter: Rewriter) -> bool:
     producer = result.op
     if producer is None or producer.definition not in STRUCTURED or producer.parent is not op.parent:
         return False
-    if not is_as_static(op.result.type, result.type):
+    operands, types, position = (
+        producer.operands.copy(),
+        producer.operand_types,
+        len(inputs_of(producer)) + result.index,
+    )
+    types[position] = op.result.type
+    if not is_as_static(op.result.type, result.type) or not _settles_with(producer, types):
         return False
     rewriter.stand_at(producer)
-    operands, position = producer.operands.copy(), len(inputs_of(producer)) + result.index
     operands[position] = cast_to(rewriter, operands[position], op.result.type)
     new = with_operands(rewriter, producer, operands)
     replace_casting(rewriter, producer, new.results)
@@ -85,12 +105,18 @@ def refine_output(op: Operation, rewriter: Rewriter) -> bool:
 
 
 for _definition in STRUCTURED:
-    _definition.patterns += [erase_empty_loops, spread_static_sizes]
-    passes_destinations(_definition, _definition.operands[1].name)
+    _definition.patterns += [erase_empty_loops, spread_static_sizes, absorb_casts]
+    _definition.implements(Destinations(_definition.operands[1].name))
     if _definition not in (linalg.MAP, linalg.REDUCE, linalg.TRANSPOSE, linalg.BROADCAST):
         _definition.folder(fold_cast_operands)
 linalg.SOFTMAX.folder(fold_cast_operands)
-passes_destinations(linalg.SOFTMAX, "output")
+for _definition in (
+    linalg.SOFTMAX,
+    aggregates.WINOGRAD_FILTER_TRANSFORM,
+    aggregates.WINOGRAD_INPUT_TRANSFORM,
+    aggregates.WINOGRAD_OUTPUT_TRANSFORM,
+):
+    passes_destinations(_definition, "output")
 
 
 @linalg.INDEX.folder

@@ -41,7 +41,7 @@ def fold_constant_elements(op: Operation, constants: list[Attribute | None]) -> 
     for constant in constants:
         if isinstance(constant, (IntegerAttr, FloatAttr)):
             numbers.append(constant.value if isinstance(constant, IntegerAttr) else constant.bits)
-        elif isinstance(constant, ArrayAttr) and isinstance(type.element, ComplexType):
+        elif isinstance(constant, ArrayAttr) and op.definition is tensor.FROM_ELEMENTS:
             numbers += [
                 part.bits if isinstance(part, FloatAttr) else cast(IntegerAttr, part).value for part in constant.values
             ]

@@ -13,6 +13,7 @@ from pyasyncopt.dialects.common.mixed_indices import (
     set_mixed_values,
     static_values,
 )
+from pyasyncopt.dialects.common.slices import resliced, slice_lists
 from pyasyncopt.dialects.common.tensor_casts import before_forgetting, is_as_static, rebuilt, replace_casting
 from pyasyncopt.dialects.tensor.assembly import padded_type
 from pyasyncopt.dialects.tensor.dialect import tensor_type, with_shape
@@ -101,6 +102,43 @@ def absorb_result_cast(op: Operation, rewriter: Rewriter) -> bool:
     rewriter.replace(op, new.results)
     rewriter.replace(cast, new.results)
     return True
+
+
+def _high_padded_slice(op: Operation) -> Operation | None:
+    """The slice that `op` pads only at the high end, if it has unit strides and drops no dimension."""
+    extraction = op.value("source").defined_by(tensor.EXTRACT_SLICE)
+    if extraction is None or any(constant_folded(entry) for entry in margins(op)[0]):
+        return None
+    strides = [constant_folded(stride) for stride in slice_lists(extraction)[2]]
+    return extraction if strides == [1] * tensor_type(op.result).rank else None
+
+
+@tensor.PAD.canonicalization
+def merge_padded_slices(op: Operation, rewriter: Rewriter) -> bool:
+    """Two rounds of slicing and padding become one, where each works on its own dimensions."""
+    later = _high_padded_slice(op)
+    inner = None if later is None else later.value("source").defined_by(tensor.PAD)
+    earlier = None if inner is None else _high_padded_slice(inner)
+    if later is None or inner is None or earlier is None or "nofold" in inner.attributes:
+        return False
+    ours, theirs = padding_value(op), padding_value(inner)
+    if ours is None or theirs is None or ours.constant is None or ours.constant is not theirs.constant:
+        return False
+    (offsets, sizes, strides), (earlier_offsets, earlier_sizes, _) = slice_lists(later), slice_lists(earlier)
+    low, high = margins(op)
+    for dim, margin in enumerate(margins(inner)[1]):
+        is_untouched = constant_folded(high[dim]) == 0 and constant_folded(offsets[dim]) == 0
+        if constant_folded(margin) != 0:
+            if not is_untouched or constant_folded(sizes[dim]) != tensor_type(inner.result).shape[dim]:
+                return False
+            sizes[dim], high[dim] = earlier_sizes[dim], margin
+        if is_untouched:
+            offsets[dim] = earlier_offsets[dim]
+        elif constant_folded(earlier_offsets[dim]) != 0:
+            return False
+    type = with_shape(tensor_type(later.result), static_values(sizes))
+    merged = resliced(rewriter, later, [earlier.value("source")], [offsets, sizes, strides], [type])
+    return _repad(rewriter, op, merged.result, [low, high], tensor_type(op.result))
 
 
 @tensor.PAD.canonicalization

@@ -18,6 +18,7 @@ from pyasyncopt.ir.elements import DenseElementsAttr
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import TensorType
+from pyasyncopt.rewrite.retyping import would_verify
 from pyasyncopt.rewrite.rewriter import Rewriter
 
 RESHAPES: Final = Reshapes(tensor.EXPAND_SHAPE, tensor.COLLAPSE_SHAPE, tensor.CAST, lambda source: True)
@@ -84,7 +85,7 @@ def fold_reshape(op: Operation, constants: list[Attribute | None]) -> Attribute 
     splat, inner = splat_as(constants[0], type), source.defined_by(tensor.RESHAPE)
     if splat is not None:
         return splat
-    if inner is not None:
+    if inner is not None and would_verify(op, [inner.value("source").type, op.value("shape").type], [type]):
         op.set_operand(0, inner.value("source"))
         return op
     if source.type is not type or not isinstance(type, TensorType):

@@ -132,3 +132,25 @@ def insert_cast_sources(op: Operation, rewriter: Rewriter) -> bool:
 
 for _insertion in (tensor.INSERT_SLICE, tensor.PARALLEL_INSERT_SLICE):
     _insertion.patterns += [make_insertion_static, insert_cast_sources]
+
+
+@tensor.INSERT_SLICE.canonicalization
+def write_into_destination(op: Operation, rewriter: Rewriter) -> bool:
+    """A vector that fills a tensor, whose corner is then inserted, is written to a slice of the destination."""
+    extraction = op.value("source").defined_by(tensor.EXTRACT_SLICE)
+    write = None if extraction is None else extraction.value("source").op
+    if extraction is None or write is None or write.name != "vector.transfer_write":
+        return False
+    from pyasyncopt.dialects.vector.rewrites.transfers import clipped_write, fills_tensor  # loaded by now
+
+    _, sizes, strides = _constant_lists(op)
+    rank = tensor_type(extraction.result).rank
+    if strides != [1] * rank or _constant_lists(extraction) != [[0] * rank, sizes, strides]:
+        return False
+    if not (extraction.result.has_one_use and write.result.has_one_use and fills_tensor(write)):
+        return False
+    rewriter.location = extraction.location
+    part = resliced(rewriter, extraction, [op.value("dest")], slice_lists(op), extraction.result_types)
+    rewriter.location = write.location
+    rewriter.set_operand(op, 0, clipped_write(rewriter, write, part.result))
+    return True

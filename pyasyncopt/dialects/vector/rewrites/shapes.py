@@ -211,9 +211,10 @@ def simplify_shuffle(op: Operation, rewriter: Rewriter) -> bool:
         return becomes_broadcast(rewriter, op, scalar)
     if not shape and len(mask) == 1:
         return becomes_broadcast(rewriter, op, second if mask[0] else first)
-    if len(shape) != 1 or first.type is not second.type or len(mask) != 2 * shape[0]:
+    count = prod(shape)
+    if len(shape) > 1 or first.type is not second.type or len(mask) != 2 * count:
         return False
-    if mask != [index // 2 + index % 2 * shape[0] for index in range(len(mask))]:
+    if mask != [index // 2 + index % 2 * count for index in range(len(mask))]:
         return False
     rewriter.replace_with_new(op, vector.INTERLEAVE, op.operands)
     return True

@@ -22,7 +22,7 @@ from pyasyncopt.dialects.vector.transfers import (
 )
 from pyasyncopt.ir.attributes import DYNAMIC
 from pyasyncopt.ir.elements import DenseElementsAttr
-from pyasyncopt.ir.operation import Operation
+from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import is_tensor
 from pyasyncopt.rewrite.rewriter import Rewriter
 
@@ -140,12 +140,24 @@ def rearrange_written(op: Operation, rewriter: Rewriter) -> bool:
     return True
 
 
+def fills_tensor(op: Operation) -> bool:
+    """Its box is the whole tensor, and it has no mask."""
+    is_at_origin = all(index.constant_int == 0 for index in op.group("indices"))
+    whole = {axis: (size, False) for axis, size in enumerate(base_type(op).shape)}
+    return is_at_origin and _extents(op) == whole and not op.group("mask") and masking_op(op) is None
+
+
+def clipped_write(rewriter: Rewriter, write: Operation, tensor: Value) -> Value:
+    """As `write`, but to a `tensor` that may be too small for the vector."""
+    flags = in_bounds_attr([False] * len(in_bounds(write)))
+    operands = [[transferred(write)], [tensor], write.group("indices"), []]
+    return rewriter.create(write.definition, operands, [tensor.type], {**write.attributes, "in_bounds": flags}).result
+
+
 def _covers_tensor(op: Operation) -> bool:
     """In the tensor's own order."""
-    is_at_origin = all(index.constant_int == 0 for index in op.group("indices"))
-    type = vector_type(transferred(op))
-    is_whole = type.rank > 0 and type.shape == base_type(op).shape and not any(type.scalable)
-    return is_at_origin and is_whole and _is_plain(op) and is_minor_identity(permutation_map(op))
+    is_in_order = is_minor_identity(permutation_map(op))
+    return base_type(op).rank > 0 and is_in_order and all(in_bounds(op)) and fills_tensor(op)
 
 
 @vector.TRANSFER_WRITE.folder

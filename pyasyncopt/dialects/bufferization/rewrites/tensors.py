@@ -1,24 +1,24 @@
-"""The folds and canonicalization patterns of `bufferization`."""
+"""Cancels round trips between tensors and buffers, and finds the sizes of both."""
 
 from __future__ import annotations
 
 from pyasyncopt.dialects import arith, bufferization, memref, tensor
 from pyasyncopt.dialects.common.mixed_indices import constant_sizes, split_mixed, static_values
 from pyasyncopt.dialects.common.tensor_casts import cast_source, passes_destinations, replace_casting
-from pyasyncopt.dialects.memref.cast_folding import fold_cast_operands, only_forgets
+from pyasyncopt.dialects.memref.cast_folding import only_forgets
 from pyasyncopt.dialects.memref.casts import can_cast
+from pyasyncopt.dialects.memref.layout import strides_and_offset
 from pyasyncopt.dialects.tensor.dialect import with_shape
 from pyasyncopt.dialects.tensor.rewrites.sizes import given_size, queried_dim
 from pyasyncopt.ir.attributes import DYNAMIC
+from pyasyncopt.ir.declarations import READ
+from pyasyncopt.ir.effects import own_effects
 from pyasyncopt.ir.interned import Attribute
-from pyasyncopt.ir.operation import Operation, Value
-from pyasyncopt.ir.shaped import MemRefType, TensorType
-from pyasyncopt.ir.types import I1
+from pyasyncopt.ir.operation import Operation, Use, Value
+from pyasyncopt.ir.shaped import MemRefType, TensorType, UnrankedMemRefType, is_memref
+from pyasyncopt.ir.traits import TERMINATOR
 from pyasyncopt.rewrite.rewriter import Rewriter
 
-_READERS = (memref.LOAD, memref.DIM)
-
-bufferization.CLONE.folder(fold_cast_operands)
 passes_destinations(bufferization.MATERIALIZE_IN_DESTINATION, "dest")
 
 
@@ -39,9 +39,11 @@ def fold_buffer_round_trip(op: Operation, constants: list[Attribute | None]) -> 
 @bufferization.TO_BUFFER.canonicalization
 def cast_buffer_instead(op: Operation, rewriter: Rewriter) -> bool:
     source, type = cast_source(op.value("tensor")), op.result.type
-    if source is None or not isinstance(source.type, TensorType) or not isinstance(type, MemRefType):
+    if source is None or not isinstance(source.type, TensorType):
         return False
-    known = MemRefType.get(list(source.type.shape), type.element, type.layout, type.memory_space)
+    assert isinstance(type, (MemRefType, UnrankedMemRefType))
+    layout = type.layout if isinstance(type, MemRefType) else None
+    known = MemRefType.get(list(source.type.shape), type.element, layout, type.memory_space)
     if not can_cast(known, type):
         return False
     buffer = rewriter.create(bufferization.TO_BUFFER, [source], [known], op.attributes).result
@@ -62,8 +64,9 @@ def use_original_buffer(op: Operation, rewriter: Rewriter) -> bool:
     if can_cast(source, type) and only_forgets(source, type):
         rewriter.replace_with_new(op, memref.CAST, [buffer])
         return True
-    if type.layout is not None:
-        return False
+    layout = strides_and_offset(type)
+    if type.layout is not None and (layout is None or DYNAMIC in [*layout[0], layout[1]]):
+        return False  # an allocation would need values for them
     dynamic = [dim for dim, size in enumerate(type.shape) if size == DYNAMIC]
     sizes = [rewriter.create(memref.DIM, [buffer, arith.constant_index(rewriter, dim)]).result for dim in dynamic]
     copy = rewriter.create(memref.ALLOC, [sizes], [type]).result
@@ -82,13 +85,22 @@ def measure_original(op: Operation, rewriter: Rewriter) -> bool:
     return inner is not None
 
 
+def _only_reads(use: Use) -> bool:
+    """And makes no view, through which another op could write."""
+    user, effects = use.owner, own_effects(use.owner)
+    if effects is None or user.has(TERMINATOR) or any(is_memref(type) for type in user.result_types):
+        return False
+    kinds = {kind for kind, on in effects if on is user.operands[use.index]}
+    return kinds == {READ} or user.definition is memref.DIM
+
+
 @memref.LOAD.canonicalization
 def extract_from_original(op: Operation, rewriter: Rewriter) -> bool:
     inner = op.value("memref").defined_by(bufferization.TO_BUFFER)
     if inner is None:
         return False
     # mlir-opt does this even where the buffer is written to.
-    if "read_only" not in inner.attributes and any(user.definition not in _READERS for user in inner.result.users()):
+    if "read_only" not in inner.attributes and not all(map(_only_reads, inner.result.uses())):
         return False
     rewriter.replace_with_new(op, tensor.EXTRACT, [inner.value("tensor"), op.group("indices")])
     return True
@@ -120,61 +132,3 @@ def make_allocation_static(op: Operation, rewriter: Rewriter) -> bool:
         return False
     new = rewriter.create(op.definition, [split_mixed(sizes)[0], None, op.group("size_hint")], [known], op.attributes)
     return replace_casting(rewriter, op, new.results)
-
-
-def _set_releases(rewriter: Rewriter, op: Operation, releases: list[tuple[Value, Value]]) -> bool:
-    """Says whether these memrefs and conditions are other than the op's."""
-    if [buffer for buffer, _ in releases] == op.group("memrefs"):
-        return False
-    op.set_group("memrefs", [buffer for buffer, _ in releases])
-    op.set_group("conditions", [condition for _, condition in releases])
-    rewriter.modified(op)
-    return True
-
-
-def _releases(op: Operation) -> list[tuple[Value, Value]]:
-    return list(zip(op.group("memrefs"), op.group("conditions"), strict=True))
-
-
-@bufferization.DEALLOC.canonicalization
-def merge_repeated_releases(op: Operation, rewriter: Rewriter) -> bool:
-    merged: dict[Value, Value] = {}
-    for buffer, condition in _releases(op):
-        if merged.setdefault(buffer, condition) is not condition:
-            merged[buffer] = rewriter.create(arith.ORI, [merged[buffer], condition]).result
-    return _set_releases(rewriter, op, list(merged.items()))
-
-
-@bufferization.DEALLOC.canonicalization
-def merge_repeated_retained(op: Operation, rewriter: Rewriter) -> bool:
-    retained = op.group("retained")
-    distinct = list(dict.fromkeys(retained))
-    if distinct == retained:
-        return False
-    new = rewriter.create(op.definition, [op.group("memrefs"), op.group("conditions"), distinct], [I1] * len(distinct))
-    rewriter.replace(op, [new.results[distinct.index(buffer)] for buffer in retained])
-    return True
-
-
-@bufferization.DEALLOC.canonicalization
-def drop_idle_releases(op: Operation, rewriter: Rewriter) -> bool:
-    if not op.group("memrefs"):
-        rewriter.replace(op, [arith.constant_int(rewriter, I1, 0)] * len(op.results) if op.results else [])
-        return True
-    return _set_releases(rewriter, op, [release for release in _releases(op) if release[1].constant_int != 0])
-
-
-def _allocation_behind(buffer: Value) -> Value:
-    metadata = buffer.defined_by(memref.EXTRACT_STRIDED_METADATA)
-    return metadata.operands[0] if metadata is not None and metadata.operands[0].defined_by(memref.ALLOC) else buffer
-
-
-@bufferization.DEALLOC.canonicalization
-def release_allocations_directly(op: Operation, rewriter: Rewriter) -> bool:
-    return _set_releases(rewriter, op, [(_allocation_behind(buffer), when) for buffer, when in _releases(op)])
-
-
-@bufferization.DEALLOC.canonicalization
-def drop_unused_allocations(op: Operation, rewriter: Rewriter) -> bool:
-    used = [each for each in _releases(op) if not (each[0].has_one_use and each[0].defined_by(memref.ALLOC))]
-    return _set_releases(rewriter, op, used)
