@@ -258,7 +258,11 @@ class _Finder:
             self._visit_single_await(op, operands[0], waits.passes_errors)
         else:
             outcomes = list(map(self._outcome, operands))
-            self._may_fail([])
+            is_implied = all(outcome.ok.precedes(self._strand.event) for outcome in outcomes)
+            if outcomes and is_implied and not op.results and accesses_of(op) == []:
+                self.found.waits[op] = []
+            elif not outcomes or any(outcome.can_fail for outcome in outcomes):
+                self._may_fail([])
             self._strand.event = self._event([self._strand.event, *[outcome.done for outcome in outcomes]])
 
     def _visit_single_await(self, op: Operation, operand: Value, checks_error: bool) -> None:

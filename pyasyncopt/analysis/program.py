@@ -22,7 +22,7 @@ from pyasyncopt.interfaces.memory import (
     allocations_of,
     releases_of,
 )
-from pyasyncopt.interfaces.order import TASK, Asynchronous, EndsTransfer, StartsTransfer, Waits, awaitable
+from pyasyncopt.interfaces.order import Asynchronous, EndsTransfer, StartsTransfer, Waits, awaitable
 from pyasyncopt.interfaces.signals import CountsReferences, Suspends
 from pyasyncopt.interfaces.terms import Number
 from pyasyncopt.ir.attributes import SymbolRefAttr
@@ -77,6 +77,12 @@ def is_opaque(op: Operation) -> bool:
 
 def is_atomic(op: Operation) -> bool:
     return any(access.kind == ATOMIC for access in accesses_of(op) or ())
+
+
+def is_task(op: Operation) -> bool:
+    """Whether its region runs once beside whoever starts it, on the host or on a device."""
+    work = op.definition.interface(Asynchronous)
+    return work is not None and len(op.regions) == 1 and not implements(op, Launch)
 
 
 def is_parallel(op: Operation) -> bool:
@@ -222,7 +228,7 @@ class Program:
                 effect = max(effect, Effect.STARTS if is_apart and own is Effect.WAITS else own)
                 if inner.regions:
                     work = inner.definition.interface(Asynchronous)
-                    is_apart |= work is not None and work.on is TASK
+                    is_apart |= work is not None and is_task(inner) and work.token_of(inner) is not None
                     blocks = [block for region in inner.regions for block in region.blocks]
                     pending += [(child, is_apart) for block in blocks for child in block.ops]
             self._effects[op] = effect

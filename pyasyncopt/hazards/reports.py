@@ -263,7 +263,9 @@ def _wait_for(actor: Actor, waiter: Actor | None) -> str:
     if waiter is not None and waiter.op is actor.op:
         return f"awaiting the inner instance of {_token_name(actor)} in the outer one"
     place = "" if waiter is None else " on the host" if waiter.kind == HOST else f" in {waiter}"
-    return f"{'a gpu.wait for' if actor.kind == DEVICE else 'awaiting'} {_token_name(actor)}{place}"
+    stated = None if actor.token is None else awaitable(actor.token.type)
+    action = f"a {stated.awaited_by} for" if stated and stated.awaited_by else "awaiting"
+    return f"{action} {_token_name(actor)}{place}"
 
 
 def _token_name(actor: Actor) -> str:

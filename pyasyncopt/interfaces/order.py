@@ -25,11 +25,15 @@ DEVICE: Final = Executor.DEVICE
 @final
 @dataclass(frozen=True)
 class Awaitable:
-    """A type whose values become ready: a token, or one that `has_payload`, or one that `has_members`."""
+    """A type whose values become ready: a token, or one that `has_payload`, or one that `has_members`.
+
+    A hint at a repair names the op that it is `awaited_by`, where "awaiting" would mislead.
+    """
 
     on: Executor
     has_payload: bool = False
     has_members: bool = False
+    awaited_by: str = ""
     aspect: ClassVar[str] = "meaning"
 
 

@@ -10,7 +10,7 @@ from pyasyncopt.ir.attributes import IntegerAttr
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Block, Operation, Use, Value
-from pyasyncopt.ir.traits import CALL, FOREIGN, ISOLATED, NO_TERMINATOR, TERMINATOR
+from pyasyncopt.ir.traits import CALL, FOREIGN, ISOLATED, NO_EFFECTS, NO_TERMINATOR, TERMINATOR
 from pyasyncopt.ir.types import I64
 
 _ONE: Final = IntegerAttr.get(I64, 1)
@@ -112,7 +112,11 @@ def consumes(use: Use) -> bool:
 def is_second_name(value: Value) -> bool:
     """Whether `value` comes without a reference: its op only passes on an object that something else holds."""
     op = value.op
-    return op is not None and (op.definition is async_.RUNTIME_LOAD or op.name == "arith.select")
+    if op is None or not op.has(NO_EFFECTS) or len(op.operands) != 3:
+        return op is not None and op.definition is async_.RUNTIME_LOAD
+    from pyasyncopt.interfaces.control import Selects  # Most programs never get here.
+
+    return op.definition.interface(Selects) is not None
 
 
 def count_op(definition: OpDef, value: Value) -> Operation:

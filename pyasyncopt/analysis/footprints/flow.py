@@ -22,9 +22,9 @@ from pyasyncopt.analysis.footprints.polynomials import (
     variable,
 )
 from pyasyncopt.analysis.footprints.windows import Known, Window
-from pyasyncopt.analysis.program import implements, is_parallel
+from pyasyncopt.analysis.program import implements, is_parallel, is_task
 from pyasyncopt.interfaces.control import Choice, CountedLoop, RunsOnce, WhileLoop
-from pyasyncopt.interfaces.order import TASK, Asynchronous
+from pyasyncopt.interfaces.order import Asynchronous
 from pyasyncopt.interfaces.terms import Operator
 from pyasyncopt.ir.branches import is_branch, successor_operands
 from pyasyncopt.ir.operation import Block, Operation, Region, Value
@@ -127,7 +127,8 @@ def run_control(survey: Survey, op: Operation) -> bool:
         values.bind(op.results, _either(survey, outcomes))
     elif implements(op, RunsOnce):
         values.bind(op.results, run_region(survey, op.regions[0]))
-    elif (work := definition.interface(Asynchronous)) is not None and work.on is TASK:
+    elif (work := definition.interface(Asynchronous)) is not None and is_task(op):
+        survey.run_own_work(op)
         payloads = run_region(survey, op.regions[0], values.of_all(op.group(work.inputs) if work.inputs else []))
         values.bind(op.results[len(op.results) - len(payloads) :], payloads)
     elif is_parallel(op):

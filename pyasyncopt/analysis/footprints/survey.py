@@ -160,11 +160,16 @@ class Survey:
         self._touch(op, self.values.anywhere[0].bound, WRITING)
         self._touch_output(op)
 
-    def _run_plain(self, op: Operation) -> None:
-        values, (accesses, releases, _, _, formulas) = self.values, self.program.statements(op)
+    def run_own_work(self, op: Operation) -> None:
+        """What `op` touches apart from its regions."""
+        accesses = self.program.statements(op).accesses
         if accesses is None:
             self._run_opaque(op)
         self._access(op, accesses or ())
+
+    def _run_plain(self, op: Operation) -> None:
+        values, (accesses, releases, _, _, formulas) = self.values, self.program.statements(op)
+        self.run_own_work(op)
         if writes_output(op):
             self._touch_output(op)
         for release in releases:

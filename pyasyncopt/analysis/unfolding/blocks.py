@@ -16,6 +16,7 @@ from pyasyncopt.analysis.unfolding.walker import Walker
 from pyasyncopt.interfaces.control import Asserts, Branches
 from pyasyncopt.ir.branches import successor_operands
 from pyasyncopt.ir.operation import Block, Operation, Region
+from pyasyncopt.ir.traits import TERMINATOR
 
 
 @final
@@ -44,7 +45,7 @@ def run_from(walker: Walker, block: Block) -> list[Known]:
 
 def _leave(walker: Walker, block: Block) -> list[Known]:
     last = block.last
-    if not walker.is_live or last is None:
+    if not walker.is_live or last is None or not last.has(TERMINATOR):
         return []
     if is_opaque(last):
         walker.skip(last)

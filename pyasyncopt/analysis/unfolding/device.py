@@ -7,11 +7,11 @@ from itertools import product
 from math import prod
 from typing import Final, final
 
-from pyasyncopt.analysis.program import Effect, has_body
+from pyasyncopt.analysis.program import Effect, has_body, is_task
 from pyasyncopt.analysis.token_graph import Event
 from pyasyncopt.analysis.unfolding.awaitables import started
 from pyasyncopt.analysis.unfolding.blocks import run_region
-from pyasyncopt.analysis.unfolding.memory import follow_plain, follow_work, shared_view
+from pyasyncopt.analysis.unfolding.memory import follow_plain, follow_work, free_stack, shared_view
 from pyasyncopt.analysis.unfolding.scalars import Parameter, Scalar, add, assuming, unknown
 from pyasyncopt.analysis.unfolding.threads import Meeting, Thread, Workgroup, find_divergence
 from pyasyncopt.analysis.unfolding.trace import LOST, WORK, Known, Phase, Trace
@@ -43,6 +43,9 @@ def enqueue(walker: Walker, op: Operation, work: Asynchronous) -> None:
             follow_work(walker, op, accesses)
         else:
             walker.lose_sight(op, f"it is not known what '{op.name}' touches")
+        if is_task(op):
+            run_region(walker, op.regions[0])
+            free_stack(walker, op)
         done = walker.event
     if token is None:
         return walker.step(done)

@@ -51,7 +51,9 @@ def _wait(builder: Builder, tokens: list[Value]) -> None:
     builder.create(gpu.WAIT, [tokens], [])
 
 
-gpu.DIALECT.types["async.token"].implements(Awaitable(DEVICE), TokenMaker(gpu.TOKEN, _join, _wait))
+gpu.DIALECT.types["async.token"].implements(
+    Awaitable(DEVICE, awaited_by=gpu.WAIT.name), TokenMaker(gpu.TOKEN, _join, _wait)
+)
 for _definition in gpu.DIALECT.ops.values():
     if DEPENDENCIES in _definition.groups:
         _definition.implements(Asynchronous(after=DEPENDENCIES, token="asyncToken", on=DEVICE))

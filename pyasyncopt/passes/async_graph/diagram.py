@@ -6,7 +6,7 @@ from typing import Final, final
 
 from pyasyncopt.analysis.dependencies import Redundancies, find_redundancies, only_waits
 from pyasyncopt.analysis.hazards import find_hazards
-from pyasyncopt.analysis.program import Program, implements, is_async_function
+from pyasyncopt.analysis.program import Program, implements, is_async_function, is_task
 from pyasyncopt.analysis.token_graph import TokenGraph
 from pyasyncopt.analysis.unfolding.trace import Hazard
 from pyasyncopt.hazards.reports import DEVICE, HOST, TASK
@@ -256,7 +256,7 @@ class _FunctionDrawer:
             definition.interface(Waits),
             definition.interface(Suspends),
         )
-        if work is not None and work.on is order.TASK and op.regions:
+        if work is not None and is_task(op):
             self._visit_task(op, work.awaited(op))
         elif work is not None:
             is_blocking, lane = work.token_of(op) is None, TASK if work.on is order.TASK else DEVICE
@@ -272,8 +272,8 @@ class _FunctionDrawer:
             self._signals.append((self._place(op, WORK, HOST, [], True), op.value(fulfils.promise)))
         elif op.has(CALL) and any(awaitable(value.type) for value in [*op.operands, *op.results]):
             inputs, callee = [value for value in op.operands if awaitable(value.type)], self._program.callee(op)
-            is_task = callee is not None and is_async_function(callee)
-            self._place(op, WORK, TASK if is_task else HOST, inputs, not is_task)
+            goes_on = callee is not None and is_async_function(callee)
+            self._place(op, WORK, TASK if goes_on else HOST, inputs, not goes_on)
         elif not op.has(ISOLATED | FUNCTION):
             self._visit_regions(op)
         if op in self._culprits and op not in self._diagram.node_of:

@@ -7,14 +7,20 @@ then, no token can repair.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from pyasyncopt.analysis.dependencies import Redundancies, find_redundancies
 from pyasyncopt.analysis.footprints.aliasing import Footprints
 from pyasyncopt.analysis.hazards import find_hazards
 from pyasyncopt.analysis.program import Program, is_async_function
+from pyasyncopt.dialects import builtin
 from pyasyncopt.interfaces.order import Asynchronous
+from pyasyncopt.ir.builder import Builder
 from pyasyncopt.ir.diagnostics import ERROR, DiagnosticError
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.symbols import symbol_name
+from pyasyncopt.ir.traits import NO_TERMINATOR, SYMBOL_TABLE, TERMINATOR
 from pyasyncopt.passes.async_insert_deps.outline import Step, Summary
 from pyasyncopt.passes.async_insert_deps.planning import make_plan
 from pyasyncopt.passes.async_insert_deps.reading import Reader, tokens_among
@@ -26,13 +32,31 @@ from pyasyncopt.passes.context import PassContext
 
 
 def run(op: Operation, context: PassContext) -> None:
-    steps = [step for step in _plan(Program(op), context.flag("distinct-arguments")) if step.needs]
-    context.changed = bool(steps)
-    if steps:
+    with _all_blocks_ended(op):
+        steps = [step for step in _plan(Program(op), context.flag("distinct-arguments")) if step.needs]
         given = {inner: _count_dependencies(inner) for inner in op.walk()}
         weave(steps)
+    context.changed = bool(steps)
+    if steps:
         _drop_implied(op, given)
     _refuse_what_is_left(op)
+
+
+@contextmanager
+def _all_blocks_ended(root: Operation) -> Iterator[None]:
+    """A wait at the end of a block goes before its last op. So one that has no terminator is lent an empty op."""
+    owners = [op for op in root.walk() if op.has(NO_TERMINATOR) and not op.has(SYMBOL_TABLE)]
+    blocks = [block for op in owners for region in op.regions for block in region.blocks]
+    ends = [
+        Builder.at_end(block, root.location).create(builtin.UNREALIZED_CONVERSION_CAST, [[]], [])
+        for block in blocks
+        if block.last is None or not block.last.has(TERMINATOR)
+    ]
+    try:
+        yield
+    finally:
+        for end in ends:
+            end.erase()
 
 
 def _plan(program: Program, distinct_arguments: bool) -> list[Step]:

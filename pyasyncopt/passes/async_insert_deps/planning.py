@@ -63,7 +63,7 @@ class Planner(Traversal):
             self.tokens.update(dict.fromkeys(step.tokens if step.body is None else step.op.results, done))
         else:
             self.done = done
-            if step.op.definition.interface(Waits) is not None:
+            if step.awaited and step.op.definition.interface(Waits) is not None:
                 self.tokens.update(dict.fromkeys(step.op.results, self._payloads[step.awaited[0]]))
 
     def _run_task(self, task: Step, body: Flow, done: int) -> int:

@@ -8,9 +8,9 @@ from typing import final
 from pyasyncopt.analysis.block_layout import Nest, blocks_in
 from pyasyncopt.analysis.footprints.extents import Cycle
 from pyasyncopt.analysis.footprints.survey import Survey
-from pyasyncopt.analysis.program import has_body, implements, is_async_function, is_opaque, is_parallel
+from pyasyncopt.analysis.program import has_body, implements, is_async_function, is_opaque, is_task
 from pyasyncopt.interfaces.control import Call, Choice, CountedLoop, RunsOnce, Selects, WhileLoop
-from pyasyncopt.interfaces.order import TASK, Asynchronous, Waits, awaitable
+from pyasyncopt.interfaces.order import Asynchronous, Waits, awaitable
 from pyasyncopt.interfaces.region_flow import PARENT, flow_edges
 from pyasyncopt.interfaces.signals import CreatesGroup, Fulfils, JoinsGroup, Promises
 from pyasyncopt.ir.branches import is_branch, successor_operands
@@ -34,6 +34,16 @@ def tokens_among(values: Iterable[Value]) -> list[Value]:
 
 def _pairs(inputs: list[Value], operands: list[Value]) -> list[tuple[Value, Value]]:
     return [(input, operand) for input, operand in zip(inputs, operands, strict=False) if awaitable(input.type)]
+
+
+def _takes_more_results(op: Operation) -> bool:
+    return any(group.is_list for group in op.definition.results[-1:])
+
+
+def _carries_values(op: Operation) -> bool:
+    loop = op.definition.interface(CountedLoop)
+    is_sequential = implements(op, WhileLoop) if loop is None else bool(loop.inits) and not loop.is_parallel
+    return is_sequential and _takes_more_results(op) and bool(flow_edges(op))
 
 
 @final
@@ -87,10 +97,9 @@ class Reader:
         if (work := definition.interface(Asynchronous)) is not None:
             token = work.token_of(op)
             step = self._add(op, node, work.awaited(op), [token] if token else [])
-            if token and op.regions and work.on is TASK:
+            self._take_touches(step, [op] if token else op.walk())
+            if token and is_task(op):
                 self._read_task(step)
-            else:
-                self._take_touches(step, [op])
         elif (waits := definition.interface(Waits)) is not None:
             self._take_touches(self._add(op, node, op.group(waits.on), []), [op])
         elif (joins := definition.interface(JoinsGroup)) is not None:
@@ -154,7 +163,10 @@ class Reader:
 
     def _read_choice(self, op: Operation, node: Node) -> None:
         flow = self._open(op, node, repeats=False)
-        fork = self._fork(flow)
+        fork, choice = self._fork(flow), op.definition.interface(Choice)
+        may_run_none = choice is not None and all(condition != 1 for condition, _ in choice.cases(op))
+        flow.is_sealed = may_run_none or not _takes_more_results(op)
+        fork.edges += [Edge(Exit.OUT, [])] if may_run_none else []
         for region in op.regions:
             target = Exit.OUT if region.is_empty else self._read_region(flow, region, op.results)
             fork.edges.append(Edge(target, [], phases=self._survey.reached[region]))
@@ -163,7 +175,7 @@ class Reader:
     def _read_loop(self, op: Operation, node: Node) -> None:
         """Regions that run in ways that are not known are a loop too."""
         flow = self._open(op, node, repeats=True)
-        flow.is_sealed = is_parallel(op) or not implements(op, CountedLoop, WhileLoop)
+        flow.is_sealed = not _carries_values(op)
         flow.cycle = self._survey.cycles.get(op, flow.cycle)
         routes = [] if flow.is_sealed else flow_edges(op)
         for route in routes:

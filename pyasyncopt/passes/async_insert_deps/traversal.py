@@ -48,6 +48,7 @@ class Traversal(ABC):
     def run_flow(self, flow: Flow) -> None:
         """For one that is no loop."""
         self._restore(self._run_nodes(flow).get(Exit.OUT))
+        self.finished[flow] = self.done
 
     def _run_nodes(self, flow: Flow) -> Arrivals:
         arrivals: Arrivals = {flow.nodes[0]: Knowledge(self.done, {})}

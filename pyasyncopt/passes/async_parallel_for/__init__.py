@@ -10,6 +10,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from pyasyncopt.dialects import arith, async_, builtin, scf
+from pyasyncopt.interfaces.kernels import Launch
 from pyasyncopt.ir.attributes import FloatAttr
 from pyasyncopt.ir.builder import Builder
 from pyasyncopt.ir.operation import Operation, Value
@@ -36,7 +37,7 @@ def run(module: Operation, context: PassContext) -> None:
 
 def _host_module(op: Operation) -> Operation | None:
     outer = op.parent_op
-    while outer is not None and not outer.has(SYMBOL_TABLE) and outer.name != "gpu.launch":
+    while outer is not None and not outer.has(SYMBOL_TABLE) and outer.definition.interface(Launch) is None:
         outer = outer.parent_op
     return outer if outer is not None and outer.definition is builtin.MODULE else None
 

@@ -72,7 +72,13 @@ def _collect(
 
 
 def _runs_elsewhere(op: Operation) -> bool:
-    return op.definition is async_.EXECUTE or op.has(ISOLATED) or op.name == "gpu.launch"
+    if op.definition is async_.EXECUTE or op.has(ISOLATED):
+        return True
+    if _can_flatten(op):
+        return False
+    from pyasyncopt.interfaces.order import Asynchronous  # Most programs never get here.
+
+    return op.definition.interface(Asynchronous) is not None
 
 
 def _can_flatten(op: Operation) -> bool:
