@@ -60,6 +60,7 @@ class Group:
         self.is_result = is_result
         self.is_list = arity.kind >= VARIADIC
         self.variadics_before = 0  # how many groups ahead of it are not single
+        self.is_fixed = False  # it is the one value at `position` in every op
 
 
 READ: Final = 1
@@ -111,11 +112,20 @@ class TypeLink:
 
 @final
 class Rule:
-    """An invariant that several ops share. Its `links` let the parser and the builder work out types."""
+    """An invariant that several ops share. Its `links` let the parser and the builder work out types.
+
+    For `is_local`, see `OpDef.local_verifier`.
+    """
 
     def __init__(
-        self, verify: Callable[[Operation], None], stage: int = AFTER_CONSTRAINTS, links: list[TypeLink] | None = None
+        self,
+        verify: Callable[[Operation], None],
+        stage: int = AFTER_CONSTRAINTS,
+        links: list[TypeLink] | None = None,
+        *,
+        is_local: bool = False,
     ) -> None:
+        self.is_local = is_local
         self.verify = verify
         self.stage = stage
         self.links = links or []

@@ -93,12 +93,12 @@ class OpDef(Implementer):
         self.groups: dict[str, Group] = {}
         self.variadic_operands = 0
         self.variadic_results = 0
-        self.is_simple = False  # it has only single operands and results, no regions and no successors
         self.properties: dict[str, AttrConstraint] = {}
         self.regions: dict[str, RegionConstraint] = {}
         # The same as lists, which compiled code walks several times faster.
         self.named_properties: list[NamedProperty] = []
         self.region_groups: list[RegionConstraint] = []
+        self.required_properties = 0
         self.defaults: list[tuple[str, Attribute]] = []  # of the properties that every op of this kind is given
         self.no_attributes = AttributeSet({})  # the first of the sets that ops of this kind share
         self.shareable: set[str] = set()  # the properties that may be in one
@@ -112,8 +112,8 @@ class OpDef(Implementer):
         self.type_links: list[TypeLink] = []
         self.infer_results: Callable[[list[Type], dict[str, Attribute]], list[Type]] | None = None
 
-        self.constraint_checks: list[Callable[[Operation], None]] = []
-        self.checks: list[Callable[[Operation], None]] = []
+        self.constraint_checks: list[Rule] = []
+        self.checks: list[Rule] = []
         self.region_checks: list[Callable[[Operation], None]] = []
         self.verify_symbol_uses: Callable[[Operation, SymbolTables], None] | None = None
 
@@ -150,11 +150,14 @@ class OpDef(Implementer):
             self.traits |= SEGMENTED
         if self.variadic_results > 1 and not self.traits & SAME_VARIADIC_SIZE:
             self.traits |= RESULT_SEGMENTED
+        for group in self.operands + self.results:
+            is_segment = self.traits & (RESULT_SEGMENTED if group.is_result else SEGMENTED) != 0
+            group.is_fixed = group.arity == SINGLE and not group.variadics_before and not is_segment
         if self.traits & RESULT_SEGMENTED:
             properties = {**properties, RESULT_SEGMENT_SIZES: I32_ARRAY_ATTR}
-        self.is_simple = not (self.variadic_operands or self.variadic_results or regions or successors)
         self.properties = properties
         for name, constraint in properties.items():
+            self.required_properties += int(not constraint.is_optional)
             if constraint.default is not None and not constraint.is_optional:
                 self.defaults.append((name, constraint.default))
         self.named_properties = [NamedProperty(name, properties[name]) for name in sorted(properties)]
@@ -174,9 +177,9 @@ class OpDef(Implementer):
         for rule in rules:
             self.type_links += rule.links
             if rule.stage == WITH_CONSTRAINTS:
-                self.constraint_checks.append(rule.verify)
+                self.constraint_checks.append(rule)
             elif rule.stage == AFTER_CONSTRAINTS:
-                self.checks.append(rule.verify)
+                self.checks.append(rule)
             else:
                 self.region_checks.append(rule.verify)
 
@@ -198,7 +201,19 @@ class OpDef(Implementer):
 
     def verifier(self, verify: Verify) -> Verify:
         """Runs once the op meets its constraints and rules, and before the ops inside it are verified."""
-        self.checks.append(verify)
+        self.checks.append(Rule(verify))
+        return verify
+
+    def local_verifier(self, verify: Verify) -> Verify:
+        """A `verifier` that looks only at the op's attributes and the types of its operands and results.
+
+        It is not run again for an op that has the same as a recent valid one.
+        """
+        self.checks.append(Rule(verify, is_local=True))
+        shared: AttributeSet | None = self.no_attributes
+        while shared is not None:
+            shared.valid_signatures = None
+            shared = shared.next
         return verify
 
     def region_verifier(self, verify: Verify) -> Verify:

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from typing import Final
+
+from pyasyncopt.ir.attribute_sets import AttributeSet, Signature
 from pyasyncopt.ir.attributes import DenseArrayAttr
 from pyasyncopt.ir.branches import is_branch, verify_successor_operands
 from pyasyncopt.ir.constraints import AttrConstraint
-from pyasyncopt.ir.declarations import NESTED_VARIADIC, OPTIONAL, SINGLE, Group
+from pyasyncopt.ir.declarations import NESTED_VARIADIC, OPTIONAL, SINGLE, Group, Rule
 from pyasyncopt.ir.definition import RESULT_SEGMENT_SIZES, SEGMENT_SIZES
 from pyasyncopt.ir.diagnostics import DiagnosticError
+from pyasyncopt.ir.dialect import find_dialect
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.symbols import verify_symbol
 from pyasyncopt.ir.traits import (
@@ -20,66 +24,121 @@ from pyasyncopt.ir.traits import (
     TERMINATOR,
 )
 
+_MOST_SIGNATURES: Final = 6  # for each set of attributes; they keep their types alive
+_LONGEST_SIGNATURE: Final = 32
+
 
 def verify_invariants(op: Operation) -> None:
-    """All that can be checked without looking at the ops inside `op`."""
-    definition = op.definition
-    traits = definition.traits
-    has_simple_shape = (
-        definition.is_simple
-        and len(op.operands) == len(definition.operands)
-        and op.result_count == len(definition.results)
-        and not op.regions
-        and not op.successors
-    )
-    if not has_simple_shape:
+    """All that can be checked without looking at the ops inside `op`.
+
+    Most ops have the attributes and types of an earlier one. What follows from those alone is proved once.
+    """
+    definition, shared = op.definition, op.shared_attributes
+    is_proved = shared is not None and _has_valid_signature(op, shared)
+    has_valid_attributes = is_proved or _has_plainly_valid_attributes(op)
+    if not has_valid_attributes:
+        verify_dialect_attributes(op)
+    if not is_proved or op.regions or op.successors or definition.region_groups or definition.successors:
         _verify_counts(op)
     if definition.parents:
         _verify_parent(op)
     if op.regions:
         _verify_region_structure(op)
-    shared = op.shared_attributes
-    is_proved = shared is not None and shared.meets_constraints
-    if traits & SEGMENTED and not (is_proved and op.operand_starts()[-1] == len(op.operands)):
-        _verify_segments(op, SEGMENT_SIZES, len(op.operands), "operand")
-    if traits & RESULT_SEGMENTED:
-        _verify_segments(op, RESULT_SEGMENT_SIZES, op.result_count, "result")
-        if len(op.integers(RESULT_SEGMENT_SIZES)) != len(definition.results):
-            raise op.error(f"'{RESULT_SEGMENT_SIZES}' attribute must have {len(definition.results)} elements")
     if not is_proved:
-        _verify_properties(op)
-        if shared is not None:
-            shared.meets_constraints = True
-    if (op.operands or traits & SEGMENTED) and not _repeats_operand_types(op):
-        _verify_types(op, definition.operands, definition.variadic_operands)
-        if shared is not None:
-            shared.accepted_types = op.operand_types
-    if op.result_count or traits & RESULT_SEGMENTED:
-        _verify_types(op, definition.results, definition.variadic_results)
-    for check in definition.constraint_checks:
-        check(op)
+        _verify_constraints(op, has_valid_attributes)
+    if definition.constraint_checks:
+        _verify_rules(op, definition.constraint_checks, is_proved)
     if op.regions:
         _verify_region_constraints(op)
     if op.successors and is_branch(op):
         verify_successor_operands(op)
-    if traits & SYMBOL:
+    if definition.traits & SYMBOL:
         verify_symbol(op)
-    if traits & TERMINATOR and (op.parent is None or op.next is not None):
+    if definition.traits & TERMINATOR and (op.parent is None or op.next is not None):
         raise op.error("must be the last operation in the parent block")
-    for check in definition.checks:
-        check(op)
+    if definition.checks:
+        _verify_rules(op, definition.checks, is_proved)
+    if shared is not None and not is_proved:
+        _remember_signature(op, shared)
 
 
-def _repeats_operand_types(op: Operation) -> bool:
-    """Whether they are those of the last valid op with the same attributes, and so the same segments."""
-    shared = op.shared_attributes
-    accepted = None if shared is None else shared.accepted_types
-    if accepted is None or len(accepted) != len(op.operands):
+def _verify_rules(op: Operation, rules: list[Rule], is_proved: bool) -> None:
+    for rule in rules:
+        if not (is_proved and rule.is_local):
+            verify = rule.verify
+            verify(op)
+
+
+def _has_valid_signature(op: Operation, shared: AttributeSet) -> bool:
+    signature = shared.valid_signatures
+    while signature is not None and not _has_signature(op, signature):
+        signature = signature.older
+    return signature is not None
+
+
+def _has_signature(op: Operation, signature: Signature) -> bool:
+    types, first_result = signature.types, signature.operand_count
+    if len(op.operands) != first_result or len(types) != first_result + op.result_count:
         return False
-    for index, operand in enumerate(op.operands):  # noqa: SIM110 - a generator would be slow here
-        if operand.type is not accepted[index]:
+    for index, operand in enumerate(op.operands):
+        if operand.type is not types[index]:
+            return False
+    for index in range(first_result, len(types)):  # noqa: SIM110 - a generator would be slow here
+        if op.result_at(index - first_result).type is not types[index]:
             return False
     return True
+
+
+def _remember_signature(op: Operation, shared: AttributeSet) -> None:
+    if len(op.operands) + op.result_count > _LONGEST_SIGNATURE:
+        return
+    types: list[object] = [value.type for value in op.operands + op.results]
+    kept = shared.valid_signatures = Signature(len(op.operands), types, shared.valid_signatures)
+    for _ in range(_MOST_SIGNATURES - 1):
+        older = kept.older
+        if older is None:
+            return
+        kept = older
+    kept.older = None
+
+
+def _has_plainly_valid_attributes(op: Operation) -> bool:
+    """The usual case, told by one look at each attribute, however many properties the op may have."""
+    definition, required = op.definition, 0
+    for name, attribute in op.attribute_view.items():
+        constraint = definition.properties.get(name)
+        if constraint is None:
+            if "." in name:
+                return False
+        elif not constraint.accepts(attribute):
+            return False
+        elif not constraint.is_optional:
+            required += 1
+    return required == definition.required_properties
+
+
+def verify_dialect_attributes(op: Operation) -> None:
+    for name, attribute in op.attribute_view.items():
+        if "." in name:
+            dialect = find_dialect(name.partition(".")[0])
+            if dialect is not None and dialect.verify_attribute is not None:
+                dialect.verify_attribute(op, name, attribute)
+
+
+def _verify_constraints(op: Operation, has_valid_attributes: bool) -> None:
+    definition = op.definition
+    if definition.traits & SEGMENTED:
+        _verify_segments(op, SEGMENT_SIZES, len(op.operands), "operand")
+    if definition.traits & RESULT_SEGMENTED:
+        _verify_segments(op, RESULT_SEGMENT_SIZES, op.result_count, "result")
+        if len(op.integers(RESULT_SEGMENT_SIZES)) != len(definition.results):
+            raise op.error(f"'{RESULT_SEGMENT_SIZES}' attribute must have {len(definition.results)} elements")
+    if not has_valid_attributes:
+        _verify_properties(op)
+    if op.operands or definition.traits & SEGMENTED:
+        _verify_types(op, definition.operands, definition.variadic_operands)
+    if op.result_count or definition.traits & RESULT_SEGMENTED:
+        _verify_types(op, definition.results, definition.variadic_results)
 
 
 def _verify_counts(op: Operation) -> None:

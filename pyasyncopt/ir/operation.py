@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from importlib import import_module
-from typing import Final, TypeVar, cast, final
+from typing import TYPE_CHECKING, Final, TypeVar, cast, final
 
 from pyasyncopt.ir.attribute_sets import AttributeSet, shared_set
 from pyasyncopt.ir.attributes import DenseArrayAttr, IntegerAttr, StringAttr, i32_array
@@ -13,15 +13,19 @@ from pyasyncopt.ir.definition import RESULT_SEGMENT_SIZES, SEGMENT_SIZES, OpDef
 from pyasyncopt.ir.diagnostics import DiagnosticError, error_at
 from pyasyncopt.ir.headroom import DEEP_STACK
 from pyasyncopt.ir.interned import Attribute, Type
-from pyasyncopt.ir.locations import Location
+from pyasyncopt.ir.locations import Location, Source, SourceOffset
 from pyasyncopt.ir.traits import RESULT_SEGMENTED, SEGMENTED
 from pyasyncopt.ir.values import NO_VALUES, Use, Value, require_value, types_of
+
+if TYPE_CHECKING:
+    from mypy_extensions import i32
 
 __all__ = ["NO_BLOCKS", "NO_REGIONS", "NO_VALUES", "Block", "Operation", "Region", "Use", "Value", "types_of"]
 
 A = TypeVar("A", bound=Attribute)
 
 _NO_USES: Final[list[Use]] = []
+_LARGEST_OFFSET: Final = (1 << 31) - 1
 
 
 @final
@@ -53,7 +57,9 @@ class Operation:
         successors: list[Block] = NO_BLOCKS,
     ) -> None:
         self.definition = definition
-        self.location = location
+        # A place in a source is kept as its two parts, which saves an object for each op.
+        self._place: Location | Source = location
+        self._offset: i32 = 0
         self._attributes = _stored(definition, attributes)
         self.operands = NO_VALUES
         self._results: Value | list[Value] = NO_VALUES
@@ -64,10 +70,11 @@ class Operation:
         self.previous: Operation | None = None
         self.next: Operation | None = None
         self.order = 0
-        self.worklist_slot = -1  # the rewrite driver's
+        self.worklist_slot: i32 = -1  # the rewrite driver's
         # Chained, as a list for each op would add a tenth to the IR's memory. `_uses` makes one when it is needed.
         self._first_operand: Use | None = None
         self._listed_uses = _NO_USES
+        self.location = location
         if operands:
             self._adopt_operands(operands)
         if len(result_types) == 1:
@@ -98,6 +105,18 @@ class Operation:
     @property
     def name(self) -> str:
         return self.definition.name
+
+    @property
+    def location(self) -> Location:
+        place = self._place
+        return SourceOffset(place, self._offset) if isinstance(place, Source) else place
+
+    @location.setter
+    def location(self, location: Location) -> None:
+        if isinstance(location, SourceOffset) and location.offset <= _LARGEST_OFFSET:
+            self._place, self._offset = location.source, location.offset
+        else:
+            self._place = location
 
     @property
     def attributes(self) -> dict[str, Attribute]:
@@ -225,13 +244,13 @@ class Operation:
 
     def bounds(self, group: Group) -> tuple[int, int]:
         """Where `group` starts and ends among the operands or results."""
+        if group.is_fixed:
+            return group.position, group.position + 1
         definition, position = self.definition, group.position
         is_single = group.arity == SINGLE
         if definition.traits & (RESULT_SEGMENTED if group.is_result else SEGMENTED):
             starts = self._starts(RESULT_SEGMENT_SIZES) if group.is_result else self.operand_starts()
             return starts[position], starts[position + 1]
-        if is_single and not group.variadics_before:
-            return position, position + 1
         if group.is_result:
             variadics, surplus = definition.variadic_results, self.result_count - len(definition.results)
         else:

@@ -20,14 +20,20 @@ from pyasyncopt.ir.shaped import (
 )
 
 
-def holds(summary: str, predicate: Callable[[Operation], object], links: list[TypeLink] | None = None) -> Rule:
+def holds(
+    summary: str,
+    predicate: Callable[[Operation], object],
+    links: list[TypeLink] | None = None,
+    *,
+    is_local: bool = False,
+) -> Rule:
     """Fails with "failed to verify that `summary`"."""
 
     def verify(op: Operation) -> None:
         if not predicate(op):
             raise op.error(f"failed to verify that {summary}")
 
-    return Rule(verify, WITH_CONSTRAINTS, links)
+    return Rule(verify, WITH_CONSTRAINTS, links, is_local=is_local)
 
 
 def _type_of(op: Operation, name: str) -> Type | None:
@@ -54,7 +60,7 @@ def all_types_match(*names: str) -> Rule:
         return True
 
     links = [TypeLink(source, target) for source in names for target in names]
-    return holds(f"all of {{{', '.join(names)}}} have same type", match, links)
+    return holds(f"all of {{{', '.join(names)}}} have same type", match, links, is_local=True)
 
 
 def type_follows(summary: str, source: str, target: str, derive: Callable[[Type], Type]) -> Rule:
@@ -64,7 +70,7 @@ def type_follows(summary: str, source: str, target: str, derive: Callable[[Type]
         source_type, target_type = _type_of(op, source), _type_of(op, target)
         return source_type is None or target_type is None or derive(source_type) is target_type
 
-    return holds(summary, match, [TypeLink(source, target, derive)])
+    return holds(summary, match, [TypeLink(source, target, derive)], is_local=True)
 
 
 def _all_of_type(values: list[Value], type: Type) -> bool:
@@ -158,7 +164,7 @@ def cast_between(are_compatible: Callable[[Type, Type], bool]) -> Rule:
         if not are_compatible(source, target):
             raise op.error(f"operand type '{source}' and result type '{target}' are cast incompatible")
 
-    return Rule(verify)
+    return Rule(verify, is_local=True)
 
 
 def verify_result_types(op: Operation, inferred: list[Type]) -> None:
@@ -176,8 +182,11 @@ SAME_OPERANDS_AND_RESULT_TYPE: Final = Rule(
     _verify_same_type,
     AFTER_CONSTRAINTS,
     [TypeLink(source, target) for source in ("operands", "results") for target in ("operands", "results")],
+    is_local=True,
 )
-SAME_OPERAND_TYPES: Final = Rule(_verify_same_operand_types, AFTER_CONSTRAINTS, [TypeLink("operands", "operands")])
-SAME_OPERANDS_AND_RESULT_SHAPE: Final = Rule(_verify_same_shape)
-SAME_OPERANDS_AND_RESULT_ELEMENT_TYPE: Final = Rule(_verify_same_element_type)
-ELEMENTWISE: Final = Rule(_verify_elementwise)
+SAME_OPERAND_TYPES: Final = Rule(
+    _verify_same_operand_types, AFTER_CONSTRAINTS, [TypeLink("operands", "operands")], is_local=True
+)
+SAME_OPERANDS_AND_RESULT_SHAPE: Final = Rule(_verify_same_shape, is_local=True)
+SAME_OPERANDS_AND_RESULT_ELEMENT_TYPE: Final = Rule(_verify_same_element_type, is_local=True)
+ELEMENTWISE: Final = Rule(_verify_elementwise, is_local=True)

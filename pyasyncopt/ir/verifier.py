@@ -5,18 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final, final
 
-from pyasyncopt.ir.definition import SEGMENT_SIZES
 from pyasyncopt.ir.diagnostics import Diagnostic, DiagnosticError, error_at
-from pyasyncopt.ir.dialect import find_dialect
 from pyasyncopt.ir.dominance import Dominance
 from pyasyncopt.ir.interned import MAX_DEPTH
-from pyasyncopt.ir.invariants import verify_implicit_terminators, verify_invariants
+from pyasyncopt.ir.invariants import verify_dialect_attributes, verify_implicit_terminators, verify_invariants
 from pyasyncopt.ir.locations import UNKNOWN
 from pyasyncopt.ir.operation import Block, Operation, Region, Value
 from pyasyncopt.ir.symbols import verify_symbol_table
-from pyasyncopt.ir.traits import FOREIGN, GRAPH_REGIONS, ISOLATED, NO_TERMINATOR, SEGMENTED, SYMBOL_TABLE, TERMINATOR
+from pyasyncopt.ir.traits import FOREIGN, GRAPH_REGIONS, ISOLATED, NO_TERMINATOR, SYMBOL_TABLE, TERMINATOR
 
-_NEARBY_BLOCKS: Final = 4
+_NEARBY_BLOCKS: Final = 16
 
 after_verifying: Final[list[Callable[[], None]]] = []  # lets checks drop what they remembered while the IR stood still
 
@@ -49,15 +47,10 @@ class _Verifier:
 
     def verify_op(self, op: Operation) -> None:
         definition = op.definition
-        if op.shared_attributes is None:  # a shared set has only properties
-            _verify_dialect_attributes(op)
-        if not definition.traits & FOREIGN:
+        if definition.traits & FOREIGN:
+            _verify_foreign_op(op)
+        else:
             verify_invariants(op)
-        elif definition.dialect is not None:
-            raise op.plain_error(
-                f"unregistered operation '{op.name}' found in dialect ('{definition.dialect.name}') "
-                "that does not allow unknown operations"
-            )
         if op is not self.root:
             for operand in op.operands:
                 if not self.is_plainly_available(operand, op):
@@ -157,15 +150,34 @@ class _Verifier:
                         raise _dominance_error(op, index)
 
 
+def _verify_foreign_op(op: Operation) -> None:
+    verify_dialect_attributes(op)
+    if op.definition.dialect is not None:
+        raise op.plain_error(
+            f"unregistered operation '{op.name}' found in dialect ('{op.definition.dialect.name}') "
+            "that does not allow unknown operations"
+        )
+
+
 def _plainly_dominates(first: Block, second: Block) -> bool:
-    """Whether `first` is the entry block, or a few blocks up a path that has no way round it."""
-    if first.is_entry:
+    """Whether a short search back from `second` ends at `first` on every path. It spares most regions their tree."""
+    if first.is_entry or (len(second.incoming) == 1 and second.incoming[0].parent is first):
         return True
-    for _ in range(_NEARBY_BLOCKS):
-        if len(second.incoming) != 1:
+    met, searched = [second], 0
+    while searched < len(met):
+        block = met[searched]
+        if block.is_entry or len(met) + len(block.incoming) > _NEARBY_BLOCKS:
             return False
-        second = second.incoming[0].block
-        if second is first:
+        for branch in block.incoming:
+            if branch.parent is not first and not _is_among(branch.block, met):
+                met.append(branch.block)
+        searched += 1
+    return True
+
+
+def _is_among(block: Block, blocks: list[Block]) -> bool:
+    for other in blocks:  # noqa: SIM110 - `in` would call `==` on each
+        if other is block:
             return True
     return False
 
@@ -179,20 +191,6 @@ def _verify_each(ops: list[Operation], symbol_users: list[Operation], depth: int
             faults += error.diagnostics
     if faults:
         raise DiagnosticError(faults)
-
-
-def _verify_dialect_attributes(op: Operation) -> None:
-    others = len(op.attribute_view) - int(op.has(SEGMENTED) and SEGMENT_SIZES in op.attribute_view)
-    for property in op.definition.named_properties:
-        if others:
-            others -= int(property.name in op.attribute_view)
-    if not others:
-        return  # the usual case, and much faster to tell this way than by walking the dictionary
-    for name, attribute in op.attribute_view.items():
-        if "." in name:
-            dialect = find_dialect(name.partition(".")[0])
-            if dialect is not None and dialect.verify_attribute is not None:
-                dialect.verify_attribute(op, name, attribute)
 
 
 def _relation(user: Region, home: Region | None, where: Block | None) -> str:

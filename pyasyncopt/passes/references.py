@@ -53,7 +53,9 @@ class Scope:
             self.inner.append(op)
         elif op.regions:
             self._scan_regions(op)
-        _add_counted(op.results, self._results)
+        for index in range(op.result_count):
+            if async_.is_ref_counted(op.result_at(index).type):
+                self._results.append(op.result_at(index))
         if definition is async_.RUNTIME_ADD_REF:
             self.adds_references = True
         elif definition.dialect is async_.DIALECT and self._high_level is None and _is_high_level(definition):

@@ -290,7 +290,7 @@ class Parser(ScopeParser):
             return
         block = region.add_block()
         for argument in arguments if are_named else []:
-            earlier = self.values.get(argument.name)
+            earlier = self.value_named(argument.name)
             if earlier is not None:
                 error = self.error_at(argument.offset, f"region entry argument '{argument.name}' is already in use")
                 raise error.note(self.location(earlier.name_offset), "previously referenced here")

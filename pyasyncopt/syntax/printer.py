@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from typing import TYPE_CHECKING, Final, final
 
+from librt.strings import StringWriter
+
 from pyasyncopt.ir.attributes import DictionaryAttr, sorted_names, spell_entries
 from pyasyncopt.ir.constraints import AttrConstraint, TypeConstraint
 from pyasyncopt.ir.definition import SEGMENT_SIZES
@@ -24,7 +26,7 @@ if TYPE_CHECKING:
     from pyasyncopt.syntax.debug_labels import DebugLabels
 
 _NOTHING: Final[list[str]] = []
-_PIECES_PER_CHUNK: Final = 2048  # joined while they are still in the processor's cache
+_CHUNK_SIZE: Final = 1 << 14  # characters; a buffer for the whole text would be held twice
 
 
 def _number_of(block: Block) -> int:
@@ -44,9 +46,8 @@ class Printer:
         self.user_comments: DebugLabels | None = None
         self.default_dialect = "builtin"
         self.line_start = "\n"
-        self._pieces: list[str] = []
+        self._text = StringWriter()
         self._chunks: list[str] = []
-        self._open_generic_ops = 0  # each holds a place among the pieces
 
     def chunks(self) -> list[str]:
         """All that was written, to be joined."""
@@ -54,11 +55,11 @@ class Printer:
         return self._chunks
 
     def _end_chunk(self) -> None:
-        self._chunks.append("".join(self._pieces))
-        self._pieces.clear()
+        self._chunks.append(self._text.getvalue())
+        self._text = StringWriter()
 
     def write(self, text: str) -> None:
-        self._pieces.append(text)
+        self._text.write(text)
 
     def newline(self) -> None:
         self.write(self.line_start)
@@ -183,32 +184,39 @@ class Printer:
         if op.successors:
             self.write("[" + ", ".join([block.label for block in op.successors]) + "]")
         # Aliases are numbered as if regions came first, then types, then attributes.
-        properties_at = len(self._pieces)
-        self.write("")
-        self._open_generic_ops += 1
-        for index, region in enumerate(op.regions):
-            self.write(", " if index else " (")
-            self.region(region, empty_block=True)
-        self._open_generic_ops -= 1
-        if op.regions:
-            self.write(")")
+        place = self._write_generic_regions(op) if op.regions else -1
         spelling = self.spelling
         signature = f" : ({spelling.of_types(op.operand_types)}) -> {spell_results(spelling, op.result_types)}"
         names = sorted_names(list(op.attribute_view))
         for name in names:
             spelling.of_attribute(op.attribute_view[name])
         properties = [name for name in names if op.definition.is_property(name)]
-        if properties:
-            self._pieces[properties_at] = f" <{spell_entries(spelling, op.attribute_view, properties)}>"
-        elif op.foreign_properties is not None:
-            # mlir-opt makes aliases for the properties of the ops that it knows, and can read some only that way.
-            is_known = is_known_elsewhere(op.name.partition(".")[0])
-            given = op.foreign_properties
-            self._pieces[properties_at] = (
-                f" <{spelling.of_attribute(given) if is_known else spelling.of_unaliased(given)}>"
-            )
+        if op.regions:
+            self._chunks[place] += self._generic_properties(op, properties)
+        else:
+            self.write(self._generic_properties(op, properties))
         self.optional_attribute_dict(op, properties)
         self.write(signature)
+
+    def _write_generic_regions(self, op: Operation) -> int:
+        """Gives the chunk that ends ahead of them."""
+        place = len(self._chunks)
+        self._end_chunk()
+        for index, region in enumerate(op.regions):
+            self.write(", " if index else " (")
+            self.region(region, empty_block=True)
+        self.write(")")
+        return place
+
+    def _generic_properties(self, op: Operation, names: list[str]) -> str:
+        spelling, given = self.spelling, op.foreign_properties
+        if names:
+            return f" <{spell_entries(spelling, op.attribute_view, names)}>"
+        if given is None:
+            return ""
+        # mlir-opt makes aliases for the properties of the ops that it knows, and can read some only that way.
+        is_known = is_known_elsewhere(op.name.partition(".")[0])
+        return f" <{spelling.of_attribute(given) if is_known else spelling.of_unaliased(given)}>"
 
     def region(
         self, region: Region, entry_arguments: bool = True, terminator: bool = True, empty_block: bool = False
@@ -262,7 +270,7 @@ class Printer:
             self.operation(op)
             if self.user_comments is not None:
                 self.write(self.user_comments.comment_on_op(op))
-            if len(self._pieces) > _PIECES_PER_CHUNK and not self._open_generic_ops:
+            if len(self._text) > _CHUNK_SIZE:
                 self._end_chunk()
             op = op.next
         self.line_start = outer

@@ -107,7 +107,8 @@ def may_be_old(state: OpState) -> bool:
     if is_segmented:
         sizes = properties.entries.get(SEGMENT_SIZES)
         return not isinstance(sizes, DenseArrayAttr) or len(sizes.values) != len(definition.operands)
-    return definition.is_simple and len(state.result_types) != len(definition.results)
+    has_fixed_shape = not (definition.variadic_operands or definition.variadic_results or definition.region_groups)
+    return has_fixed_shape and not definition.successors and len(state.result_types) != len(definition.results)
 
 
 def adopt_generic_properties(state: OpState) -> None:

@@ -16,12 +16,21 @@ from pyasyncopt.syntax.state import Argument, Operand
 
 
 @final
+class Binding:
+    """What a name stands for at present. It outlives its scope, since the next function uses the same names."""
+
+    def __init__(self) -> None:
+        self.value: Value | None = None
+        self.earlier_in_scope: Binding | None = None
+
+
+@final
 class Scope:
     """The names that one region defines."""
 
     def __init__(self, outer: Scope | None) -> None:
         self.outer = outer
-        self.value_keys: list[str] = []
+        self.latest_binding: Binding | None = None
         self.blocks: dict[str, Block] = {}
         self.undefined_blocks: dict[str, int] = {}  # with the offset of the first mention
 
@@ -38,7 +47,7 @@ class ScopeParser(AttributeParser):
     def __init__(self, source: Source, start: int, end: int, allow_unregistered: bool) -> None:
         super().__init__(source, start, end, allow_unregistered)
         self.scope = Scope(None)
-        self.values: dict[str, Value] = {}
+        self._bindings: dict[str, Binding] = {}
         self.placeholders: set[Value] = set()  # for the values that were used and are not yet defined
 
     def open_scope(self) -> None:
@@ -48,11 +57,11 @@ class ScopeParser(AttributeParser):
         scope = self.scope
         if scope.undefined_blocks:
             raise self._error_at_each(list(scope.undefined_blocks.values()), "reference to an undefined block")
-        if len(scope.value_keys) == len(self.values):
-            self.values.clear()
-        else:
-            for key in scope.value_keys:
-                del self.values[key]
+        binding, scope.latest_binding = scope.latest_binding, None
+        while binding is not None:
+            earlier = binding.earlier_in_scope
+            binding.value = binding.earlier_in_scope = None
+            binding = earlier
         if scope.outer is not None:
             self.scope = scope.outer
 
@@ -64,10 +73,21 @@ class ScopeParser(AttributeParser):
     def _error_at_each(self, offsets: list[int], message: str) -> DiagnosticError:
         return DiagnosticError([self.error_at(offset, message).diagnostics[0] for offset in sorted(offsets)])
 
+    def value_named(self, name: str) -> Value | None:
+        binding = self._bindings.get(name)
+        return None if binding is None else binding.value
+
+    def _binding(self, key: str) -> Binding:
+        binding = self._bindings.get(key)
+        if binding is None:
+            binding = self._bindings[key] = Binding()
+        return binding
+
     def define(self, name: str, number: int, offset: int, value: Value) -> None:
         key = _key(name, number)
-        earlier = self.values.setdefault(key, value)
-        if earlier is not value:
+        binding = self._binding(key)
+        earlier = binding.value
+        if earlier is not None:
             seen_at = self.location(earlier.name_offset)
             if not _is_placeholder(earlier):
                 error = self.error_at(offset, f"redefinition of SSA value '{name}'")
@@ -77,14 +97,14 @@ class ScopeParser(AttributeParser):
                 raise error.note(seen_at, f"previously used here with type '{earlier.type}'")
             earlier.replace_uses(value)
             self.placeholders.remove(earlier)
-            self.values[key] = value
         value.name = key
         value.name_offset = offset
-        self.scope.value_keys.append(key)
+        binding.value = value
+        binding.earlier_in_scope, self.scope.latest_binding = self.scope.latest_binding, binding
 
     def resolve(self, operand: Operand, type: Type) -> Value:
-        key = _key(operand.name, operand.number)
-        value = self.values.get(key)
+        binding = self._binding(_key(operand.name, operand.number))
+        value = binding.value
         if value is not None:
             if value.type is not type:
                 raise self.error_at(
@@ -92,10 +112,10 @@ class ScopeParser(AttributeParser):
                     f"use of value '{operand.name}' expects different type than prior uses: '{type}' vs '{value.type}'",
                 ).note(self.location(value.name_offset), "prior use here")
             return value
-        first = self.values.get(operand.name)
+        first = self.value_named(operand.name)
         if first is not None and not _is_placeholder(first):
             raise self.error_at(operand.offset, "reference to invalid result number")
-        value = self.values[key] = Value(type, None, 0)
+        value = binding.value = Value(type, None, 0)
         value.name_offset = operand.offset
         self.placeholders.add(value)
         return value

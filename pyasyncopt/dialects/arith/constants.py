@@ -35,7 +35,7 @@ CONSTANT: Final = DIALECT.op(
     results={"result": ANY_TYPE},
     properties={"value": TYPED_ATTR},
     traits=IS_CONSTANT | PURE,
-    rules=[Rule(_verify_value_type, WITH_CONSTRAINTS, [TypeLink("value", "result")])],
+    rules=[Rule(_verify_value_type, WITH_CONSTRAINTS, [TypeLink("value", "result")], is_local=True)],
     syntax="attr-dict $value",
 )
 
@@ -44,7 +44,7 @@ def _has_sign(type: Type) -> bool:
     return isinstance(type, IntegerType) and type.signedness != SIGNLESS
 
 
-@CONSTANT.verifier
+@CONSTANT.local_verifier
 def _verify(op: Operation) -> None:
     value, type = op.attribute_view["value"], op.result.type
     if _has_sign(type):

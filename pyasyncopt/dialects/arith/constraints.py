@@ -67,7 +67,7 @@ def _verify_uniform(op: Operation) -> None:
 
 
 # An elementwise op of one type throughout. Nearly every op has just that, and then needs no further look.
-UNIFORM: Final = Rule(_verify_uniform, AFTER_CONSTRAINTS, SAME_OPERANDS_AND_RESULT_TYPE.links)
+UNIFORM: Final = Rule(_verify_uniform, AFTER_CONSTRAINTS, SAME_OPERANDS_AND_RESULT_TYPE.links, is_local=True)
 
 
 def _tensor_shape(type: Type) -> object:
@@ -98,7 +98,7 @@ def _cast(are_compatible_elements: Callable[[Type, Type], bool]) -> Rule:
             operands = f"type{'s' if len(op.operands) > 1 else ''} {quoted_types(op.operand_types)}"
             raise op.error(f"operand {operands} and result type '{target}' are cast incompatible")
 
-    return Rule(verify)
+    return Rule(verify, is_local=True)
 
 
 ANY_CAST: Final = _cast(lambda source, target: True)

@@ -136,7 +136,7 @@ AWAIT: Final = DIALECT.op(
 )
 
 
-@AWAIT.verifier
+@AWAIT.local_verifier
 def verify_await(op: Operation) -> None:
     awaited = op.operands[0].type
     if awaited is TOKEN:

@@ -55,7 +55,7 @@ UNREALIZED_CONVERSION_CAST: Final = DIALECT.op(
 )
 
 
-@UNREALIZED_CONVERSION_CAST.verifier
+@UNREALIZED_CONVERSION_CAST.local_verifier
 def verify_cast(op: Operation) -> None:
     if not op.results:
         raise op.error("expected at least one result for cast operation")

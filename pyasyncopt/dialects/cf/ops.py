@@ -65,7 +65,7 @@ SWITCH: Final = DIALECT.op(
 )
 
 
-@COND_BR.verifier
+@COND_BR.local_verifier
 def _verify_weights(op: Operation) -> None:
     weights = op.integers("branch_weights") if "branch_weights" in op.attribute_view else []
     if weights and len(weights) != 2:

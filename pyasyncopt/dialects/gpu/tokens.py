@@ -118,7 +118,7 @@ ALLOC: Final = async_op(
 )
 
 
-@ALLOC.verifier
+@ALLOC.local_verifier
 def verify_alloc(op: Operation) -> None:
     type = op.result.type
     assert isinstance(type, MemRefType)
@@ -156,7 +156,7 @@ def _has_one_element_type(op: Operation) -> bool:
     return element_type(op.operands[-2].type) is element_type(op.operands[-1].type)
 
 
-@MEMCPY.verifier
+@MEMCPY.local_verifier
 def verify_memcpy(op: Operation) -> None:
     target, source = op.operands[-2].type, op.operands[-1].type
     if target is source:

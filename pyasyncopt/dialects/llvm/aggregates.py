@@ -110,7 +110,7 @@ def _infer_part(operands: list[Type], attributes: dict[str, Attribute]) -> list[
     return [part]
 
 
-@EXTRACTVALUE.verifier
+@EXTRACTVALUE.local_verifier
 def _verify_extraction(op: Operation) -> None:
     part, result = _checked_part(op), op.result.type
     if part is not result:
@@ -120,7 +120,7 @@ def _verify_extraction(op: Operation) -> None:
         )
 
 
-@INSERTVALUE.verifier
+@INSERTVALUE.local_verifier
 def _verify_insertion(op: Operation) -> None:
     if _checked_part(op) is not op.operands[1].type:
         raise op.error(f"Type mismatch: cannot insert '{op.operands[1].type}' into '{op.operands[0].type}'")

@@ -68,7 +68,7 @@ def _verify_zero(op: Operation) -> None:
         raise op.error("target extension type does not support zero-initializer")
 
 
-@CONSTANT.verifier
+@CONSTANT.local_verifier
 def _verify_constant(op: Operation) -> None:
     value, type = op.attribute_view["value"], op.result.type
     if isinstance(value, IntegerAttr) and isinstance(type, IntegerType):

@@ -134,7 +134,7 @@ GETELEMENTPTR: Final = DIALECT.op(
 )
 
 
-@GETELEMENTPTR.verifier
+@GETELEMENTPTR.local_verifier
 def _verify_indices(op: Operation) -> None:
     indices = cast(DenseArrayAttr, op.attribute_view["rawConstantIndices"]).values
     if indices.count(DYNAMIC_INDEX) != len(op.operands) - 1:
@@ -219,7 +219,7 @@ def _verify_access(op: Operation, type: Type, wrong_way: str) -> None:
         raise op.error("expected alignment for atomic access")
 
 
-@LOAD.verifier
+@LOAD.local_verifier
 def _verify_load(op: Operation) -> None:
     type = op.result.type
     if len(op.attribute_view) > 1 and "dereferenceable" in op.attribute_view and not types.is_pointer(type):
@@ -227,7 +227,7 @@ def _verify_load(op: Operation) -> None:
     _verify_access(op, type, "release")
 
 
-@STORE.verifier
+@STORE.local_verifier
 def _verify_store(op: Operation) -> None:
     _verify_access(op, op.operands[0].type, "acquire")
 

@@ -63,7 +63,7 @@ LOAD: Final = DIALECT.op(
 )
 
 
-@LOAD.verifier
+@LOAD.local_verifier
 def _verify_load(op: Operation) -> None:
     rank, count = ranked_type(op.operands[0]).rank, len(op.operands) - 1
     if count != rank:
@@ -87,7 +87,7 @@ STORE: Final = DIALECT.op(
 )
 
 
-@STORE.verifier
+@STORE.local_verifier
 def _verify_store(op: Operation) -> None:
     if len(op.operands) - 2 != ranked_type(op.operands[1]).rank:
         raise op.error("store index operand count not equal to memref rank")
@@ -102,7 +102,7 @@ COPY: Final = DIALECT.op(
 )
 
 
-@COPY.verifier
+@COPY.local_verifier
 def _verify_copy(op: Operation) -> None:
     source, target = memref_type(op.operands[0]), memref_type(op.operands[1])
     if source.element is not target.element:
@@ -126,7 +126,7 @@ PREFETCH: Final = DIALECT.op(
 )
 
 
-@PREFETCH.verifier
+@PREFETCH.local_verifier
 def _verify_prefetch(op: Operation) -> None:
     if len(op.operands) - 1 != ranked_type(op.operands[0]).rank:
         raise op.error("too few indices")

@@ -244,7 +244,7 @@ def _verify_case(op: Operation, terminator: Operation, name: str) -> None:
             )
 
 
-@FOR.verifier
+@FOR.local_verifier
 def _verify_for(op: Operation) -> None:
     if len(op.operands) - 3 != op.result_count:
         raise op.error("mismatch in number of loop-carried values and defined values")

@@ -6,11 +6,14 @@ from pyasyncopt.dialects.common.tensor_casts import before_forgetting, cast_to, 
 from pyasyncopt.dialects.scf.ops import FOR
 from pyasyncopt.ir.dialect import find_op
 from pyasyncopt.ir.operation import Operation, Value, types_of
+from pyasyncopt.ir.shaped import is_tensor
 from pyasyncopt.rewrite.rewriter import Rewriter
 
 
 def carry_static_tensors(op: Operation, rewriter: Rewriter) -> bool:
     """A loop that starts from a cast that forgets sizes carries its source, and casts inside and after."""
+    if not any(map(is_tensor, op.result_types)):
+        return False
     first = len(op.operands) - len(op.results)
     sources = {result.index: before_forgetting(op.operands[first + result.index]) for result in op.results}
     changed = [index for index, source in sources.items() if source.type is not op.results[index].type]

@@ -137,7 +137,7 @@ def _name_element(parser: Parser, state: OpState) -> None:
 
 def _typed_pointer(parser: Parser, operand: Operand) -> Value | None:
     """For the forms that leave the pointer's type out."""
-    known = parser.values.get(operand.name)
+    known = parser.value_named(operand.name)
     return None if known is None or _pointee(known.type) is None else parser.resolve(operand, known.type)
 
 
