@@ -33,7 +33,7 @@ from pyasyncopt.ir.families import DialectType
 from pyasyncopt.ir.operation import Operation, Region, Value
 from pyasyncopt.ir.shaped import is_memref
 from pyasyncopt.ir.symbols import SymbolTables, symbol_name
-from pyasyncopt.ir.traits import SYMBOL
+from pyasyncopt.ir.traits import CONSTANT, SYMBOL
 
 ATOMIC: Final = READ | WRITE
 
@@ -127,6 +127,7 @@ class Program:
         self._symbols = SymbolTables()
         self._inputs: dict[Operation, list[Value]] = {}
         self._statements: dict[Operation, Statements] = {}
+        self._captures: dict[Operation, list[Value] | None] = {}
         self._effects: dict[Operation, Effect] = {}
         self._stated_effects: dict[OpDef, Effect] = {}
         self._only_meets: dict[Operation, bool] = {}
@@ -205,6 +206,14 @@ class Program:
             operands = [value for inner in op.walk() for value in inner.operands if isinstance(value.type, DialectType)]
             self._inputs[op] = list(dict.fromkeys(operands))
         return self._inputs[op]
+
+    def captures(self, op: Operation) -> list[Value] | None:
+        """What the regions of `op` use from outside. None if they make a value out of nothing, as an id is made."""
+        if op not in self._captures:
+            is_open = any(inner.results and not (inner.operands or inner.has(CONSTANT)) for inner in op.walk()[1:])
+            captured = [value for region in op.regions for value in region.captured_values()]
+            self._captures[op] = None if is_open else captured
+        return self._captures[op]
 
     def is_plain(self, op: Operation) -> bool:
         return self.effect(op) is Effect.NONE

@@ -84,12 +84,13 @@ class Collective:
     """Threads run the op together: all of a block, or the first `lanes` of a subgroup.
 
     It is a fault for only some to reach one that `is_uniform`. One that `is_barrier` orders their accesses. What the
-    op itself touches, it touches once for all of them.
+    op itself touches, it touches once for all of them, and one that `is_reduction` gives them all the same.
     """
 
     lanes: Callable[[Operation], Number] | None = None
     is_uniform: Callable[[Operation], bool] = lambda op: True
     is_barrier: bool = False
+    is_reduction: bool = False
     aspect: ClassVar[str] = "meaning"
 
 

@@ -37,12 +37,20 @@ def touch_all(walker: Walker, place: Place, accesses: Sequence[Access]) -> int:
             view.buffer.touches.append(Touch(there, _VERBS[access.kind], cells, bits))
             if access.kind & READ:
                 read = hash((read, view.buffer, cells and likeness(cells.start), access.kind & WRITE and unknown()))
-    if walker.trial and len(accesses) == 2 and all(access.at is None for access in accesses):
-        one, other = [walker.view(access.memref).sizes or [] for access in accesses]
-        if len(one) == len(other):  # A copy needs both ends of one shape.
-            pairs = zip(one, other, strict=True)
-            walker.trace.is_misused |= any(isinstance(a, int) and isinstance(b, int) and a != b for a, b in pairs)
+    if len(accesses) == 2 and all(access.at is None for access in accesses) and not place.op.regions:
+        _match_shapes(walker, *[walker.view(access.memref).sizes or [] for access in accesses])
     return read
+
+
+def _match_shapes(walker: Walker, source: list[Scalar], target: list[Scalar]) -> None:
+    """A copy needs both ends of one shape."""
+    for one, other in zip(source, target, strict=True) if len(source) == len(target) else ():
+        if isinstance(one, int) and isinstance(other, int):
+            walker.trace.is_misused |= one != other
+        elif isinstance(one, int):
+            walker.wishes.exactly(other, one)
+        elif isinstance(other, int):
+            walker.wishes.exactly(one, other)
 
 
 def _stored(walker: Walker, op: Operation, access: Access) -> tuple[int, ...]:
@@ -50,10 +58,16 @@ def _stored(walker: Walker, op: Operation, access: Access) -> tuple[int, ...]:
     element = element_type(access.memref.type)
     values = [value for value in op.operands if not is_memref(value.type) and element_type(value.type) is element]
     given = [value for value in values if value not in (access.at or ())] if len(values) > 1 else values
-    if op.regions and any(inner.results and not inner.operands for inner in op.walk()[1:]):
-        return (likeness(unknown()),)
-    captured = [value for region in op.regions for value in region.captured_values()]
-    return tuple([likeness(walker.value(value)) for value in (given or values)[:1] + captured])
+    inside = likeness_of_regions(walker, op) if op.regions else 0
+    return (inside, *[likeness(walker.value(value)) for value in (given or values)[:1]])
+
+
+def likeness_of_regions(walker: Walker, op: Operation) -> int:
+    """Of what they compute. It follows from what they use, unless they ask where they are."""
+    captured = walker.program.captures(op)
+    if captured is None:
+        return likeness(unknown())
+    return hash(tuple([walker.likeness(value) for value in captured]))
 
 
 def position(walker: Walker, view: View, indices: list[Scalar]) -> Scalar:
@@ -108,7 +122,9 @@ def _cells_of(walker: Walker, place: Place, view: View, access: Access) -> list[
 def _count(walker: Walker, view: View, corner: list[Scalar], span: Span) -> Scalar:
     count = walker.number(span.length)
     for axis, distance in span.moves if span.is_clipped else ():
-        room = add((view.sizes or [])[axis], corner[axis], -1) if distance == 1 else unknown()
+        size = (view.sizes or [])[axis]
+        walker.wishes.room(size)
+        room = add(size, corner[axis], -1) if distance == 1 else unknown()
         count = walker.binary(Operator.MINIMUM, count, room)
     return count
 

@@ -117,7 +117,7 @@ def follow_assertion(walker: Walker, op: Operation, asserts: Asserts) -> None:
         walker.fail()
     elif not isinstance(condition, int):
         walker.frame.may_fail = True
-        walker.wishes.size(condition)
+        walker.wishes.asserted(condition)
         if is_free(condition):  # It may rule out any branch that was taken on the way here.
             restrict(walker.passed_facts)
             walker.passed_facts.clear()

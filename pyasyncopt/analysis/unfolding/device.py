@@ -12,7 +12,7 @@ from pyasyncopt.analysis.token_graph import Event
 from pyasyncopt.analysis.unfolding.awaitables import started
 from pyasyncopt.analysis.unfolding.blocks import run_region
 from pyasyncopt.analysis.unfolding.memory import follow_plain, follow_work, free_stack, shared_view
-from pyasyncopt.analysis.unfolding.scalars import Parameter, Scalar, add, assuming, unknown
+from pyasyncopt.analysis.unfolding.scalars import Parameter, Scalar, add, assuming, likeness, unknown
 from pyasyncopt.analysis.unfolding.threads import Meeting, Thread, Workgroup, find_divergence
 from pyasyncopt.analysis.unfolding.trace import LOST, WORK, Known, Phase, Trace
 from pyasyncopt.analysis.unfolding.values import Frame
@@ -68,6 +68,8 @@ def _launch(walker: Walker, op: Operation, launch: Launch) -> None:
         sizes = walker.numbers(launch.sizes(op))
         for coordinate, actual in zip(_SIZES, (sizes[:3], sizes[3:]), strict=True):
             promised = list(stated.promised(kernel, coordinate) or ())
+            for size, wanted in zip(actual, promised, strict=False):
+                walker.wishes.exactly(size, wanted)
             if any(isinstance(size, int) and size != wanted for size, wanted in zip(actual, promised, strict=False)):
                 shown = [size if isinstance(size, int) else "?" for size in actual]
                 walker.report(op, reports.wrong_launch_size(op, kernel, coordinate.value, shown, promised))
@@ -238,4 +240,7 @@ def meet(walker: Walker, op: Operation, collective: Collective) -> None:
     accesses = accesses_of(op)
     if accesses and (not lanes or walker.algebra.binary(Operator.MODULO, thread.rank, SUBGROUP_SIZE) == 0):
         return follow_work(walker, op, accesses)
+    if collective.is_reduction:
+        subgroup = walker.algebra.binary(Operator.FLOOR_DIVIDE, thread.rank, SUBGROUP_SIZE) if lanes else 0
+        return walker.bind(op.results, [unknown(likeness=hash((op, thread.group, likeness(subgroup))))])
     return walker.bind(op.results)

@@ -92,19 +92,23 @@ def unfold_functions(root: Operation) -> Iterator[Unfolding]:
             continue
         trials: list[Trial] = [{}]
         for trial in trials:
-            most = _MOST_TRIAL_FUEL if trial else spare if function in program.concurrent else _MOST_SEQUENTIAL_FUEL
+            most = _MOST_SEQUENTIAL_FUEL if function not in program.concurrent else _MOST_TRIAL_FUEL if trial else spare
             extra = min(spare // 2, most)
             walker = Walker(program, function, _FUEL_PER_OP * len(function.walk()) + extra, trial, _handler_of)
             _unfold(walker, function)
             spare -= extra - min(max(walker.fuel, 0), extra)
             if not trial:
                 # In a whole program, the callers have said which arguments are meant.
-                if walker.trace.is_concurrent and not (program.has_main and function in program.callers):
+                if _may_hide_faults(walker.trace) and not (program.has_main and function in program.callers):
                     trials += walker.wishes.trials()
                 entered |= walker.entered
-            if not (trial and walker.trace.is_misused):
+            if not (trial and (walker.trace.is_misused or walker.trace.most_rounds == 0)):
                 walker.trace.graph.settle_all()
                 yield Unfolding(function, trial, walker.trace)
+
+
+def _may_hide_faults(trace: Trace) -> bool:
+    return trace.is_concurrent or any(free.place.guard for buffer in trace.buffers for free in buffer.frees)
 
 
 def _is_internal(function: Operation) -> bool:

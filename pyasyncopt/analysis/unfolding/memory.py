@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from functools import partial
 
 from pyasyncopt.analysis.program import ATOMIC, implements
-from pyasyncopt.analysis.unfolding.accesses import touch_all
+from pyasyncopt.analysis.unfolding.accesses import likeness_of_regions, touch_all
 from pyasyncopt.analysis.unfolding.scalars import Scalar, alternatives, bounds, likeness, unknown
-from pyasyncopt.analysis.unfolding.trace import Mask, Touch, View
+from pyasyncopt.analysis.unfolding.trace import Known, Mask, Touch, View
 from pyasyncopt.analysis.unfolding.views import make_view
 from pyasyncopt.analysis.unfolding.walker import Walker
 from pyasyncopt.hazards.reports import ALLOCATES
@@ -50,7 +50,7 @@ def follow_select(walker: Walker, op: Operation) -> None:
         walker.wishes.branch(op, test, alternatives(walker.guard, test))
     if is_memref(op.result.type):
         walker.lose_sight(op, "it is not known which buffer this is")
-    return walker.bind(op.results, [walker.trace.one_of(choices)])
+    return bind_outcome(walker, op, [walker.trace.one_of(choices)])
 
 
 def _selected(operands: Sequence[int]) -> int:
@@ -82,9 +82,22 @@ def _bind_alike(walker: Walker, op: Operation, read: int) -> None:
     walker.bind(op.results)
     operands = [likeness(walker.value(value)) for value in op.operands if not is_memref(value.type)]
     for result in op.results:
-        if not is_memref(result.type) and not awaitable(result.type):
+        if _is_data(result):
             recipe = (op.definition, result.index, result.type, read, *op.attribute_view.values(), *operands)
             walker.bind([result], [unknown(likeness=hash(recipe))])
+
+
+def bind_outcome(walker: Walker, op: Operation, results: Sequence[Known]) -> None:
+    """For a choice or loop. Threads or iterations that give it the same get the same, even if that is not known."""
+    walker.bind(op.results, results)
+    unknowns = [result for result in op.results if walker.frame.values[result] is None and _is_data(result)]
+    if unknowns and (walker.thread or walker.iterations):
+        recipe = (op, likeness_of_regions(walker, op), *map(walker.likeness, op.operands))
+        walker.bind(unknowns, [unknown(likeness=hash((result.index, recipe))) for result in unknowns])
+
+
+def _is_data(value: Value) -> bool:
+    return not is_memref(value.type) and not awaitable(value.type)
 
 
 # Memory

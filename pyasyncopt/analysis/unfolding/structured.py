@@ -11,7 +11,7 @@ from typing import Final, NamedTuple
 
 from pyasyncopt.analysis.program import Effect, implements, is_parallel
 from pyasyncopt.analysis.unfolding.blocks import choose, run_region
-from pyasyncopt.analysis.unfolding.memory import free_stack
+from pyasyncopt.analysis.unfolding.memory import bind_outcome, free_stack
 from pyasyncopt.analysis.unfolding.scalars import Scalar, add, alternatives, is_free, unknown
 from pyasyncopt.analysis.unfolding.trace import Iteration, Known
 from pyasyncopt.analysis.unfolding.walker import Walker
@@ -45,7 +45,7 @@ def follow_choice(walker: Walker, op: Operation, choice: Choice) -> None:
             values = run_region(walker, region)
             paths += [walker.path(values)] if walker.is_live else []
     paths += [] if neither is None else [start._replace(guard=neither)]
-    walker.bind(op.results, walker.merge(paths))
+    bind_outcome(walker, op, walker.merge(paths))
 
 
 def follow_scope(walker: Walker, op: Operation) -> None:
@@ -86,6 +86,8 @@ def _counted_loop(
     walker: Walker, op: Operation, lower: Scalar, step: int, count: int, carried: list[Known], body: Body
 ) -> list[Known]:
     is_plain, fuel = walker.program.is_plain(op), walker.fuel
+    if not is_plain and walker.thread is None:
+        walker.trace.most_rounds = max(walker.trace.most_rounds or 0, count)
     plain_samples = 2 if is_parallel(op) else 1
     allowance = min(_MOST_PLAIN_STEPS, fuel // 16) if is_plain else fuel // 2
     for done in range(count):
@@ -124,7 +126,7 @@ def follow_counted(walker: Walker, op: Operation, loop: CountedLoop) -> None:
     else:
         inits = walker.get_all(op.group(loop.inits) if loop.inits else [])
         results = _loop(walker, op, nest[0], inits, lambda at, given: run_region(walker, op.regions[0], [at, *given]))
-        walker.bind(op.results, results)
+        bind_outcome(walker, op, results)
 
 
 def _parallel(walker: Walker, op: Operation, nest: list[Bounds]) -> None:
@@ -185,5 +187,5 @@ def follow_while(walker: Walker, op: Operation) -> None:
                 walker.lose_sight(op, _ONLY_THE_FIRST)
                 _skip_rest(walker, op, carried)
                 paths.append(walker.path([]))
-        walker.bind(op.results, walker.merge(paths))
+        bind_outcome(walker, op, walker.merge(paths))
         return

@@ -194,6 +194,7 @@ class Trace:
         self.blind_spots: dict[Operation, str] = {}  # where sight was lost, and why
         self.is_concurrent = False
         self.is_misused = False  # The numbers that were tried for the parameters are not ones that it is meant for.
+        self.most_rounds: int | None = None  # of the loops that start or wait for work
         self.is_cut_short = False  # A path ends the whole run, and so need not fill groups or drop references.
 
     def awaitable(self, kind: str, origin: Value, ready: Event | None = None) -> Awaitable:

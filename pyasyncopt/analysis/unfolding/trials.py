@@ -11,7 +11,7 @@ from __future__ import annotations
 from itertools import product
 from typing import Final, final
 
-from pyasyncopt.analysis.unfolding.scalars import Guard, Parameter, Scalar, as_linear, parameters_of
+from pyasyncopt.analysis.unfolding.scalars import ALWAYS, Guard, Parameter, Scalar, as_linear, assuming, parameters_of
 from pyasyncopt.analysis.unfolding.witnesses import TRUE, Trial, Witnesses, fits, holds
 from pyasyncopt.ir.operation import Operation
 
@@ -35,9 +35,13 @@ class Wishes:
         self._sizes: set[Parameter] = set()
         self._starts: set[Parameter] = set()
         self._steps: set[Parameter] = set()
+        self._bounds: set[Parameter] = set()  # of loops
+        self._rooms: set[Parameter] = set()
         self._choices: set[Parameter] = set()
         self._exact: Trial = {}
+        self._asserted = ALWAYS
         self._large_size = 0
+        self._goes_in_pairs = False
         self._block: list[Parameter] = []
         self._grid: set[Parameter] = set()
         self._block_sizes: list[int] = []
@@ -61,14 +65,24 @@ class Wishes:
 
     def range(self, lower: Scalar, upper: Scalar, step: Scalar) -> None:
         self.size(upper)
+        self._bounds |= parameters_of(upper)
         self._starts |= parameters_of(lower) - parameters_of(upper)
         self.step(step, upper)
+        self._goes_in_pairs |= step == 2
+
+    def room(self, size: Scalar) -> None:
+        """An access is cut off at this size."""
+        self._rooms |= parameters_of(size)
 
     def exactly(self, scalar: Scalar, number: int) -> None:
         """The program claims that it is this `number`."""
         constant, terms = as_linear(scalar)
         if not constant and len(terms) == 1 and terms[0][1] == 1 and not terms[0][0].operands:
             self._exact.update(dict.fromkeys(parameters_of(scalar), number))
+
+    def asserted(self, condition: Scalar) -> None:
+        self.size(condition)
+        self._asserted = assuming(self._asserted, condition) or self._asserted
 
     def branch(self, op: Operation, conditions: list[Scalar], guards: list[Guard | None]) -> None:
         """Of a branch that is reached many times, the last counts: in a kernel, it is that of the last thread."""
@@ -88,13 +102,15 @@ class Wishes:
         if self._large_size > _SIZES[-1]:
             trials.append(self._trial(self._large_size, _SIZES[0]))
         trials += [self._trial(max(self._large_size, 2 * size), size) for size in self._block_sizes]
-        trials.append(self._trial(max(self._large_size // 2, _SIZES[0]) | 1, _SIZES[0]))
+        if not self._goes_in_pairs:
+            trials.append(self._trial(max(self._large_size // 2, _SIZES[0]) | 1, _SIZES[0]))
         usual = self._trial(_USUAL_SIZE, _USUAL_SIZE)
         flags = [parameter for parameter in usual if parameter.is_flag]
         if len(flags) <= _MOST_FLAGS:
             trials += [usual | dict(zip(flags, each, strict=True)) for each in product((TRUE, 0), repeat=len(flags))]
         witnesses = Witnesses(self._sizes | self._steps | self._grid | set(self._block))
-        for guard in [guard for guards in self._branches.values() for guard in guards]:
+        ways = [guard for guards in self._branches.values() for guard in guards]
+        for guard in [way | self._asserted for way in [ALWAYS, *ways]]:
             witness = None if any(holds(guard, trial) for trial in trials) else witnesses.of(guard)
             if witness and self.barred.isdisjoint(witness):
                 trials.append(usual | witness)
@@ -113,6 +129,8 @@ class Wishes:
             return _SIZES[0] if is_too_many else block_size
         if parameter in self._exact:
             return self._exact[parameter]
+        if parameter in self._rooms and parameter not in self._bounds:
+            return _ROUNDS * size * size
         if parameter in self._starts and parameter not in self._grid:
             return _STEP if parameter in self._sizes else 0
         return _STEP if parameter in self._steps or parameter in self._grid else size

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, final
 
 from pyasyncopt.analysis.token_graph import Event
-from pyasyncopt.analysis.unfolding.scalars import Algebra, Guard, Linear, Parameter, Scalar, chosen, unknown
+from pyasyncopt.analysis.unfolding.scalars import Algebra, Guard, Linear, Parameter, Scalar, chosen, likeness, unknown
 from pyasyncopt.analysis.unfolding.trace import OUTSIDE, WORK, Awaitable, Buffer, Known, Phase, Trace, View
 from pyasyncopt.analysis.unfolding.trials import Wishes
 from pyasyncopt.analysis.unfolding.witnesses import Trial
@@ -135,6 +135,10 @@ class Values:
     def value(self, value: Value) -> Scalar:
         known = self.get(value)
         return known if isinstance(known, (int, Linear)) else unknown()
+
+    def likeness(self, value: Value) -> int:
+        known = self.get(value)
+        return hash((known.buffer, likeness(known.offset))) if isinstance(known, View) else likeness(self.value(value))
 
     def size(self, shaped: Value, axis: int) -> Scalar:
         return (self.ranked(shaped).sizes or [])[axis] if isinstance(shaped.type, MemRefType) else unknown()

@@ -24,6 +24,7 @@ from pyasyncopt.interfaces.memory import (
     Accesses,
     Allocates,
     Allocation,
+    Formulas,
     Frees,
     NamesBuffer,
     Release,
@@ -123,10 +124,11 @@ gpu.BLOCK_DIM.implements(_locates(Coordinate.BLOCK_SIZE))
 gpu.GLOBAL_ID.implements(_locates(Coordinate.GLOBAL_ID))
 gpu.LANE_ID.implements(_locates(Coordinate.LANE_ID))
 gpu.SUBGROUP_ID.implements(_locates(Coordinate.SUBGROUP_ID))
+gpu.SUBGROUP_SIZE.implements(Formulas(lambda op: [SUBGROUP_SIZE]))
 
 gpu.BARRIER.implements(TOUCHES_NOTHING, Collective(is_barrier=True))
-gpu.ALL_REDUCE.implements(TOUCHES_NOTHING, Collective(is_uniform=_says_uniform))
-gpu.SUBGROUP_REDUCE.implements(TOUCHES_NOTHING, Collective(lambda op: SUBGROUP_SIZE, _says_uniform))
+gpu.ALL_REDUCE.implements(TOUCHES_NOTHING, Collective(is_uniform=_says_uniform, is_reduction=True))
+gpu.SUBGROUP_REDUCE.implements(TOUCHES_NOTHING, Collective(lambda op: SUBGROUP_SIZE, _says_uniform, is_reduction=True))
 gpu.SHUFFLE.implements(Collective(lambda op: op.value("width")))
 for _definition in (gpu.SUBGROUP_MMA_LOAD_MATRIX, gpu.SUBGROUP_MMA_STORE_MATRIX):
     _definition.implements(Collective(lambda op: SUBGROUP_SIZE))

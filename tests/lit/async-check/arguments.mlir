@@ -137,3 +137,62 @@ func.func @a_cast_says_which_size_is_meant(%m: memref<?xindex>) {
   }
   return
 }
+
+// -----
+
+// With fewer than 32 elements the last wait would have no transfer, but then the loop has nothing to do either.
+func.func @sizes_too_small_for_one_chunk(%from: memref<?xf32>, %n: index) {
+  %c32 = arith.constant 32 : index
+  %to = memref.alloc() : memref<2x32xf32, 1>
+  %tag = memref.alloc() : memref<2xi32>
+  affine.dma_start %from[0], %to[0, 0], %tag[0], %c32 : memref<?xf32>, memref<2x32xf32, 1>, memref<2xi32>
+  affine.for %i = 1 to affine_map<()[n] -> (n floordiv 32)>()[%n] {
+    affine.dma_start %from[%i * 32], %to[%i mod 2, 0], %tag[%i mod 2], %c32
+      : memref<?xf32>, memref<2x32xf32, 1>, memref<2xi32>
+    affine.dma_wait %tag[(%i - 1) mod 2], %c32 : memref<2xi32>
+  }
+  affine.dma_wait %tag[(symbol(%n) floordiv 32 - 1) mod 2], %c32 : memref<2xi32>
+  return
+}
+
+// -----
+
+func.func @an_assertion_says_which_size_is_meant(%m: memref<f32>, %n: index, %x: f32) {
+  %c40 = arith.constant 40 : index
+  %ok = arith.cmpi eq, %n, %c40 : index
+  cf.assert %ok, "made for 40"
+  affine.for %i = 0 to %n {
+    // expected-error @below {{when %n = 40}}
+    // expected-note @below {{wait for the one before}}
+    %t = gpu.memset async %m, %x : memref<f32>, f32
+  }
+  return
+}
+
+// -----
+
+func.func @freed_in_each_iteration(%m: memref<f32>, %n: index) {
+  affine.for %i = 0 to %n {
+    // expected-error @below {{frees it again after the host has freed it, when %n = 2}}
+    // expected-note @below {{frees it here}}
+    memref.dealloc %m : memref<f32>
+  }
+  return
+}
+
+// -----
+
+func.func @a_last_vector_that_runs_into_the_next_row(%m: memref<?xindex>, %width: index) {
+  %all = vector.create_mask %width : vector<8xi1>
+  affine.parallel (%row) = (0) to (2) {
+    %v = vector.broadcast %row : index to vector<8xindex>
+    affine.for %i = 0 to %width step 8 {
+      %start = arith.muli %row, %width : index
+      %at = arith.addi %start, %i : index
+      // expected-error @below {{when %width = 17}}
+      // expected-note @below {{nothing orders the iterations}}
+      vector.transfer_write %v, %m[%at], %all : vector<8xindex>, memref<?xindex>
+    }
+  }
+  return
+}

@@ -175,3 +175,23 @@ gpu.module @epilogue {
     gpu.return
   }
 }
+
+// -----
+
+gpu.module @uniform_results {
+  gpu.func @relu_of_sum(%m: memref<4xf32>, %out: memref<f32>, %zero: f32) kernel
+      attributes {known_block_size = array<i32: 4, 1, 1>} {
+    %t = gpu.thread_id x
+    %x = memref.load %m[%t] : memref<4xf32>
+    %sum = gpu.all_reduce add %x uniform {} : (f32) -> f32
+    %positive = arith.cmpf ogt, %sum, %zero : f32
+    %result = scf.if %positive -> f32 {
+      scf.yield %sum : f32
+    } else {
+      scf.yield %zero : f32
+    }
+    // expected-warning @below {{unordered stores to %out}}
+    memref.store %result, %out[] : memref<f32>
+    gpu.return
+  }
+}
