@@ -5,9 +5,20 @@ from __future__ import annotations
 from pyasyncopt.dialects.common.tensor_casts import before_forgetting, cast_to, rebuilt, replace_casting
 from pyasyncopt.dialects.scf.ops import FOR
 from pyasyncopt.ir.dialect import find_op
+from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Operation, Value, types_of
 from pyasyncopt.ir.shaped import is_tensor
+from pyasyncopt.rewrite.retyping import would_verify
 from pyasyncopt.rewrite.rewriter import Rewriter
+
+
+def _updates_fit(forall: Operation, output: Value, type: Type) -> bool:
+    """Whether the slices that go into a shared `output` would lie within that `type`."""
+    return all(
+        would_verify(update, [update.operands[0].type, type, *update.operand_types[2:]], update.result_types)
+        for update in forall.body.terminator.body.ops
+        if update.operands[1:2] == [output]
+    )
 
 
 def carry_static_tensors(op: Operation, rewriter: Rewriter) -> bool:
@@ -19,6 +30,9 @@ def carry_static_tensors(op: Operation, rewriter: Rewriter) -> bool:
     changed = [index for index, source in sources.items() if source.type is not op.results[index].type]
     if op.definition is FOR:
         changed = [index for index in changed if op.results[index].has_one_use][:1]
+    else:
+        shared = op.body.arguments[len(op.body.arguments) - len(op.results) :]
+        changed = [index for index in changed if _updates_fit(op, shared[index], sources[index].type)]
     if not changed:
         return False
     operands = op.operands.copy()

@@ -28,6 +28,14 @@ func.func @output_too_large(%in: tensor<8xf32>, %taps: tensor<3xf32>, %out: tens
   return %1 : tensor<8xf32>
 }
 
+// CHECK-LABEL: @masked_write(
+// CHECK: vector.mask %arg2 { vector.transfer_write %arg1, %cast[%arg3]
+func.func @masked_write(%t: tensor<8xf32>, %v: vector<4xf32>, %lanes: vector<4xi1>, %i: index) -> tensor<?xf32> {
+  %any = tensor.cast %t : tensor<8xf32> to tensor<?xf32>
+  %0 = vector.mask %lanes { vector.transfer_write %v, %any[%i] : vector<4xf32>, tensor<?xf32> } : vector<4xi1> -> tensor<?xf32>
+  return %0 : tensor<?xf32>
+}
+
 // Here the cast goes, and the size that it hid reaches the other operand.
 // CHECK-LABEL: @sizes_that_agree(
 // CHECK: linalg.transpose ins(%arg0 : tensor<2x3xf32>) outs(%cast : tensor<3x2xf32>)

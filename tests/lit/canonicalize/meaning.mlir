@@ -123,3 +123,14 @@ func.func @guarded_poison(%in_range: i1, %x: i8, %amount: i8, %out: memref<i8>) 
   }
   return
 }
+
+// CHECK-LABEL: @diagonal_copy(
+// CHECK-NEXT: linalg.generic
+func.func @diagonal_copy(%from: tensor<4x4xf32>, %to: tensor<4x4xf32>) -> tensor<4x4xf32> {
+  %0 = linalg.generic {indexing_maps = [affine_map<(i) -> (i, i)>, affine_map<(i) -> (i, i)>], iterator_types = ["parallel"]}
+      ins(%from : tensor<4x4xf32>) outs(%to : tensor<4x4xf32>) {
+  ^bb0(%in: f32, %out: f32):
+    linalg.yield %in : f32
+  } -> tensor<4x4xf32>
+  return %0 : tensor<4x4xf32>
+}

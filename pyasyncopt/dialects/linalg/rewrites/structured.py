@@ -143,6 +143,8 @@ def forward_unchanged_operands(op: Operation, rewriter: Rewriter) -> bool:
     yielded = body.terminator.operands
     if body.first is not body.last or len(set(loops.maps)) > 1 or any(value.block is not body for value in yielded):
         return False
+    if not loops.maps or projected_loops(loops.maps[0]) is None:
+        return False  # it copies only a part, such as the diagonal
     if is_on_memrefs(op):
         is_idle = len(op.operands) == 2 and len(yielded) == 1 and op.operands[0] is op.operands[1]
         if is_idle:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pyasyncopt.dialects import memref
 from pyasyncopt.dialects.common.mixed_indices import Mixed, constant_folded, static_values
 from pyasyncopt.dialects.common.slices import overrun, slice_lists
-from pyasyncopt.dialects.memref.cast_folding import more_static_source
+from pyasyncopt.dialects.memref.cast_folding import bypass_casts, more_static_source
 from pyasyncopt.dialects.memref.layout import ranked_type, strides_of
 from pyasyncopt.dialects.memref.rewrites.retyping import (
     replace_casting_if_needed,
@@ -86,9 +86,10 @@ def forward_source_of_whole_subview(op: Operation, rewriter: Rewriter) -> bool:
 
 
 @memref.VIEW.folder
-def fold_whole_view(op: Operation, constants: list[Attribute | None]) -> Value | None:
+def fold_view(op: Operation, constants: list[Attribute | None]) -> Value | Operation | None:
     source, type = op.operands[0], ranked_type(op.result)
-    return source if source.type is type and type.has_static_shape and op.operands[1].constant_int == 0 else None
+    is_whole = source.type is type and type.has_static_shape and op.operands[1].constant_int == 0
+    return source if is_whole else bypass_casts(op, None)
 
 
 @memref.VIEW.canonicalization
@@ -97,15 +98,6 @@ def move_constant_sizes_into_type(op: Operation, rewriter: Rewriter) -> bool:
     if type is op.result.type:
         return False
     replace_with_cast(rewriter, op, rewriter.create(memref.VIEW, [*op.operands[:2], sizes], [type]).result)
-    return True
-
-
-@memref.VIEW.canonicalization
-def bypass_cast_of_allocation(op: Operation, rewriter: Rewriter) -> bool:
-    cast = op.operands[0].defined_by(memref.CAST)
-    if cast is None or cast.operands[0].defined_by(memref.ALLOC) is None:
-        return False
-    rewriter.replace_with_new(op, memref.VIEW, [cast.operands[0], *op.operands[1:]])
     return True
 
 

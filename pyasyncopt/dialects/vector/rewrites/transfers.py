@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from pyasyncopt.dialects import vector
-from pyasyncopt.dialects.common.tensor_casts import before_forgetting, passes_destinations
+from pyasyncopt.dialects.common.tensor_casts import Destinations, absorb_operand_casts, before_forgetting
 from pyasyncopt.dialects.memref.cast_folding import bypass_casts
 from pyasyncopt.dialects.vector import building
 from pyasyncopt.dialects.vector.dialect import vector_type, with_axes
@@ -185,4 +185,10 @@ def skip_overwritten(op: Operation, rewriter: Rewriter) -> bool:
     return False
 
 
-passes_destinations(vector.TRANSFER_WRITE, "base")
+@vector.TRANSFER_WRITE.canonicalization
+def write_to_cast_source(op: Operation, rewriter: Rewriter) -> bool:
+    """A `vector.mask` has no room for the cast of the result."""
+    return masking_op(op) is None and absorb_operand_casts(op, rewriter)
+
+
+vector.TRANSFER_WRITE.implements(Destinations("base"))
