@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Final, final
 
 from pyasyncopt.conversion.converter import Converter
@@ -11,6 +12,7 @@ from pyasyncopt.conversion.types import TypeConverter
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.operation import Block, Operation, Region, Value
+from pyasyncopt.ir.symbols import holds_only_closed_ops
 from pyasyncopt.ir.traits import SYMBOL_TABLE
 from pyasyncopt.rewrite.folding import can_fold, fold, materialize
 
@@ -23,13 +25,15 @@ def convert(
     patterns: Patterns,
     types: TypeConverter | None = None,
     options: dict[str, str] | None = None,
+    done_with: Callable[[Operation], None] | None = None,
 ) -> bool:
     """Converts all inside `root`, and says whether anything changed. Raises at the first illegal op that is left.
 
-    Without `types`, patterns are given the operands of their op as they are.
+    Without `types`, patterns are given the operands of their op as they are. For patterns that leave other
+    functions alone, `done_with` can be the pass context's.
     """
     conversion = Conversion(target, patterns, types, options)
-    conversion.convert_inside(root)
+    conversion.convert_inside(root, done_with)
     return conversion.changed
 
 
@@ -68,16 +72,19 @@ class Conversion:
         self._converter = Converter(types or TypeConverter(_unchanged), options or {})
         self._plans: dict[OpDef, _Plan] = {}
 
-    def convert_inside(self, root: Operation) -> None:
+    def convert_inside(self, root: Operation, done_with: Callable[[Operation], None] | None = None) -> None:
         ops: list[Operation] = []
-        if root.has(SYMBOL_TABLE) and _holds_only_closed_ops(root):
+        if holds_only_closed_ops(root):
             # Function by function, so that each is finished while it is in the processor's cache.
             for child in root.body.ops:
                 if child.has(SYMBOL_TABLE):
                     self.convert_each([child])
-                    self.convert_inside(child)
-                else:
-                    self.convert_whole(child)
+                    self.convert_inside(child, done_with)
+                    continue
+                following = child.next
+                self.convert_whole(child)
+                if done_with is not None and self.changed and following is not None and following.previous is not None:
+                    done_with(following.previous)  # `child`, or what has replaced it
             return
         for region in root.regions:
             self._collect_region(region, ops)
@@ -195,16 +202,6 @@ class Conversion:
                     return None
                 operands[index] = converted
         return operands
-
-
-def _holds_only_closed_ops(table: Operation) -> bool:
-    """Whether no value passes from one of its ops to another."""
-    if len(table.regions) != 1 or not table.regions[0].has_one_block or table.body.arguments:
-        return False
-    op = table.body.first
-    while op is not None and not op.result_count:
-        op = op.next
-    return op is None
 
 
 def _depth_first(region: Region) -> list[Block]:

@@ -41,6 +41,16 @@ def nearest_symbol_table(op: Operation) -> Operation | None:
     return table
 
 
+def holds_only_closed_ops(table: Operation) -> bool:
+    """Whether it is a symbol table in which no value passes from one op to another."""
+    if not table.has(SYMBOL_TABLE) or len(table.regions) != 1 or not table.regions[0].has_one_block:
+        return False
+    op = table.body.first
+    while op is not None and not op.result_count:
+        op = op.next
+    return op is None and not table.body.arguments
+
+
 def symbol_references(op: Operation) -> list[SymbolRefAttr]:
     """Those in the attributes of `op` itself, at any depth."""
     found: list[SymbolRefAttr] = []

@@ -21,19 +21,48 @@ after_verifying: Final[list[Callable[[], None]]] = []  # lets checks drop what t
 
 def verify(op: Operation) -> None:
     """Raises a `DiagnosticError` with the first fault of each isolated op, such as a function, that has one."""
-    try:
-        _Verifier(op, [], 0).verify()
-    finally:
-        for forget in after_verifying:
-            forget()
+    Verification(op).finish()
+
+
+@final
+class Verification:
+    """Of `root`. The functions in it may go first, each while it is still in the processor's cache."""
+
+    def __init__(self, root: Operation) -> None:
+        self._root = root
+        self._valid: dict[Operation, list[Operation]] = {}  # with the users of symbols in each
+
+    def advance(self, op: Operation) -> None:
+        """For an op inside `root` that will not change any more. A fault is left for `finish` to report."""
+        if op is self._root or not op.has(ISOLATED):
+            return
+        symbol_users: list[Operation] = []
+        try:
+            self._verify(op, symbol_users)
+        except DiagnosticError:
+            return
+        self._valid[op] = symbol_users
+
+    def finish(self) -> None:
+        self._verify(self._root, [])
+
+    def _verify(self, op: Operation, symbol_users: list[Operation]) -> None:
+        try:
+            _Verifier(op, symbol_users, 0, self._valid).verify()
+        finally:
+            for forget in after_verifying:
+                forget()
 
 
 @final
 class _Verifier:
     """For one root; each isolated op inside it is the root of another."""
 
-    def __init__(self, root: Operation, symbol_users: list[Operation], depth: int) -> None:
+    def __init__(
+        self, root: Operation, symbol_users: list[Operation], depth: int, valid: dict[Operation, list[Operation]]
+    ) -> None:
         self.root = root
+        self.valid = valid
         self.depth = depth
         self.symbol_users = symbol_users  # those that the table around them has yet to check
         # The ops with an operand that is not plainly defined earlier in their block or one around it. Only these can
@@ -93,7 +122,7 @@ class _Verifier:
                 self.verify_block(block, op, isolated)
                 block = block.next
         if isolated:
-            _verify_each(isolated, self.symbol_users, self.depth)
+            self.verify_each(isolated)
         if op.definition.implicit_terminator:
             verify_implicit_terminators(op)
         if op.has(ISOLATED):
@@ -101,6 +130,20 @@ class _Verifier:
         if op.has(SYMBOL_TABLE):
             verify_symbol_table(op, self.symbol_users[outer_users:])
             del self.symbol_users[outer_users:]
+
+    def verify_each(self, isolated: list[Operation]) -> None:
+        faults: list[Diagnostic] = []
+        for op in isolated:
+            symbol_users = self.valid.get(op)
+            if symbol_users is not None:
+                self.symbol_users += symbol_users
+                continue
+            try:
+                _Verifier(op, self.symbol_users, self.depth, self.valid).verify()
+            except DiagnosticError as error:
+                faults += error.diagnostics
+        if faults:
+            raise DiagnosticError(faults)
 
     def verify_block(self, block: Block, owner: Operation, isolated: list[Operation]) -> None:
         needs_terminator = not (owner.has(NO_TERMINATOR | FOREIGN) and block.region.has_one_block)
@@ -180,17 +223,6 @@ def _is_among(block: Block, blocks: list[Block]) -> bool:
         if other is block:
             return True
     return False
-
-
-def _verify_each(ops: list[Operation], symbol_users: list[Operation], depth: int) -> None:
-    faults: list[Diagnostic] = []
-    for op in ops:
-        try:
-            _Verifier(op, symbol_users, depth).verify()
-        except DiagnosticError as error:
-            faults += error.diagnostics
-    if faults:
-        raise DiagnosticError(faults)
 
 
 def _relation(user: Region, home: Region | None, where: Block | None) -> str:

@@ -13,15 +13,22 @@ from pyasyncopt.passes.references import consumes, is_second_name, scopes
 
 
 def run(op: Operation, context: PassContext) -> None:
-    redundant: list[Operation] = []
+    context.changed = False
     for scope in scopes(op):
-        if scope.adds_references:
-            for value in scope.values:
-                if _gains_references(value):
-                    _collect_pairs(value, redundant)
+        if scope.adds_references and _erase_pairs(scope.values):
+            context.changed = True
+        if context.changed and not scope.inner:
+            context.done_with(scope.root)
+
+
+def _erase_pairs(values: list[Value]) -> bool:
+    redundant: list[Operation] = []
+    for value in values:
+        if _gains_references(value):
+            _collect_pairs(value, redundant)
     for count in redundant:
         count.erase()
-    context.changed = len(redundant) > 0
+    return len(redundant) > 0
 
 
 def _gains_references(value: Value) -> bool:

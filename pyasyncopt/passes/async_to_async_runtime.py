@@ -40,13 +40,13 @@ def run(module: Operation, context: PassContext) -> None:
     for root in module.body.ops:  # one function at a time, while it is in the processor's cache
         ops = root.walk(post_order=True)
         task_starts: set[Operation] = set()
-        for op in ops:
-            if op.definition is async_.EXECUTE:
-                _lower_task(op, tables, task_starts)
+        coroutines = [_lower_task(op, tables, task_starts) for op in ops if op.definition is async_.EXECUTE]
         conversion.convert_each(ops)
+        for function in [*coroutines, root]:
+            context.done_with(function)
 
 
-def _lower_task(execute: Operation, tables: SymbolTables, task_starts: set[Operation]) -> None:
+def _lower_task(execute: Operation, tables: SymbolTables, task_starts: set[Operation]) -> Operation:
     function, start = outline_task(execute, tables)
     task_starts.add(start)
     flatten(function.regions[0], _is_async_or_assert)
@@ -54,6 +54,7 @@ def _lower_task(execute: Operation, tables: SymbolTables, task_starts: set[Opera
     coroutine = Coroutine(function)
     coroutine.start_on_a_worker()
     lower_body(coroutine, requeued)
+    return function
 
 
 def _is_async_or_assert(op: Operation) -> bool:

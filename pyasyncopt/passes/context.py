@@ -7,6 +7,8 @@ from typing import final
 
 from pyasyncopt.ir.diagnostics import Diagnostic
 from pyasyncopt.ir.operation import Operation
+from pyasyncopt.ir.symbols import holds_only_closed_ops
+from pyasyncopt.ir.verifier import Verification
 
 Statistics = Mapping[tuple[str, str], int]  # by name and description
 
@@ -20,7 +22,9 @@ class PassContext:
         options: dict[str, str],
         emit: Callable[[Diagnostic], None],
         run_pipeline: Callable[[str, Operation], None],
+        verification: Verification | None = None,
     ) -> None:
+        self._verification = verification
         self.options = options
         self._emit = emit
         self._run_pipeline = run_pipeline
@@ -43,6 +47,19 @@ class PassContext:
     def count(self, name: str, description: str, amount: int = 1) -> None:
         """Adds to a figure that `-mlir-pass-statistics` reports."""
         self.statistics[name, description] = self.statistics.get((name, description), 0) + amount
+
+    def done_with(self, function: Operation) -> None:
+        """Promises not to change `function` again. It is then verified now, which is quicker than later."""
+        if self._verification is not None:
+            self._verification.advance(function)
+
+    def change_each_function(self, op: Operation, change: Callable[[Operation], bool]) -> None:
+        """A whole pass, for a `change` that stays inside the op that it is given and says whether it did anything."""
+        self.changed = False
+        for part in op.body.ops if holds_only_closed_ops(op) else [op]:
+            self.changed |= change(part)
+            if self.changed:
+                self.done_with(part)
 
     def run_pipeline(self, passes: str, op: Operation) -> None:
         """Runs `passes`, as in `canonicalize,cse`, on an op inside the one that this pass runs on."""

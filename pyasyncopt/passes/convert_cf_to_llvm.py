@@ -16,7 +16,7 @@ from pyasyncopt.passes.context import PassContext
 
 def run(op: Operation, context: PassContext) -> None:
     target = Target(illegal=["cf"], legal_if={cf.ASSERT: _must_stay}, others=True)
-    context.changed = convert_to_llvm(op, PATTERNS, context.options, target)
+    context.changed = convert_to_llvm(op, PATTERNS, context.options, target, done_with=context.done_with)
 
 
 def _must_stay(assertion: Operation) -> bool:

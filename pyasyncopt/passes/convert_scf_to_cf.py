@@ -14,11 +14,15 @@ from pyasyncopt.passes.context import PassContext
 
 
 def run(op: Operation, context: PassContext) -> None:
+    context.change_each_function(op, _lower_inside)
+
+
+def _lower_inside(op: Operation) -> bool:
     doomed: list[Operation] = []
     for region in op.regions:
         _collect(region, allows_branches(region), doomed)
     to_branches(doomed)
-    context.changed = len(doomed) > 0
+    return len(doomed) > 0
 
 
 def _collect(region: Region, may_branch: bool, doomed: list[Operation]) -> None:

@@ -9,4 +9,4 @@ from pyasyncopt.passes.context import PassContext
 
 
 def run(op: Operation, context: PassContext) -> None:
-    context.changed = convert_to_llvm(op, PATTERNS, context.options)
+    context.changed = convert_to_llvm(op, PATTERNS, context.options, done_with=context.done_with)

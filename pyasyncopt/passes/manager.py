@@ -9,7 +9,7 @@ from typing import final
 from pyasyncopt.ir.diagnostics import ERROR, Diagnostic, DiagnosticError
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.traits import FOREIGN, ISOLATED
-from pyasyncopt.ir.verifier import verify
+from pyasyncopt.ir.verifier import Verification, verify
 from pyasyncopt.passes.context import PassContext, Statistics
 from pyasyncopt.passes.pipeline import Pass, Pipeline, nested_as_needed
 from pyasyncopt.passes.table import ANY, PASSES
@@ -65,11 +65,12 @@ class PassManager:
         return succeeded
 
     def _run_pass(self, step: Pass, op: Operation) -> bool:
-        context = PassContext(step.options, self.emit, self._run_for_pass)
+        verification = Verification(op) if self.verify_each else None
+        context = PassContext(step.options, self.emit, self._run_for_pass, verification)
         try:
             step.definition.load()(op, context)
-            if self.verify_each and context.changed:
-                verify(op)
+            if verification is not None and context.changed:
+                verification.finish()
         except DiagnosticError as error:
             return self._fail(error)
         except (Exception, SystemExit) as error:

@@ -8,4 +8,4 @@ from pyasyncopt.passes.context import PassContext
 
 
 def run(op: Operation, context: PassContext) -> None:
-    context.changed = reconcile_inside(op)
+    context.change_each_function(op, reconcile_inside)

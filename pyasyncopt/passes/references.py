@@ -24,6 +24,7 @@ class Scope:
     """
 
     def __init__(self, root: Operation) -> None:
+        self.root = root
         self.values: list[Value] = []
         self.adds_references = False
         self._results: list[Value] = []

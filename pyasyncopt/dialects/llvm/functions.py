@@ -215,9 +215,10 @@ def _verify_block_tags(ops: list[Operation]) -> None:
 
 @FUNC.region_verifier
 def _verify_arguments(op: Operation) -> None:
-    for argument in op.regions[0].arguments:
-        if not types.is_compatible(argument.type):
-            raise op.error(f"entry block argument #{argument.index} is not of LLVM type")
+    arguments = [] if op.regions[0].is_empty else op.body.argument_types
+    for type in dict.fromkeys(arguments):  # a few types, many times over
+        if not types.is_compatible(type):
+            raise op.error(f"entry block argument #{arguments.index(type)} is not of LLVM type")
 
 
 @RETURN.verifier

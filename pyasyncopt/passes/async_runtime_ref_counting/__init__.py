@@ -33,6 +33,8 @@ def run(op: Operation, context: PassContext) -> None:
     for scope in scopes(op):
         scope.require_lowered()
         _count(scope.values)
+        if not scope.inner:
+            context.done_with(scope.root)
 
 
 def _count(values: list[Value]) -> None:

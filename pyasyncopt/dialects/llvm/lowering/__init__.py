@@ -5,6 +5,7 @@ A dialect's `lowering` aspect adds its patterns to `TO_LLVM`, and says how its t
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Final
 
 from pyasyncopt.conversion.casts import CAST
@@ -26,6 +27,12 @@ TO_LLVM: Final = Patterns(only=_load_lowering)
 LLVM_LEVEL: Final[list[OpDef | str]] = ["llvm", CAST]
 
 
-def convert_to_llvm(root: Operation, patterns: Patterns, options: dict[str, str], target: Target | None = None) -> bool:
+def convert_to_llvm(
+    root: Operation,
+    patterns: Patterns,
+    options: dict[str, str],
+    target: Target | None = None,
+    done_with: Callable[[Operation], None] | None = None,
+) -> bool:
     """Says whether anything changed. By default, what cannot be converted is left."""
-    return convert(root, target or Target(legal=LLVM_LEVEL), patterns, llvm_types(root, options), options)
+    return convert(root, target or Target(legal=LLVM_LEVEL), patterns, llvm_types(root, options), options, done_with)
