@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from heapq import heappop, heappush
+from itertools import count
 from typing import Final, final
 
 from pyasyncopt.analysis.dependencies import Redundancies, find_redundancies, only_waits
@@ -16,7 +18,7 @@ from pyasyncopt.interfaces.signals import CreatesGroup, Fulfils, JoinsGroup, Pro
 from pyasyncopt.ir.dominance import post_order
 from pyasyncopt.ir.operation import Block, Operation, Region, Value
 from pyasyncopt.ir.traits import CALL, FUNCTION, ISOLATED, LOOP
-from pyasyncopt.passes.async_graph.forwarding import Source, forwarded_values
+from pyasyncopt.passes.async_graph.forwarding import forwarded_values
 
 # The kinds of node
 WORK: Final = "work"
@@ -145,8 +147,8 @@ def _mark_longest_chain(nodes: list[Node], edges: list[Edge]) -> None:
     lengths = {node: (int(node.kind == WORK), 1) for node in nodes}
     last_edges: dict[Node, Edge] = {}
     for edge in sorted(forward, key=lambda edge: events[edge.target].rank):
-        work, count = lengths[edge.source]
-        length = (work + (edge.target.kind == WORK), count + 1)
+        work, steps = lengths[edge.source]
+        length = (work + (edge.target.kind == WORK), steps + 1)
         if events[edge.target].is_settled and length > lengths[edge.target]:
             lengths[edge.target], last_edges[edge.target] = length, edge
     node = max(last_edges, key=lengths.__getitem__, default=None)
@@ -154,6 +156,12 @@ def _mark_longest_chain(nodes: list[Node], edges: list[Edge]) -> None:
         edge = last_edges[node]
         edge.is_on_longest_chain = edge.source.is_on_longest_chain = edge.target.is_on_longest_chain = True
         node = edge.source
+
+
+def _lateness(distances: list[int]) -> str:
+    if len(distances) > 1:
+        return "a later iteration"
+    return "next iteration" if distances == [1] else f"{distances[0]} iterations later"
 
 
 def _merged(paths: list[list[Node]]) -> list[Node]:
@@ -189,10 +197,13 @@ class _FunctionDrawer:
         for node, value in self._signals:
             for target, _ in self._resolve(value, node):
                 self._diagram.edges.append(Edge(node, target, DEPENDS))
+        drawn: set[tuple[Node, Node, str, bool]] = set()
         for value, node, is_redundant in self._uses:  # Resolving a value may add more.
-            for source, distance in self._resolve(value, node):
-                label = "next iteration" if distance == 1 else f"{distance} iterations later"
-                self._diagram.edges.append(Edge(source, node, CARRIED if distance else DEPENDS, label, is_redundant))
+            for source, distances in self._resolve(value, node):
+                kind, label = (CARRIED, _lateness(distances)) if distances[0] else (DEPENDS, "")
+                if (source, node, label, is_redundant) not in drawn:
+                    drawn.add((source, node, label, is_redundant))
+                    self._diagram.edges.append(Edge(source, node, kind, label, is_redundant))
 
     def _add(self, kind: str, lane: str, subject: Operation | Value) -> Node:
         if lane == HOST and self._task is not None:
@@ -205,20 +216,23 @@ class _FunctionDrawer:
             cluster = cluster.child("loop", loop)
         return cluster
 
-    def _resolve(self, value: Value, user: Node) -> list[tuple[Node, int]]:
-        """The nodes that `value` may come from, and for each, how many iterations earlier at the least."""
-        nearest, pending = {value: Source(value)}, [value]
+    def _resolve(self, value: Value, user: Node) -> list[tuple[Node, list[int]]]:
+        """The nodes that `value` may come from, each with the one or two least numbers of iterations back."""
+        distances: dict[Value, list[int]] = {}
+        pending = [(0, 0, value)]
+        order = count(1)
         while pending:
-            source = nearest[pending.pop()]
-            for passed in () if source.value in self._producers else self._sources.get(source.value, ()):
-                further = source.through(passed)
-                if further.value not in nearest or further.distance < nearest[further.value].distance:
-                    nearest[further.value] = further
-                    pending.append(further.value)
-            if len(nearest) > 4 * _MOST_SOURCES:
-                return [(self._producer(value), 0)]
-        ends = [each for each in nearest.values() if each.value in self._producers or each.value not in self._sources]
-        return [(self._producer(end.value), end.distance * self._is_in(user, end.loop)) for end in ends]
+            distance, _, found = heappop(pending)
+            known = distances.setdefault(found, [])
+            if distance in known or len(known) == 2:
+                continue
+            known.append(distance)
+            if len(distances) > 4 * _MOST_SOURCES:
+                return [(self._producer(value), [0])]
+            for source in () if found in self._producers else self._sources.get(found, ()):
+                heappush(pending, (distance + self._is_in(user, source.loop), next(order), source.value))
+        ends = [each for each in distances if each in self._producers or each not in self._sources]
+        return [(self._producer(end), distances[end]) for end in ends]
 
     def _is_in(self, node: Node, loop: Operation | Block | None) -> bool:
         op = node.subject
@@ -232,7 +246,7 @@ class _FunctionDrawer:
         if value not in self._producers:
             node = self._producers[value] = self._add(TOKEN, HOST, value)
             for source in self._sources.get(value, ()):
-                self._uses += [] if source.distance else [(source.value, node, False)]
+                self._uses += [] if source.loop else [(source.value, node, False)]
         return self._producers[value]
 
     def _visit_region(self, region: Region) -> None:

@@ -14,20 +14,10 @@ from pyasyncopt.ir.traits import LOOP
 
 
 class Source(NamedTuple):
-    """`value`, as it was `distance` iterations earlier in `loop`, which is an op or a header."""
+    """`value`, as it is now or else as it was in the previous iteration of `loop`, which is an op or a header."""
 
     value: Value
-    distance: int = 0
     loop: Operation | Block | None = None
-
-    def through(self, step: Source) -> Source:
-        """One `step` further back. Of nested loops, the outermost is counted."""
-        if step.loop is None or step.loop is self.loop:
-            return Source(step.value, self.distance + step.distance, self.loop)
-        is_inner = (
-            isinstance(self.loop, Operation) and isinstance(step.loop, Operation) and self.loop.contains(step.loop)
-        )
-        return self._replace(value=step.value) if is_inner else step
 
 
 def forwarded_values(function: Operation) -> dict[Value, list[Source]]:
@@ -36,7 +26,7 @@ def forwarded_values(function: Operation) -> dict[Value, list[Source]]:
 
     def forward(operands: list[Value], inputs: list[Value], loop: Operation | Block | None) -> None:
         for operand, input in zip(operands, inputs, strict=False):
-            sources[input].append(Source(operand, int(loop is not None), loop))
+            sources[input].append(Source(operand, loop))
 
     for op in function.walk():
         if op.definition.interface(Selects) is not None:
