@@ -8,14 +8,14 @@ from typing import Final
 
 import numpy as np
 
-from pyasyncopt.hazards.reports import FREES
+from pyasyncopt.hazards.reports import FREES, counted
 from pyasyncopt.ir.diagnostics import error_at
 from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import MemRefType
 from pyasyncopt.runtime.code import Fault
 from pyasyncopt.runtime.layouts import arrangement
-from pyasyncopt.runtime.limits import MOST_ELEMENTS
+from pyasyncopt.runtime.limits import LEAST_ON_STACK, MOST_ELEMENTS
 from pyasyncopt.runtime.machine import Machine
 from pyasyncopt.runtime.memory import DEVICE, HEAP, SCOPED, WORKGROUP, Buffer, View
 from pyasyncopt.runtime.options import LEAK, MEMORY_SPACE, UNINITIALIZED
@@ -28,13 +28,17 @@ __all__ = ["HEAP", "address_of", "allocate", "deallocate", "free", "free_stack"]
 _ADDRESS_STRIDE: Final = 1 << 32
 
 
+def _charge(kind: str, count: int) -> int:
+    return max(count, LEAST_ON_STACK) if kind == SCOPED else count
+
+
 def allocate(machine: Machine, origin: Value | str, type: Type, kind: str, operands: Sequence[int] = ()) -> View:
     offset, sizes, strides, shape = arrangement(type, operands)
     assert isinstance(type, MemRefType)
     count = prod(shape) * prod(element_shape(type.element))
-    if machine.allocated_elements + count > MOST_ELEMENTS:
-        raise Fault(f"allocation of {count} elements is past the limit of {MOST_ELEMENTS} in all live buffers")
-    machine.allocated_elements += count
+    if machine.allocated_elements + _charge(kind, count) > MOST_ELEMENTS:
+        raise Fault(f"allocation of {counted(count, 'element')} is past the limit of {MOST_ELEMENTS} in all live buffers")
+    machine.allocated_elements += _charge(kind, count)
     buffer, strand = Buffer(origin, kind, shape, type.element, new_array(type.element, [prod(shape)])), machine.current
     if kind == SCOPED:
         buffer.owner = strand.lanes
@@ -50,7 +54,7 @@ def allocate(machine: Machine, origin: Value | str, type: Type, kind: str, opera
 def free(machine: Machine, buffer: Buffer, op: Operation) -> None:
     access = machine.access(op, FREES)
     check_free(machine, buffer, access)
-    machine.allocated_elements -= buffer.data.size
+    machine.allocated_elements -= _charge(buffer.kind, buffer.data.size)
     machine.unfreed.pop(buffer, None)
     buffer.freed = access
     buffer.cells = buffer.written = None

@@ -104,7 +104,7 @@ def _loaded(type: Any, path: str) -> Array:
     """It is mapped at first, so that one of the wrong shape is refused unread. That also rules out pickles."""
     try:
         array: Array = np.lib.format.open_memmap(path, mode="r")
-    except (OSError, ValueError, OverflowError, EOFError) as error:
+    except Exception as error:  # NumPy reads the header as Python, and passes on whatever that raises.
         raise Fault(f"cannot be read from '{path}': {getattr(error, 'strerror', None) or error}") from None
     dtype = dtype_of(type)
     if array.dtype.kind == "V" and array.itemsize == dtype.itemsize and dtype.isbuiltin != 1:  # as NumPy saves bf16
@@ -120,7 +120,7 @@ def results_file(arguments: Sequence[Any], results: Sequence[Any], types: Sequen
     for name, value, type in zip(names, [*arguments, *results], types, strict=True):
         if value is not None and type is not None and dtype_of(type) != OBJECT:
             array = to_array(type, to_number(type, value)) if is_number(type) else value
-            arrays[name] = array if array.dtype.isbuiltin == 1 else array.view(f"V{array.itemsize}")
+            arrays[name] = array if dtype_of(type).isbuiltin == 1 else array.view(f"V{array.itemsize}")
     file = BytesIO()
     np.savez(file, **arrays)
     return file.getvalue()

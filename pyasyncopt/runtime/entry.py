@@ -19,7 +19,7 @@ from pyasyncopt.ir.symbols import SYMBOL_NAME, SymbolTables
 from pyasyncopt.ir.types import FunctionType
 from pyasyncopt.runtime.awaitables import Token
 from pyasyncopt.runtime.code import Fault
-from pyasyncopt.runtime.exchange import Loan, Mismatch, borrowed, from_python, lent_array, payload_type
+from pyasyncopt.runtime.exchange import Loan, Mismatch, borrowed, describe, from_python, lent_array, payload_type
 from pyasyncopt.runtime.machine import Machine
 
 
@@ -75,6 +75,8 @@ class Arguments:
         for parameter, value in zip(self._parameters, given, strict=True):
             type, name = data_type(parameter.type), parameter.name or f"argument {parameter.index}"
             try:
+                if type is None and value is not None:
+                    raise Mismatch(f"{describe(value)}, where None stands for a token")
                 if isinstance(type, ShapedType) and is_memref(type):
                     loans[parameter.index] = Loan(name, type, lent_array(type, value))
                 self._data.append(None if type is None or is_memref(type) else from_python(type, value, name))
@@ -98,10 +100,16 @@ class Arguments:
         return type
 
     def values(self, machine: Machine) -> list[Any]:
-        values = [self._views.get(index, data) for index, data in enumerate(self._data)]
-        for parameter in self._parameters:
-            if awaitable(parameter.type) is not None:
-                token = Token(machine, parameter, is_counted=False)
-                token.is_ready, token.payload = True, values[parameter.index]
-                values[parameter.index] = token
-        return values
+        data = [self._views.get(index, data) for index, data in enumerate(self._data)]
+        return [_made_ready(machine, each, each.type, data[each.index]) for each in self._parameters]
+
+
+def _made_ready(machine: Machine, parameter: Value, type: Type, data: Any) -> Any:
+    """The value of `type` that `data` stands for."""
+    kind = awaitable(type)
+    if kind is None:
+        return data
+    token = Token(machine, parameter, is_counted=False)
+    token.is_ready = True
+    token.payload = _made_ready(machine, parameter, payload_type(type), data) if kind.has_payload else None
+    return token

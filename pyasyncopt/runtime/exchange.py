@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from math import gcd, prod
 from numbers import Complex, Integral, Real
 from types import SimpleNamespace
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 import numpy as np
 
@@ -38,14 +38,21 @@ from pyasyncopt.runtime.values import (
 )
 
 
+_WIDEST_SPELT: Final = 256  # bits of an integer in a message
+
+
 class Mismatch(Exception):
     """Says what a Python object is, that does not fit its type."""
 
 
-def _describe(given: object) -> str:
+def describe(given: object) -> str:
     if isinstance(given, np.ndarray):
         return f"an array of {given.dtype} with the shape {spell_sizes(given.shape) if given.ndim else '()'}"
-    return f"the number {given}" if isinstance(given, Complex) else f"a {type(given).__name__}"
+    if isinstance(given, int) and given.bit_length() > _WIDEST_SPELT:
+        return f"a number of {given.bit_length()} bits"
+    if isinstance(given, Complex):
+        return f"the number {given}"
+    return "None" if given is None else f"a {type(given).__name__}"
 
 
 def to_number(type: Type, given: Any) -> Any:
@@ -59,19 +66,19 @@ def to_number(type: Type, given: Any) -> Any:
         width = bit_width(type)
         if -(1 << width) <= 2 * int(given) < 2 << width:  # as signed or as unsigned
             return from_bits(type, int(given))
-    raise Mismatch(_describe(given))
+    raise Mismatch(describe(given))
 
 
 def checked_array(type: ShapedType, given: Any) -> Array:
     """`given` itself, if its elements and shape are right. Either sign will do for an integer."""
     dtype, inner = element_dtype(type.element), element_shape(type.element)
     if not isinstance(given, np.ndarray):
-        raise Mismatch(_describe(given))
+        raise Mismatch(describe(given))
     is_same_bits = given.dtype.kind in "iu" and dtype.kind in "iu" and given.itemsize == dtype.itemsize
     shape = (*(type.shape if type.has_rank else [DYNAMIC] * max(given.ndim - len(inner), 0)), *inner)
     is_shaped = len(shape) == given.ndim and all(size in (DYNAMIC, given.shape[at]) for at, size in enumerate(shape))
     if not (given.dtype == dtype or (is_same_bits and given.dtype.isnative)) or not is_shaped:
-        raise Mismatch(_describe(given))
+        raise Mismatch(describe(given))
     array, scalar = np.asarray(given).view(dtype), scalar_of(type)
     if dtype.kind == "i" and isinstance(scalar, IntegerType) and not np.array_equal(wrapped(array, scalar), array):
         raise Mismatch(f"an array with numbers that are not of '{scalar}'")
@@ -83,10 +90,12 @@ def from_python(type: Type, given: Any, name: Value | str) -> Any:
     if is_number(type):
         return to_number(type, given)
     if not isinstance(type, ShapedType):
-        raise Mismatch(f"{_describe(given)}, and no Python object can be one")
+        raise Mismatch(f"{describe(given)}, and no Python object can be one")
     if is_memref(type):
         return borrowed([Loan(name, type, lent_array(type, given))])[0]
-    if isinstance(given, list | tuple):
+    if isinstance(given, np.ndarray):
+        check_size(given.shape)
+    if not isinstance(given, np.ndarray) or given.dtype == OBJECT:
         nested = np.array(given, OBJECT)
         given = to_array(type, [to_number(scalar_of(type), number) for number in nested.flat]).reshape(nested.shape)
     if type.has_static_shape:
@@ -102,7 +111,9 @@ def to_python(type: Type, value: Any) -> Any:
     if isinstance(value, View):
         if value.buffer.root.freed is not None:
             raise Fault(f"use after free: {value.buffer.describe(None)} has been freed")
-        return value.as_array()
+        array = value.as_array()
+        array.flags.writeable &= value.buffer.kind != CONSTANT
+        return array
     if is_array(type):
         return np.array(value)
     if isinstance(type, FloatType):
@@ -128,7 +139,7 @@ def lent_array(type: ShapedType, given: Any) -> Array:
     array, inner = checked_array(type, given), element_shape(type.element)
     rank, size = array.ndim - len(inner), array.itemsize * prod(inner)
     if array.dtype == OBJECT:
-        raise Mismatch(f"{_describe(array)}, whose memory cannot be shared")
+        raise Mismatch(f"{describe(array)}, whose memory cannot be shared")
     inner_strides = tuple([stride * array.itemsize for stride in row_major_strides(inner)])
     outer = [stride for stride, extent in zip(array.strides[:rank], array.shape, strict=False) if extent > 1]
     if array.size and (any(stride % size for stride in outer) or array.strides[rank:] != inner_strides):

@@ -151,6 +151,28 @@ def test_an_external_races_only_on_what_it_changes():
     assert "@mark has to return a 'f32'" in str(failure(CALLER, "f", data, 0, externals={"mark": lambda *given: None}))
 
 
+def test_an_array_may_have_other_strides_than_its_type_until_its_raw_memory_is_viewed():
+    text = """func.func @f(%a: memref<2x2xf32>) -> f32 {{
+      %b = memref.{} : memref<2x2xf32> to memref<?x2xf32>
+      %x = affine.load %b[0, 1] : memref<?x2xf32>
+      return %x : f32
+    }}"""
+    assert run(text.format("cast %a"), "f", numbers(2, 2).T).results == [2.0]
+    raw = text.format("reinterpret_cast %a to offset: [0], sizes: [2, 2], strides: [2, 1]").replace("?", "2")
+    assert "the array behind %a has the strides [1, 2]" in str(failure(raw, "f", numbers(2, 2).T))
+
+
+def test_nested_async_values_and_tensors_of_rank_zero_are_numbers():
+    text = """func.func @f(%outer: !async.value<!async.value<tensor<i32>>>) -> i32 {
+      %inner = async.await %outer : !async.value<!async.value<tensor<i32>>>
+      %tensor = async.await %inner : !async.value<tensor<i32>>
+      %x = tensor.extract %tensor[] : tensor<i32>
+      return %x : i32
+    }"""
+    assert run(text, "f", 7).results == [7]
+    assert "is given a number of 20001 bits" in str(failure(text, "f", 1 << 20000))
+
+
 def test_keeping_going_gives_each_race_once_and_all_the_output():
     racy = SCALE.replace("%to[%i, %j]", "%to[%c0, %j]")
     error = failure(racy, "scale", numbers(9, 9), numbers(9, 9), 1.0, keep_going=True)
@@ -174,6 +196,7 @@ def test_the_command_reads_fills_and_saves(command, tmp_path):
     assert command("-arg=in.npy", "-arg=3x4", "-results=out.npz").stdout == "3\n"
     saved = np.load(tmp_path / "out.npz")
     assert list(saved) == ["arg0", "arg1", "arg2", "result0", "result1"] and saved["result0"] == 4
+    assert saved["arg0"].dtype == np.float32 and np.array_equal(saved["arg0"], numbers(3, 4))
     assert saved["arg2"] != 0 and np.array_equal(saved["arg1"], numbers(3, 4) * saved["arg2"])
 
 
@@ -181,5 +204,7 @@ def test_the_command_neither_unpickles_nor_overwrites_its_inputs(command, tmp_pa
     np.save(tmp_path / "pickle.npy", np.array([{}]))
     np.save(tmp_path / "in.npy", numbers(1, 1))
     assert "cannot be read from 'pickle.npy'" in command("-arg=pickle.npy").stderr
+    (tmp_path / "torn.npy").write_bytes(b"\x93NUMPY\x01\x00\x04\x00{(((")
+    assert "cannot be read from 'torn.npy'" in command("-arg=torn.npy").stderr
     assert "it is an input" in command("-arg=1x1", "-arg=in.npy", "-results=in.npy").stderr
     assert "past the limit" in command("-arg=99999999x99999999").stderr

@@ -79,6 +79,7 @@ class Batch:
         if self._depth > _MOST_CALL_DEPTH:
             raise Unfit
         waiting = {plan.entry: [Group(self, plan, lanes, registers)]}
+        waiting[plan.entry][0].make_room(plan.largest_vector)
         finished: list[Group] = []
         returned: list[int] | None = None
         while waiting:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from math import prod
 from typing import Final, final
 
 from pyasyncopt.ir.interned import Type
@@ -36,6 +37,8 @@ class Plan:
         codes = _reverse_post_order(entry)
         self.order = {code: position for position, code in enumerate(codes)}
         self.live = _liveness(codes)
+        made = [types[output] for code in codes for step in code.steps for output in step.outputs]
+        self.largest_vector = max([prod(type.shape) for type in made if isinstance(type, VectorType)], default=0)
         self.may_meet = any(code.in_lanes is not None and code.in_lanes.lanes is not None for code in codes)
         # What earlier runs have taught: to leave it to the plain path, to take fewer lanes at once, or to look more
         # closely at some buffers.

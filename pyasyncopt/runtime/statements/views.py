@@ -8,13 +8,14 @@ from typing import Any
 
 from pyasyncopt.hazards.reports import name_of
 from pyasyncopt.interfaces import memory
+from pyasyncopt.ir.attributes import DYNAMIC
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import MemRefType, element_type
 from pyasyncopt.runtime import lanes
 from pyasyncopt.runtime.assembler import Assembler
 from pyasyncopt.runtime.code import Fault
 from pyasyncopt.runtime.layouts import mismatch, static_layout
-from pyasyncopt.runtime.memory import View
+from pyasyncopt.runtime.memory import BORROWED, CONSTANT, View
 from pyasyncopt.runtime.values import spell_sizes
 
 
@@ -31,9 +32,11 @@ def views_and_formulas(assembler: Assembler, op: Operation) -> None:
 
 
 def _take_view(assembler: Assembler, stated: memory.View) -> None:
-    source, result, check = assembler.register(stated.source), assembler.register(stated.result), claims(stated.result)
+    source, result = assembler.register(stated.source), assembler.register(stated.result)
     if stated.layout is None:
-        return assembler.compute(check, [source], result, pure=True)
+        return assembler.compute(claims(stated.result, stated.source), [source], result, pure=True)
+    if stated.window is None and not stated.is_whole:
+        assembler.add(_expects_layout(stated.source), [source], [], pure=True)
     rank, (offset, sizes, strides) = len(stated.layout.sizes), stated.layout
     if stated.byte_shift is not None:
         element = element_type(stated.result.type)
@@ -108,12 +111,29 @@ def check_whole(view: View, source: View, name: Value) -> View:
     return view
 
 
-def claims(result: Value) -> Callable[[View], View]:
-    """A check of what the type of `result` says about a memref, which was not known before the run."""
+def _expects_layout(memref: Value) -> Callable[[View], None]:
+    """The caller's array may have other strides than its type says, which shows only in a view of its raw memory."""
+    type = memref.type
+    offset, strides = static_layout(type) if isinstance(type, MemRefType) else (DYNAMIC, ())
+
+    def check(view: View) -> None:
+        if view.buffer.kind in (BORROWED, CONSTANT) and (found := mismatch(view, view.sizes, offset, strides)):
+            raise Fault(f"invalid view: the array behind {name_of(memref)} has {found}, unlike a '{type}'")
+
+    return check
+
+
+def claims(result: Value, source: Value | None = None) -> Callable[[View], View]:
+    """A check of what the type of `result` says about a memref, and that of its `source` did not."""
     type = result.type
     if not isinstance(type, MemRefType):
         return lambda view: view
     offset, strides = static_layout(type)
+    if source is not None and isinstance(source.type, MemRefType):
+        known_offset, known = static_layout(source.type)
+        offset = offset if known_offset == DYNAMIC else DYNAMIC
+        is_as_dense = type.layout is None and source.type.layout is None
+        strides = [new if old == DYNAMIC and not is_as_dense else DYNAMIC for new, old in zip(strides, known, strict=True)]
 
     def check(view: View) -> View:
         if found := mismatch(view, type.shape, offset, strides):
