@@ -95,6 +95,8 @@ class Job:
         if not self._passes.run(module, emit):
             return
         if arguments.is_on("run"):
+            # A run uses no BLAS, whose threads would each spin for a while as NumPy is imported.
+            os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
             from pyasyncopt.cli.running import run
 
             with self._stage("Run"):

@@ -37,7 +37,9 @@ def allocate(machine: Machine, origin: Value | str, type: Type, kind: str, opera
     assert isinstance(type, MemRefType)
     count = prod(shape) * prod(element_shape(type.element))
     if machine.allocated_elements + _charge(kind, count) > MOST_ELEMENTS:
-        raise Fault(f"allocation of {counted(count, 'element')} is past the limit of {MOST_ELEMENTS} in all live buffers")
+        raise Fault(
+            f"allocation of {counted(count, 'element')} is past the limit of {MOST_ELEMENTS} in all live buffers"
+        )
     machine.allocated_elements += _charge(kind, count)
     buffer, strand = Buffer(origin, kind, shape, type.element, new_array(type.element, [prod(shape)])), machine.current
     if kind == SCOPED:

@@ -119,7 +119,7 @@ class Assembler:
         """The op is `function` of its operands: its result, a sequence of them if it has several, or None."""
         self.add(function, self.registers(self.op.operands), self.registers(self.op.results), **forms)
 
-    def apply(self, function: Elementwise, inputs: list[int], outputs: list[int]) -> None:
+    def apply(self, function: Elementwise, inputs: list[int], outputs: list[int]) -> Step:
         shaped = [self.types[input] for input in inputs if is_array(self.types[input])]
         if not shaped:
             step = self.add(function.scalar, inputs, outputs, pure=True, array=function.array, source=function.source)
@@ -129,6 +129,7 @@ class Assembler:
             step = self.add(lambda *tensors: function.on_arrays(*_of_one_shape(tensors)), inputs, outputs, pure=True)
         if len(shaped) in (0, len(inputs)):
             step.elementwise = function
+        return step
 
     def print(self, spell: Callable[..., str]) -> None:
         """The op prints `spell` of its operands."""

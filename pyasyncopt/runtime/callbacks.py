@@ -19,6 +19,7 @@ from pyasyncopt.runtime.allocation import deallocate
 from pyasyncopt.runtime.assembler import Assembler
 from pyasyncopt.runtime.code import OUTCOME, Fault, Function
 from pyasyncopt.runtime.exchange import Mismatch, from_python, payload_type, to_python
+from pyasyncopt.runtime.history import listed
 from pyasyncopt.runtime.machine import Machine
 from pyasyncopt.runtime.memory import BORROWED, HEAP, View
 from pyasyncopt.runtime.sites import READS, WRITES, Site
@@ -58,8 +59,7 @@ def python_function(machine: Machine, name: str, call: Operation, arguments: lis
         before = [view.buffer.data[cells].copy() for view, cells in views if machine.is_watching]
         returned = function(*[to_python(each.type, value) for each, value in zip(arguments, values, strict=True)])
         for (view, cells), old in zip(views, before, strict=False):
-            listed = np.arange(cells.start, cells.stop) if isinstance(cells, slice) else cells
-            writing.touch(view.buffer, listed[_changed(old, view.buffer.data[cells])])
+            writing.touch(view.buffer, listed(cells)[_changed(old, view.buffer.data[cells])])
             if view.buffer.written is not None:  # It may have written zeros.
                 view.buffer.written[cells] = True
         return _results(returned, call.results, call.result_types, f"the external @{name}")

@@ -37,6 +37,7 @@ class Step:
 
     - `source`: Python statements, in which `{0}` is the first input, `{r}` the output, `{f}` the function, `t` a spare
       variable, and any other field one of `names`. They set the output last.
+    - `unwrapped`: an expression with the right low bits, of an op that needs no more of its operands either.
     - `preamble`: an input's position, and source that comes first and sets variables whose names begin with `{v}`. It
       holds for as long as that input is the same, and only steps that are pure or have a preamble run.
     - `array`: takes each scalar input as an array.
@@ -47,7 +48,7 @@ class Step:
 
     __slots__ = (
         "array", "call", "elementwise", "function", "inputs", "is_pure", "lanes", "names", "op", "outputs",
-        "preamble", "source",
+        "preamble", "source", "unwrapped",
     )  # fmt: skip
 
     def __init__(self, op: Operation, function: Function | None, inputs: list[int], outputs: list[int]) -> None:
@@ -57,7 +58,7 @@ class Step:
         self.inputs = inputs
         self.outputs = outputs
         self.is_pure = function is None
-        self.source = ""
+        self.source = self.unwrapped = ""
         self.preamble: tuple[int, str] | None = None
         self.names: Mapping[str, object] = {}
         self.array: Function | None = None

@@ -19,8 +19,8 @@ _CHUNK: Final = 1 << 16  # of the elements that are Python objects at one time
 class Elementwise:
     """`scalar` says what it computes; several results are a tuple. The other forms give the same bits.
 
-    `array` takes arrays that broadcast together. `source` is as `Step` takes it. `ufunc` is given where it is the same
-    function, NaNs apart.
+    `array` takes arrays that broadcast together. `source` and `unwrapped` are as `Step` takes them. `ufunc` is given
+    where it is the same function, NaNs apart.
     """
 
     def __init__(
@@ -38,6 +38,7 @@ class Elementwise:
         self.array = array or self.on_each
         self.source = source
         self.ufunc = ufunc
+        self.unwrapped = ""
 
     def __call__(self, *values: Any) -> Any:
         for value in values:

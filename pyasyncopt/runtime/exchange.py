@@ -37,7 +37,6 @@ from pyasyncopt.runtime.values import (
     to_array,
 )
 
-
 _WIDEST_SPELT: Final = 256  # bits of an integer in a message
 
 

@@ -7,9 +7,10 @@ from __future__ import annotations
 
 from array import array
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Any, Final, final
 
+from pyasyncopt.ir.operation import Operation
 from pyasyncopt.numerics.integers import UndefinedResult
 from pyasyncopt.runtime.code import Code, Fault, Registers, Step
 
@@ -39,6 +40,12 @@ def _hot_part(entry: Code) -> list[Code]:
             if successor not in codes and len(codes) < _MOST_CODES and 4 * successor.runs >= entry.runs:
                 codes.append(successor)
     return codes
+
+
+def _feeds_only(step: Step, others: Collection[Operation]) -> bool:
+    """Whether the result is used once, by one of the `others`."""
+    users = step.op.results[0].users()
+    return len(users) == 1 and users[0] in others and users[0].operands.count(step.op.results[0]) == 1
 
 
 @final
@@ -102,9 +109,13 @@ class _Writer:
         self._write(depth, f"if spent >= allowance:\n end, at = {self._name(code)}, -1\n break")
         if code.cost:
             self._write(depth, f"spent += {code.cost}")
+        modular = {step.op for step in code.steps if step.unwrapped}
         for step in code.steps:
             first = len(self._lines) + 1
-            self._write(depth, self._source(step))
+            if step.unwrapped and _feeds_only(step, modular):
+                self._write(depth, self._filled(step, "{r} = " + step.unwrapped))
+            else:
+                self._write(depth, self._source(step))
             self._steps.update(dict.fromkeys(range(first, len(self._lines) + 1), step))
         if code.action is not None:
             self._write(depth, f"end, at, due = {self._name(code)}, -1, True")

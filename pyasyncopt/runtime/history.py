@@ -17,6 +17,14 @@ Cells: TypeAlias = "slice | Array"  # with a start and a stop, or of rank 1
 _FEW: Final = 16
 
 
+def listed(cells: Cells) -> Array:
+    return np.arange(cells.start, cells.stop) if isinstance(cells, slice) else cells
+
+
+def count_of(cells: Cells) -> int:
+    return int(cells.stop - cells.start) if isinstance(cells, slice) else len(cells)
+
+
 @final
 class Concurrent:
     """Accesses to one cell that are unordered without harm, as a list whose tail other cells may share."""

@@ -41,8 +41,10 @@ _DIVISIONS: Final[dict[str, Callable[[Array, Array], Any]]] = {
 }
 _ONE_OPERAND: Final = ("absolute", "leading_zeros", "trailing_zeros", "count_ones")
 
-# `low`, `high`, `mask` and `width` are filled in here, and the rest by `generation`.
-WRAPPED: Final = "{{r}} = t if {low} <= t <= {high} else (t - {low} & {mask}) + {low}"
+# `quick`, `half`, `mask` and `width` are filled in here, and the rest by `generation`.
+WRAPPED: Final = "{{r}} = t if t <= {quick} and t >= -{quick} else (t + {half} & {mask}) - {half}"
+_LARGEST_DIGIT: Final = (1 << 30) - 1  # Python is quickest at comparing integers of one digit.
+_MODULAR: Final = {"add": "{0} + {1}", "subtract": "{0} - {1}", "multiply": "{0} * {1}"}
 _PLAIN_DIVISION: Final = " if {{0}} >= 0 < {{1}} else {{f}}({{0}}, {{1}})"
 _SOURCES: Final = {
     "add": "t = {{0}} + {{1}}\n" + WRAPPED,
@@ -66,7 +68,8 @@ def filled(source: str, type: Type) -> str:
     if not 0 < bit_width(type) <= 128 or is_unsigned(type):
         return ""
     integers = Integers.of(bit_width(type))
-    return source.format(low=integers.smallest, high=integers.largest, mask=integers.mask, width=integers.width)
+    quick = min(integers.largest, _LARGEST_DIGIT)
+    return source.format(quick=quick, half=-integers.smallest, mask=integers.mask, width=integers.width)
 
 
 def signed(array: Array, type: Type) -> Array:
@@ -108,6 +111,7 @@ def integer_method(type: Type, name: str) -> Elementwise:
     is_native = has_array_forms(type) and bit_width(type) == 8 * dtype_of(type).itemsize
     ufunc = _UFUNCS.get(name) if is_native or (type is I1 and name.startswith("bitwise")) else None
     function = Elementwise(inputs, [type], scalar, ufunc, filled(_SOURCES.get(name, ""), type), ufunc)
+    function.unwrapped = _MODULAR.get(name, "") if function.source else ""
     if ufunc is None and has_array_forms(type):
         function.array = _array_form(function, type, name) or function.array
     return function

@@ -41,7 +41,9 @@ def elementwise(*definitions: OpDef) -> Callable[[Lift], Lift]:
     def register(lift: Lift) -> Lift:
         @prepares(*definitions)
         def prepare(assembler: Assembler, op: Operation) -> None:
-            assembler.apply(lift(op), assembler.registers(op.operands), assembler.registers(op.results))
+            function = lift(op)
+            step = assembler.apply(function, assembler.registers(op.operands), assembler.registers(op.results))
+            step.unwrapped = function.unwrapped if step.source else ""
 
         return lift
 

@@ -11,7 +11,7 @@ from pyasyncopt.hazards.reports import ALLOCATES, DEVICE, READS, UPDATES, WRITES
 from pyasyncopt.ir.diagnostics import DiagnosticError, error_at
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.runtime.code import Fault
-from pyasyncopt.runtime.history import Cells
+from pyasyncopt.runtime.history import Cells, count_of, listed
 from pyasyncopt.runtime.machine import Machine
 from pyasyncopt.runtime.memory import CONSTANT, Buffer, View
 from pyasyncopt.runtime.options import MEMORY_SPACE
@@ -155,7 +155,7 @@ class Site:
 
     def touch(self, buffer: Buffer, cells: Cells, values: Array | None = None, is_copied: bool = False) -> None:
         """Checks an access, before it is made. What `is_copied` need not have a value yet."""
-        if (cells.stop == cells.start) if isinstance(cells, slice) else not cells.size:
+        if not count_of(cells):
             return
         root = buffer.root
         covered = cells if root is buffer else buffer.in_root(cells)
@@ -168,8 +168,7 @@ class Site:
     def check(self, root: Buffer, cells: Cells, is_copied: bool = False) -> None:
         """For all but races."""
         if root.freed is not None:
-            numbers = _listed(cells)
-            raise self.watch.use_after_free(root, int(numbers[0]) if len(numbers) == 1 else None)
+            raise self.watch.use_after_free(root, int(listed(cells)[0]) if count_of(cells) == 1 else None)
         if not self.machine.checks or self.verb == ALLOCATES:
             return
         strand = self.machine.current
@@ -181,9 +180,7 @@ class Site:
         if root.written is not None and self.verb == WRITES:
             root.written[cells] = True
         elif root.written is not None and not is_copied and not (written := root.written[cells]).all():
-            raise self._misuse(
-                "uninitialized read", root, int(_listed(cells)[int(written.argmin())]), "nothing has written"
-            )
+            raise self._misuse("uninitialized read", root, int(listed(cells)[written.argmin()]), "nothing has written")
 
     def _misuse(self, kind: str, buffer: Buffer, cell: int | None, fact: str) -> DiagnosticError:
         strand = self.machine.current
@@ -194,16 +191,12 @@ class Site:
         return error
 
 
-def _listed(cells: Cells) -> Sequence[int] | Array:
-    return range(cells.start, cells.stop) if isinstance(cells, slice) else cells
-
-
 def _keeps_bits(buffer: Buffer, cells: Cells, covered: Cells, values: Array) -> KeepsBits:
     def keeps_bits(positions: Array | None) -> bool:
         old = buffer.data[cells]
         new = np.broadcast_to(values, old.shape)
         if positions is not None:
-            chosen = positions * len(old) // len(_listed(covered))
+            chosen = positions * len(old) // count_of(covered)
             old, new = old[chosen], new[chosen]
         return old.tolist() == new.tolist() if old.dtype == OBJECT else old.tobytes() == new.astype(old.dtype).tobytes()
 

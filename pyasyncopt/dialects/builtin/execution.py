@@ -25,4 +25,5 @@ def _conversion_cast(assembler: Assembler, op: Operation) -> None:
     if not (is_scalar(source) and is_scalar(target) and bit_width(source) == bit_width(target)):
         raise refusal(op)
     function = Elementwise([source], [target], lambda value: from_bits(target, to_bits(source, value)))
-    return assembler.apply(function, assembler.registers(op.operands), assembler.registers(op.results))
+    assembler.apply(function, assembler.registers(op.operands), assembler.registers(op.results))
+    return None

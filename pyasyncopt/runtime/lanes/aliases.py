@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import NamedTuple, final
 
 from pyasyncopt.hazards.reports import READS
 from pyasyncopt.ir.types import bit_width
+from pyasyncopt.runtime.lanes.addresses import Places
 from pyasyncopt.runtime.lanes.views import Unfit
 from pyasyncopt.runtime.memory import Buffer
-from pyasyncopt.runtime.values import Array, is_scalar, scalar_of
+from pyasyncopt.runtime.values import is_scalar, scalar_of
 
 
 class _Reach(NamedTuple):
@@ -25,15 +25,15 @@ class Aliases:
     def __init__(self) -> None:
         self._reaches: dict[Buffer, dict[Buffer, _Reach]] = {}
 
-    def note(self, buffer: Buffer, verb: str, cells: Callable[[], Array]) -> None:
+    def note(self, buffer: Buffer, verb: str, places: Places) -> None:
         root = buffer.root
         if not root.is_overlaid:
             return
         splits_cells = buffer.start % root.cell_size or buffer.cell_size % root.cell_size
         if splits_cells or not is_plain(buffer) or root.written is not None:
             raise Unfit
-        reaches = self._reaches.setdefault(root, {})
-        start, stop = [buffer.start + int(cell) * buffer.cell_size for cell in (cells().min(), cells().max() + 1)]
+        reaches, cells = self._reaches.setdefault(root, {}), places.array
+        start, stop = [buffer.start + int(cell) * buffer.cell_size for cell in (cells.min(), cells.max() + 1)]
         old = reaches.get(buffer, _Reach(start, stop, False))
         new = reaches[buffer] = _Reach(min(old.start, start), max(old.stop, stop), old.is_changed or verb != READS)
         for other, reach in reaches.items():

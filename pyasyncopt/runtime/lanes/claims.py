@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, final
 import numpy as np
 
 from pyasyncopt.hazards.reports import WRITES
+from pyasyncopt.runtime.history import Cells, listed
 from pyasyncopt.runtime.lanes.views import Unfit
 from pyasyncopt.runtime.values import Array
 
@@ -55,7 +56,7 @@ class Claims:
         self._verbs.clear()
         self._is_unmarked = False
 
-    def claim(self, verb: str, find: Callable[[], tuple[Array, Array, Any]], store: Store | None) -> bool:
+    def claim(self, verb: str, find: Callable[[], tuple[Cells, Array, Any]], store: Store | None) -> bool:
         """`find` gives the cells, each lane's mark, and the floor. Says whether lanes `store` to one cell."""
         verbs = self._verbs
         if verb != WRITES and not self._habits.mixes_accesses and verbs <= {verb}:
@@ -67,7 +68,7 @@ class Claims:
             raise Retry
         cells, mine, floor = find()
         for other in verbs - {verb}:
-            found = self._marks[other].take(cells)
+            found = _taken(self._marks[other], cells)
             if ((found >= floor) & (found != mine)).any():
                 raise Unfit
         marks = self._marks.get(verb)
@@ -76,17 +77,17 @@ class Claims:
         was_marked: Any = False
         was_shared: Any = False
         if verb in verbs:
-            found = marks.take(cells)
+            found = _taken(marks, cells)
             was_marked = found >= floor
             was_shared = was_marked & (found != mine)
         verbs.add(verb)
         marks[cells] = mine
-        is_shared = (marks.take(cells) != mine) | was_shared
-        is_any_shared = bool(is_shared.any())
+        is_shared = was_shared if isinstance(cells, slice) else (marks.take(cells) != mine) | was_shared
+        is_any_shared = is_shared is not False and bool(is_shared.any())
         if is_any_shared:
-            marks[cells[is_shared]] = floor if isinstance(floor, int) else floor[is_shared]
+            marks[listed(cells)[is_shared]] = floor if isinstance(floor, int) else floor[is_shared]
         if verb == WRITES and (is_any_shared or self._storers is not None):
-            self._check_equal(store, cells, was_marked, marks.take(cells) == floor)
+            self._check_equal(store, listed(cells), was_marked, marks[cells] == floor)
         return verb == WRITES and is_any_shared
 
     def _check_equal(self, store: Store | None, cells: Array, was_marked: Any, is_shared: Array) -> None:
@@ -103,6 +104,10 @@ class Claims:
             raise Unfit
         self._storers[cells] = store.number
         self._storers[cells[differs]] = 0
+
+
+def _taken(marks: Array, cells: Cells) -> Array:
+    return marks[cells] if isinstance(cells, slice) else marks.take(cells)
 
 
 def _differs(one: Array, other: Array) -> Array:

@@ -7,7 +7,7 @@ from typing import final
 import numpy as np
 
 from pyasyncopt.hazards.reports import UPDATES
-from pyasyncopt.runtime.history import Cells
+from pyasyncopt.runtime.history import Cells, count_of, listed
 from pyasyncopt.runtime.lanes.views import Unfit
 from pyasyncopt.runtime.memory import Buffer
 from pyasyncopt.runtime.sites import Site
@@ -22,16 +22,16 @@ class _Backup:
 
     def __init__(self, array: Array) -> None:
         self._array = array
-        self._log: list[tuple[Array, Array]] = []
+        self._log: list[tuple[Cells, Array]] = []
         self._logged = 0
         self._copy: Array | None = None
 
-    def save(self, cells: Array) -> None:
+    def save(self, cells: Cells) -> None:
         if self._copy is not None:
             return
-        self._logged += len(cells)
+        self._logged += count_of(cells)
         if self._logged * _SPARSE < len(self._array):
-            self._log.append((cells, self._array[cells]))
+            self._log.append((cells, self._array[cells].copy()))
         else:
             self._copy = self._rolled_back(self._array.copy())
 
@@ -51,13 +51,13 @@ class _Backup:
 class _Footprint:
     def __init__(self, size: int) -> None:
         self._size = size
-        self._parts: list[Array] = []
+        self._parts: list[Cells] = []
         self._listed = 0
         self._mask: Array | None = None
 
-    def add(self, cells: Array) -> None:
+    def add(self, cells: Cells) -> None:
         self._parts.append(cells)
-        self._listed += len(cells)
+        self._listed += count_of(cells)
         if self._listed * _SPARSE >= self._size:
             if self._mask is None:
                 self._mask = np.zeros(self._size, bool)
@@ -65,8 +65,10 @@ class _Footprint:
                 self._mask[self._parts.pop()] = True
 
     def cells(self) -> Cells:
+        if len(self._parts) == 1 and self._mask is None:
+            return self._parts[0]
         if self._mask is None:
-            return np.concatenate(self._parts)
+            return np.concatenate(list(map(listed, self._parts)))
         return slice(0, self._size) if self._mask.all() else np.flatnonzero(self._mask)
 
 
@@ -76,10 +78,10 @@ class Ledger:
         self._backups: dict[int, _Backup] = {}
         self._footprints: dict[tuple[Site, Buffer], _Footprint] = {}
 
-    def save(self, buffer: Buffer, cells: Array, array: Array) -> None:
+    def save(self, buffer: Buffer, cells: Cells, array: Array) -> None:
         """Precedes a write to an `array` of the buffer."""
         if buffer.root is not buffer:
-            array, cells = buffer.root.data, np.asarray(buffer.in_root(cells))
+            array, cells = buffer.root.data, buffer.in_root(cells)
         if id(array) not in self._backups:
             self._backups[id(array)] = _Backup(array)
         self._backups[id(array)].save(cells)
@@ -88,7 +90,7 @@ class Ledger:
         for backup in self._backups.values():
             backup.restore()
 
-    def note(self, site: Site, buffer: Buffer, cells: Array) -> None:
+    def note(self, site: Site, buffer: Buffer, cells: Cells) -> None:
         if (site, buffer) not in self._footprints:
             self._footprints[site, buffer] = _Footprint(len(buffer.data))
         self._footprints[site, buffer].add(cells)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from math import prod
-from operator import is_
 from typing import TYPE_CHECKING, Any, Final, final
 
 import numpy as np
@@ -15,7 +14,9 @@ from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import element_type
 from pyasyncopt.runtime.code import Fault
 from pyasyncopt.runtime.elementwise import Elementwise
+from pyasyncopt.runtime.history import Cells
 from pyasyncopt.runtime.lanes import Work
+from pyasyncopt.runtime.lanes.addresses import Addresses, Places
 from pyasyncopt.runtime.lanes.aliases import Aliases, is_plain
 from pyasyncopt.runtime.lanes.atomics import Atomics
 from pyasyncopt.runtime.lanes.claims import Claims, Habits, Store
@@ -77,7 +78,7 @@ class Memory:
         self._freed: set[Buffer] = set()
         self._cell_sizes: dict[Buffer, int] = {}
         self._prints: list[tuple[list[str], list[Array]]] = []
-        self._addresses: dict[Site, tuple[list[Array], list[int], Array]] = {}
+        self._addresses = Addresses()
         self._atomics = Atomics(self.ledger)
         self._rounds = np.zeros(batch.size, np.int64)  # for each lane, its meetings so far
         units = batch.blocks + batch.first if self._has_blocks else np.arange(batch.size) + batch.first * batch.unit
@@ -163,69 +164,33 @@ class Memory:
             overlay, (view.base + start) // size, (view.extent - start) // size, 0, sizes, row_major_strides(sizes)
         )
 
-    def _locate(self, site: Site, view: Any, indices: Sequence[Any]) -> tuple[Array | None, int]:
-        """The cells, as a part that differs between lanes and one that does not. In a loop the first often stays."""
-        if not view.is_inside:
-            raise Unfit
-        shift, arrays, scales, limits = 0, [], [], []
-        terms = zip(indices, view.strides, view.sizes, strict=True)
-        for index, stride, size in [(view.offset, 1, -1), (getattr(view, "base", 0), 1, -1), *terms]:
-            if isinstance(index, np.ndarray):
-                arrays.append(index)
-                scales.append(stride)
-                limits.append(size)
-            elif size < 0 or 0 <= index < size:
-                shift += index * stride
-            else:
-                raise Fault
-        if not arrays:
-            return None, shift
-        known = self._addresses.get(site)
-        if known is None or known[1] != scales + limits or not all(map(is_, known[0], arrays)):
-            if any(
-                size >= 0 and array.view(np.uint64).max() >= size for array, size in zip(arrays, limits, strict=True)
-            ):
-                raise Fault
-            first, *rest = [array if scale == 1 else array * scale for array, scale in zip(arrays, scales, strict=True)]
-            known = self._addresses[site] = arrays, scales + limits, sum(rest, first)
-        return (known[2] + shift, 0) if shift < 0 or min(scales) < 0 else (known[2], shift)
-
     def _access(
         self, group: Group, site: Site, view: Any, indices: Sequence[Any], stored: Array | None = None
-    ) -> tuple[Array | None, int, Any]:
-        """Checks an access. Gives what `_locate` does, and a function that gives each lane's cell."""
-        buffer, verb, (spread, shift) = view.buffer, site.verb, self._locate(site, view, indices)
+    ) -> Places:
+        """Checks an access, before it is made."""
+        buffer, verb, places = view.buffer, site.verb, self._addresses.locate(site, view, indices, len(group.lanes))
         root, is_own = buffer.root, buffer in self._own
-        if buffer.data.dtype == OBJECT or buffer.root in self._freed:
+        if buffer.data.dtype == OBJECT or root in self._freed:
             raise Unfit
-        if is_own and self._cell_sizes.setdefault(buffer.root, buffer.cell_size) != buffer.cell_size:
+        if is_own and self._cell_sizes.setdefault(root, buffer.cell_size) != buffer.cell_size:
             raise Unfit
         if root.freed is not None or (buffer.kind == CONSTANT and verb != READS) or not self._may_reach(root):
             raise Fault
-        found: list[Array] = []
-
-        def cells() -> Array:
-            if not found:
-                found.append(
-                    np.full(len(group.lanes), shift) if spread is None else spread + shift if shift else spread
-                )
-            return found[0]
-
         self._atomics.precede(buffer, verb)
         if not is_own:
-            self._aliases.note(buffer, verb, cells)
-            self._claim(self._across, buffer, site, stored, lambda: (cells(), group.of(self._marks), 1))
+            self._aliases.note(buffer, verb, places)
+            self._claim(self._across, buffer, site, stored, lambda: (places.cells, group.of(self._marks), 1))
             if self._is_watched:
-                self.ledger.note(site, buffer, cells())
+                self.ledger.note(site, buffer, places.cells)
         if buffer.kind == WORKGROUP if is_own else self._has_blocks:
             floors = group.of(self._floors)
-            self._claim(self._within, buffer, site, stored, lambda: (cells(), group.lanes + (floors + 1), floors))
+            self._claim(self._within, buffer, site, stored, lambda: (places.cells, group.lanes + (floors + 1), floors))
         if buffer.written is not None:
-            if verb != WRITES and not buffer.written[cells()].all():
+            if verb != WRITES and not buffer.written[places.cells].all():
                 raise Fault
             if verb == WRITES:
-                self._write(buffer, buffer.written, cells(), True)
-        return spread, shift, cells
+                self._write(buffer, buffer.written, places.cells, True)
+        return places
 
     def _may_reach(self, buffer: Buffer) -> bool:
         if MEMORY_SPACE not in self._machine.checks:
@@ -243,18 +208,17 @@ class Memory:
         if level[claimed].claim(site.verb, find, store):
             self.warnings.add(finding_key(buffer, site.op, site.op, is_harmless=True))
 
-    def _write(self, buffer: Buffer, array: Array, cells: Array, values: Any) -> None:
+    def _write(self, buffer: Buffer, array: Array, cells: Cells, values: Any) -> None:
         if buffer not in self._own:
             self.ledger.save(buffer, cells, array)
         array[cells] = values
 
     def load(self, group: Group, site: Site, view: Any, indices: Sequence[Any]) -> Any:
-        spread, shift, _ = self._access(group, site, view, indices)
-        return view.buffer.load(shift) if spread is None else view.buffer.data[shift:].take(spread, axis=0)
+        return self._access(group, site, view, indices).read(view.buffer)
 
     def store(self, group: Group, site: Site, value: Any, view: Any, indices: Sequence[Any]) -> None:
         buffer, values = view.buffer, to_array(view.buffer.element, value)
-        cells = self._access(group, site, view, indices, values)[2]()
+        cells = self._access(group, site, view, indices, values).cells
         self.writes += 1
         self._write(buffer, buffer.data, cells, values)
 
@@ -272,7 +236,7 @@ class Memory:
             raise Unfit
         if self._is_nest and self._is_watched:  # What an update releases depends on its place among the others.
             raise Unfit
-        cells = self._access(group, site, view, indices)[2]()
+        cells = self._access(group, site, view, indices).array
         self.writes += 1
         is_used = site.op.is_used
         return self._atomics.update(view.buffer, kind, combine, cells, values, lambda: self._place(group), is_used)

@@ -41,18 +41,20 @@ def _add_access(assembler: Assembler, site: Site, inputs: list[int], outputs: li
     axes = range(len(inputs) - view - 1)
     fields = ["{v}b", "{v}o", *[f"{{v}}n{axis}" for axis in axes], *[f"{{v}}s{axis}" for axis in axes]]
     preamble = f"{', '.join(fields)} = {{{view}}}.for_{'loads' if outputs else 'stores'}\n"
-    preamble += "{v}m, {v}w = {v}b.cells, machine.is_watching"
-    tests = [*[f"0 <= {{{view + 1 + axis}}} < {{v}}n{axis}" for axis in axes], "{v}m is not None"]
+    preamble += "{v}m = {v}b.cells\n{v}q = {v}m is not None and not machine.is_watching"
+    tests = [f"{{{view + 1 + axis}}} >= 0 and {{{view + 1 + axis}}} < {{v}}n{axis}" for axis in axes]
     cell = " + ".join(["{v}o", *[f"{{{view + 1 + axis}}} * {{v}}s{axis}" for axis in axes]])
     general = "{f}(" + ", ".join([f"{{{at}}}" for at in range(len(inputs))]) + ")"
     is_single = assembler.types[(outputs or inputs)[0]] is F32  # The processor's conversions may change its NaNs.
     if outputs:
-        loaded = "t if (t := {v}m[c]) == t else {v}b.load(c)" if is_single else "{v}m[c]"
-        ordinary, general = "if {v}w: {note}({v}b, c)\n {r} = " + loaded, "{r} = " + general
+        loaded = f"{{v}}m[{cell}]"
+        access = "{r} = " + (f"t if (t := {loaded}) == t else {{v}}b.load({cell})" if is_single else loaded)
+        note, general = f"{{note}}({{v}}b, {cell})", "{r} = " + general
     else:
-        ordinary = "if {v}w: {note}({v}b, c, {0})\n {v}m[c] = {0}"
+        access, note = f"{{v}}m[{cell}] = {{0}}", f"{{note}}({{v}}b, {cell}, {{0}})"
         tests += ["{0} == {0}"] * is_single
-    source = f"if {' and '.join(tests)}:\n c = {cell}\n {ordinary}\nelse:\n {general}"
+    quick, watched = [" and ".join([first, *tests]) for first in ("{v}q", "{v}m is not None")]
+    source = f"if {quick}:\n {access}\nelif {watched}:\n {note}\n {access}\nelse:\n {general}"
     function: Function = site.load if outputs else site.store
     step = assembler.add(function, inputs, outputs, lanes=lanes, source=source, names={"note": site.note})
     step.preamble = view, preamble

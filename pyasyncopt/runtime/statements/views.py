@@ -133,7 +133,9 @@ def claims(result: Value, source: Value | None = None) -> Callable[[View], View]
         known_offset, known = static_layout(source.type)
         offset = offset if known_offset == DYNAMIC else DYNAMIC
         is_as_dense = type.layout is None and source.type.layout is None
-        strides = [new if old == DYNAMIC and not is_as_dense else DYNAMIC for new, old in zip(strides, known, strict=True)]
+        strides = [
+            new if old == DYNAMIC and not is_as_dense else DYNAMIC for new, old in zip(strides, known, strict=True)
+        ]
 
     def check(view: View) -> View:
         if found := mismatch(view, type.shape, offset, strides):

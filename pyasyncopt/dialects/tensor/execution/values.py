@@ -70,11 +70,17 @@ def _from_elements(op: Operation, machine: Machine) -> Function:
     return from_elements
 
 
-def _filler(op: Operation, machine: Machine) -> Callable[[Any, Array, Array], None]:
-    """Has the op's body compute the elements of an array where a mask is set, in row-major order."""
-    body, element = Body(machine, op.regions[0]), shaped_type(op.result).element
+def _filler(op: Operation, machine: Machine) -> Callable[[Any, Array, Array | None], None]:
+    """Has the op's body compute the elements of an array where a mask is set, or else all, in row-major order."""
+    body, type = Body(machine, op.regions[0]), shaped_type(op.result)
+    element = type.element
 
-    def fill(scope: Any, array: Array, mask: Array) -> None:
+    def fill(scope: Any, array: Array, mask: Array | None) -> None:
+        if mask is None and is_number(element):
+            machine.spend(array.size * body.cost)
+            array[...] = body.on_arrays(scope, *np.indices(array.shape, sparse=True))[0]
+            return
+        mask = np.ones(sizes_of(array, type), bool) if mask is None else mask
         machine.spend(int(mask.sum()) * body.cost)
         points = np.argwhere(mask)
         if is_number(element) and mask.ndim:
@@ -93,7 +99,7 @@ def _generate(op: Operation, machine: Machine) -> Function:
     def generate(*operands: Any) -> Array:
         sizes = filled_in(type.shape, operands)
         array = new_array(type.element, sizes)
-        fill(operands[-1], array, np.ones(sizes, bool))
+        fill(operands[-1], array, None)
         return array
 
     return generate
