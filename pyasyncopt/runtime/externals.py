@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from typing import Any, Final
 
 import numpy as np
 
-from pyasyncopt.hazards.reports import HOST, READS
+from pyasyncopt.hazards.reports import HOST, READS, WRITES
 from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Operation, Value, types_of
 from pyasyncopt.ir.shaped import ShapedType, VectorType, element_type, is_memref, is_tensor
@@ -17,7 +18,7 @@ from pyasyncopt.runtime.allocation import address_of
 from pyasyncopt.runtime.code import Fault
 from pyasyncopt.runtime.machine import Machine
 from pyasyncopt.runtime.memory import CONSTANT, Buffer, View, row_major_strides
-from pyasyncopt.runtime.printing import format_float, format_rows, formatter
+from pyasyncopt.runtime.printing import c_string, format_float, format_like_printf, format_rows, formatter
 from pyasyncopt.runtime.sites import Site
 from pyasyncopt.runtime.values import is_scalar, to_scalars
 
@@ -51,6 +52,8 @@ _LIBRARY_FUNCTIONS: Final = {
     2: "atan2 fmax fmin fmod hypot pow",
     3: "fma",
 }
+_TEXTS: Final = ("printf", "puts", "printString", "printCString")
+_FILL: Final = r"fillResource[123]D(Float|Int|Int8)"  # of the Vulkan runner
 _TOLERANCES: Final[dict[Type, float]] = {F32: 1e-6, F64: 1e-12}
 _SECONDS_PER_STEP: Final = 1e-6
 
@@ -60,6 +63,10 @@ def external_function(machine: Machine, name: str, call: Operation, arguments: l
     known, inputs = name.removeprefix("_mlir_ciface_"), types_of(arguments)
     if known.startswith("mgpuMemGetDeviceMemRef") and call.result_types == inputs and len(inputs) == 1:
         return lambda view: view  # There is one address space.
+    if known in _TEXTS and inputs and all(type is I32 for type in call.result_types) and len(call.results) < 2:
+        return _text_function(machine, known, inputs)
+    if re.fullmatch(_FILL, known) and inputs and is_memref(inputs[0]) and not call.results:
+        return _fill(machine, name, call, inputs)
     found = _memref_function(machine, known, call, inputs) or _scalar_function(machine, known, inputs)
     if found is None:
         raise Fault(
@@ -70,6 +77,24 @@ def external_function(machine: Machine, name: str, call: Operation, arguments: l
     if len(call.results) != result_count or kinds != [not known.startswith(("verify", "nanoTime"))] * result_count:
         raise Fault(f"cannot run @{name}: it is not declared with the results that the runner's function has")
     return function
+
+
+def _fill(machine: Machine, name: str, call: Operation, inputs: list[Type]) -> External:
+    if inputs[1:] != [element_type(inputs[0])]:
+        raise Fault(f"cannot run @{name}: it takes a memref and one of its elements")
+    return Site(machine, call, WRITES).write
+
+
+def _text_function(machine: Machine, name: str, inputs: list[Type]) -> External:
+    """It gives the number of bytes that it has written."""
+
+    def write(first: Any, *rest: Any) -> int:
+        text = c_string(first)
+        text = format_like_printf(text, inputs[1:], rest) if name == "printf" else text + "\n" * (name == "puts")
+        machine.write(text)
+        return len(text.encode(errors="surrogateescape"))
+
+    return write
 
 
 def _scalar_function(machine: Machine, name: str, inputs: list[Type]) -> tuple[External, int] | None:

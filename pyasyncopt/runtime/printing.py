@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Sequence
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from pyasyncopt.ir.attributes import spell_integer
 from pyasyncopt.ir.interned import Type
@@ -17,10 +17,27 @@ from pyasyncopt.runtime.values import is_scalar, to_bits, to_scalars
 Formatter = Callable[[Any], str]
 _Field = tuple[str, str, bool]  # the sign and base, the digits, and whether zeros may go between them
 
-_CONVERSION: Final = r"%([-+ #0]*)(\*|\d{0,4})(?:\.(\*|\d{0,4}))?(hh|h|ll|l|z|j|t|L)?([diouxXcfFeEgGaAp%])"
+_CONVERSION: Final = r"%([-+ #0]*)(\*|\d{0,4})(?:\.(\*|\d{0,4}))?(hh|h|ll|l|z|j|t|L)?([diouxXcfFeEgGaAps%])"
 _FLOAT_LETTERS: Final = "fFeEgGaA"
 _INTEGER_WIDTHS: Final = {None: 32, "h": 16, "hh": 8}
 _WIDEST_FIELD: Final = 9999
+
+
+class Characters(NamedTuple):
+    """A pointer into a constant string."""
+
+    data: bytes
+    start: int
+
+
+def c_string(pointer: object, most: int = -1) -> str:
+    """Up to the first zero, or the `most` bytes if that is not negative."""
+    if not isinstance(pointer, Characters):
+        raise Fault("cannot run with a string that is no constant of the module")
+    text, zero, _ = pointer.data[pointer.start :].partition(b"\0")
+    if pointer.start < 0 or not (zero or 0 <= most <= len(text)):
+        raise Fault("out-of-bounds access: no zero ends this string within its global")
+    return (text if most < 0 else text[:most]).decode(errors="surrogateescape")
 
 
 def format_float(value: Any) -> str:
@@ -88,7 +105,7 @@ def format_like_printf(template: str, types: Sequence[Type], values: Sequence[An
 
 
 def _check_argument(letter: str, type: Type) -> None:
-    if (letter in _FLOAT_LETTERS) != isinstance(type, FloatType):
+    if (letter in _FLOAT_LETTERS) != isinstance(type, FloatType) or (letter == "s") == is_scalar(type):
         raise Fault(f"the conversion %{letter} of this printf is given a value of type '{type}'")
 
 
@@ -97,6 +114,8 @@ def _convert(flags: str, precision: int, length: str | None, letter: str, type: 
     _check_argument(letter, type)
     if letter in _FLOAT_LETTERS:
         return _float_field(flags, precision, letter, float(value))
+    if letter == "s":
+        return "", c_string(value, precision), False
     if letter == "c":
         return "", bytes([value & 0xFF]).decode(errors="surrogateescape"), False
     width = 64 if letter == "p" else _INTEGER_WIDTHS.get(length, 64)
