@@ -136,6 +136,8 @@ def _parallel(walker: Walker, op: Operation, nest: list[Bounds]) -> None:
     is_in_order = not is_plain and (
         walker.frame.is_async_function or any(implements(inner, Collective) for inner in op.walk())
     )
+    if is_in_order:
+        walker.lose_sight(op, "its iterations wait inside, and are not held against each other")
     start, ends = walker.publish(), []
     walker.trace.is_concurrent = True
 

@@ -76,6 +76,8 @@ def commit_copies(walker: Walker, op: Operation) -> None:
     transfers.groups.append(walker.trace.graph.add(transfers.open + transfers.groups[-1:]))
     transfers.open = []
     if walker.guard != (ALWAYS if walker.thread is None else walker.thread.guard):
+        if not is_chosen(walker.guard):
+            walker.lose_sight(op, "it is not known how many groups there are, so all the copies so far count as done")
         walker.step(transfers.groups[-1])
         walker.lose_count()
     walker.bind(op.results)
