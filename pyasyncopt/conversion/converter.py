@@ -31,7 +31,8 @@ class Converter(Builder):
         self.symbols = SymbolTables()
         self.created: list[Operation] = []
         self.current: Operation | None = None  # the op whose pattern runs
-        self.retired: set[Operation] = set()  # replaced, erased or inside such an op, before their own turn came
+        self.retired: set[Operation] = set()  # pinned; or replaced, erased or inside such an op, before their turn
+        self.forwarded: set[Value] = set()  # what ops were folded to
         self._doomed: list[Operation] = []
         self._superseded: list[Value] = []
         self._replacements: dict[Value, Value] = {}
@@ -181,7 +182,7 @@ class Converter(Builder):
         for op in self._doomed:
             op.drop_references()
         for value in self._superseded:
-            if value.first_use is not None:
+            if value.first_use is not None or (self.forwarded and value in self.forwarded):
                 value.replace_uses(self._stand_in(value))
         for value, replacement in self._replacements.items():
             if value.name and not replacement.name:
@@ -198,6 +199,7 @@ class Converter(Builder):
         self._in_old_type.clear()
         self._casts.clear()
         self.retired.clear()
+        self.forwarded.clear()
 
     def _stand_in(self, value: Value) -> Value:
         latest = self.latest(value)

@@ -9,6 +9,7 @@ from pyasyncopt.conversion.converter import Converter
 from pyasyncopt.conversion.patterns import ConversionPattern, Patterns
 from pyasyncopt.conversion.target import ILLEGAL, LEGAL, LegalityTest, Target
 from pyasyncopt.conversion.types import TypeConverter
+from pyasyncopt.interfaces.pinning import Pins
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.operation import Block, Operation, Region, Value
@@ -52,6 +53,7 @@ class _Plan:
         self.patterns: list[ConversionPattern] = [] if legality == LEGAL else patterns.for_op(definition)
         self.folds = legality != LEGAL and can_fold(definition)
         self.is_idle = legality != ILLEGAL and not self.patterns and not self.folds
+        self.pins: Pins | None = None if self.patterns else definition.interface(Pins)
 
 
 @final
@@ -70,6 +72,7 @@ class Conversion:
         self._patterns = patterns
         self._has_types = types is not None
         self._converter = Converter(types or TypeConverter(_unchanged), options or {})
+        self._pinned: set[Operation] = set()
         self._plans: dict[OpDef, _Plan] = {}
 
     def convert_inside(self, root: Operation, done_with: Callable[[Operation], None] | None = None) -> None:
@@ -112,10 +115,20 @@ class Conversion:
         return plan
 
     def _collect(self, op: Operation, ops: list[Operation]) -> None:
-        if not self._plan(op.definition).is_idle:
+        plan = self._plan(op.definition)
+        if not plan.is_idle:
             ops.append(op)
+        if plan.pins is not None:
+            self._spare(plan.pins.ops(op))
         for region in op.regions:
             self._collect_region(region, ops)
+
+    def _spare(self, ops: list[Operation]) -> None:
+        """They may still fold, to values that stay."""
+        self._pinned.update(ops)
+        for op in ops:
+            if self._plan(op.definition).patterns:
+                self._converter.retired.add(op)
 
     def _collect_region(self, region: Region, ops: list[Operation]) -> None:
         for block in region.blocks if region.first is region.last else _depth_first(region):
@@ -150,8 +163,10 @@ class Conversion:
             return False
         if self._replace_folded(op, folded, steps):
             return True
-        if attributes is not None and attributes is op.shared_attributes and operands != op.operands:
-            op.set_operands(operands)  # mlir-opt takes back the steps towards a fold that does not count
+        if attributes is not None and operands != op.operands:
+            # mlir-opt takes back the steps towards a fold that does not count.
+            op.set_operands(operands)
+            op.attributes = attributes.entries.copy()
         return False
 
     def _replace_folded(self, op: Operation, folded: list[Value | Attribute], steps: int) -> bool:
@@ -165,6 +180,8 @@ class Conversion:
             if converter.latest(value).op is op:  # as it can be in a graph region
                 return False
             if value.op is not None and value.op.parent is None:
+                if op in self._pinned and self._plan(value.op.definition).patterns:
+                    return False
                 constants.append(value.op)
         for constant in constants:
             op.block.insert(constant, op)
@@ -172,6 +189,7 @@ class Conversion:
                 constant.discard()
                 return False
         converter.current = op
+        converter.forwarded.update(values)
         self.changed = True
         return converter.replace(op, values)
 

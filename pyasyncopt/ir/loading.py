@@ -36,7 +36,7 @@ class Aspects:
     def __init__(self, package: str) -> None:
         self.package = package
         self.elsewhere: dict[str, str] = {}  # the module of each aspect that is not in the package
-        self._loaded: set[str] = set()
+        self._loaded = {""}  # an interface without an aspect is attached where its op is defined
 
     def load(self, aspect: str) -> bool:
         if aspect in self._loaded:

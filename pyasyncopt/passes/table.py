@@ -53,7 +53,8 @@ class PassDef:
 _INDEX_WIDTH: Final = Option(
     "index-bitwidth", 0, "Bits of an index; 0 for those of the data layout, or 64", kind=UNSIGNED
 )
-_REASSOCIATION: Final = Option("reassociate-fp-reductions", False, "Let LLVM reorder the reductions of float vectors")
+_BY_ROWS: Final = "Has no effect: it is always done row by row"
+_UNITS: Final = ("amx", "arm-bf16", "arm-i8mm", "arm-neon", "arm-sve", "x86vector")
 
 _BUILT_IN: Final = [
     PassDef(
@@ -157,13 +158,35 @@ _BUILT_IN: Final = [
         "convert-vector-to-scf",
         "ConvertVectorToSCF",
         "Print vectors in loops, and split transfers into contiguous rows",
-        [Option("full-unroll", False, "Has no effect: the rows of a transfer are always unrolled")],
+        [
+            Option("full-unroll", False, "Has no effect: the rows of a transfer are always unrolled"),
+            Option("target-rank", 1, "Has no effect: transfers are always split into rows", kind=UNSIGNED),
+            Option("lower-scalable", False, "Has no effect: only the last dimension may be scalable"),
+            Option("lower-tensors", False, "Has no effect: transfers on tensors stay"),
+        ],
     ),
     PassDef(
         "convert-vector-to-llvm",
         "ConvertVectorToLLVMPass",
         "Lower vector ops to llvm",
-        [_REASSOCIATION, Option("force-32bit-vector-indices", True, "Take the bounds of masks to fit in 32 bits")],
+        [
+            Option("reassociate-fp-reductions", False, "Let LLVM reorder the reductions of float vectors"),
+            Option("force-32bit-vector-indices", True, "Take the bounds of masks to fit in 32 bits"),
+            Option("use-vector-alignment", False, "Take loads and stores to be aligned to their whole vector"),
+            Option(
+                "vector-contract-lowering",
+                "dot",
+                _BY_ROWS,
+                choices=("dot", "llvmintr", "outerproduct", "parallelarith"),
+            ),
+            Option(
+                "vector-transpose-lowering",
+                "eltwise",
+                _BY_ROWS,
+                choices=("eltwise", "llvmintr", "shuffle1d", "shuffle16x16"),
+            ),
+            *[Option(f"enable-{unit}", False, "Has no effect: no op is made for one processor") for unit in _UNITS],
+        ],
     ),
     PassDef(
         "finalize-memref-to-llvm",

@@ -77,6 +77,39 @@ PROGRAMS = {
         %log = math.log1p %small : f32
         vector.print %a : i64 vector.print %b : i64 vector.print %c : i64
         vector.print %new : f32 vector.print %clamped : f32 vector.print %log : f32""",
+    "a buffer with a layout": """
+        %n = func.call @hide(%c3) : (index) -> index
+        %m = memref.alloc(%n) : memref<?x2xindex, strided<[1, 100], offset: 5>>
+        memref.store %c3, %m[%c2, %c1] : memref<?x2xindex, strided<[1, 100], offset: 5>>
+        %x = memref.load %m[%c2, %c1] : memref<?x2xindex, strided<[1, 100], offset: 5>>
+        vector.print %x : index
+        memref.dealloc %m : memref<?x2xindex, strided<[1, 100], offset: 5>>""",
+    "a wrapper with the C library's name": """
+        %half = arith.constant 0.5 : f32
+        %x = func.call @erff(%half) : (f32) -> f32
+        vector.print %x : f32""",
+    "an assertion beside a declared puts": """
+        %n = func.call @hide(%c3) : (index) -> index
+        %ok = arith.cmpi eq, %n, %c3 : index
+        cf.assert %ok, "no"
+        vector.print %n : index""",
+    "the bits of a complex number": """
+        %n = func.call @hide(%c3) : (index) -> index
+        %bits = arith.index_cast %n : index to i64
+        %z = complex.bitcast %bits : i64 to complex<f32>
+        %w = complex.conj %z : complex<f32>
+        %back = complex.bitcast %w : complex<f32> to i64
+        vector.print %back : i64""",
+    "masked reductions": """
+        %n = func.call @hide(%c2) : (index) -> index
+        %mask = vector.create_mask %n : vector<4xi1>
+        %v = arith.constant dense<[-3.0, -2.0, 8.0, -9.0]> : vector<4xf32>
+        %a = vector.mask %mask { vector.reduction <maximumf>, %v : vector<4xf32> into f32 } : vector<4xi1> -> f32
+        %b = vector.mask %mask { vector.reduction <minnumf>, %v : vector<4xf32> into f32 } : vector<4xi1> -> f32
+        %c = vector.mask %mask { vector.reduction <add>, %v, %a : vector<4xf32> into f32 } : vector<4xi1> -> f32
+        %steps = vector.step : vector<4xindex>
+        %d = vector.mask %mask { vector.reduction <maxui>, %steps : vector<4xindex> into index } : vector<4xi1> -> index
+        vector.print %a : f32 vector.print %b : f32 vector.print %c : f32 vector.print %d : index""",
     "every quarter as four bits": """
         %count = arith.constant 60 : index
         %quarter = arith.constant 0.25 : f32
@@ -93,6 +126,8 @@ PROGRAMS = {
 
 def program(body):
     return f"""func.func private @printNewline()
+    func.func private @puts(!llvm.ptr) -> i32
+    func.func private @erff(%x: f32) -> f32 {{ %y = math.erf %x : f32 return %y : f32 }}
     func.func @hide(%n: index) -> index {{ return %n : index }}
     func.func @main() {{ {CONSTANTS} {body} \n return }}"""
 

@@ -182,6 +182,18 @@ def is_valid_symbol(value: Value, region: Region) -> bool:
     return Scope(region).is_symbol(value)
 
 
+def inner_origins(inputs: list[Value]) -> list[Operation]:
+    """The ops in loops and conditionals that make these `inputs` valid. A cast in the place of one would not."""
+    origins: dict[Operation, None] = {}
+    pending = [value.op for value in inputs if value.type is INDEX]
+    while pending and len(origins) < _PATIENCE:
+        origin = pending.pop()
+        if origin is not None and origin not in origins and not _is_scope(origin.parent_op):
+            origins[origin] = None
+            pending += [value.op for value in origin.operands]
+    return list(origins)
+
+
 _verified_scopes: Final[dict[Region | None, Scope]] = {}
 after_verifying.append(_verified_scopes.clear)
 

@@ -18,7 +18,7 @@ from pyasyncopt.dialects.llvm.lowering import TO_LLVM, building
 from pyasyncopt.ir.attributes import FloatAttr
 from pyasyncopt.ir.builder import Builder
 from pyasyncopt.ir.operation import Operation, Value
-from pyasyncopt.ir.types import ComplexType, FloatType
+from pyasyncopt.ir.types import ComplexType, FloatType, IntegerType, bit_width
 
 _EXPANSIONS: Final = Patterns()
 _PATTERNS: Final = Patterns()
@@ -58,9 +58,30 @@ def _expand(op: Operation, operands: list[Value], converter: Converter) -> bool:
     return converter.replace_by(op, converter.emit(ops.CREATE, [result.re.value, result.im.value], op.result.type))
 
 
+@_EXPANSIONS.converts(ops.BITCAST)
+def _bitcast(op: Operation, operands: list[Value], converter: Converter) -> bool:
+    """The real part has the low bits."""
+    value, target = operands[0], op.result.type
+    part = part_type(value.type if isinstance(value.type, ComplexType) else target)
+    width = bit_width(part)
+    half, whole = IntegerType.get(width), IntegerType.get(2 * width)
+    shift = arith.constant_int(converter, whole, width)
+    if isinstance(value.type, ComplexType):
+        parts = [
+            converter.emit(arith.BITCAST, [converter.emit(kind, [value], part)], half) for kind in (ops.RE, ops.IM)
+        ]
+        low, high = [converter.emit(arith.EXTUI, [each], whole) for each in parts]
+        bits = scalars.binary(converter, arith.ORI, low, scalars.binary(converter, arith.SHLI, high, shift))
+        return converter.replace_by(op, converter.emit(arith.BITCAST, [bits], target))
+    bits = converter.emit(arith.BITCAST, [value], whole)
+    halves = [bits, scalars.binary(converter, arith.SHRUI, bits, shift)]
+    parts = [converter.emit(arith.BITCAST, [converter.emit(arith.TRUNCI, [each], half)], part) for each in halves]
+    return converter.replace_by(op, converter.emit(ops.CREATE, parts, target))
+
+
 def expand_formulas(root: Operation) -> None:
     """Leaves only the ops that make a number or take one apart."""
-    convert(root, Target(unknown=list(FORMULAS), others=True), _EXPANSIONS)
+    convert(root, Target(unknown=[*FORMULAS, ops.BITCAST], others=True), _EXPANSIONS)
 
 
 @_PATTERNS.converts(ops.CREATE)

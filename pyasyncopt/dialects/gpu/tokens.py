@@ -31,7 +31,7 @@ DEPENDENCIES: Final = "asyncDependencies"  # the first operand group of every op
 
 def takes_dependencies(op: Operation) -> bool:
     """Whether `op` is of a kind that can have `async [dependencies]`. The functions below are for such ops."""
-    return DEPENDENCIES in op.definition.groups
+    return DEPENDENCIES in op.definition.groups and op.definition.dialect is DIALECT
 
 
 def dependencies(op: Operation) -> list[Value]:

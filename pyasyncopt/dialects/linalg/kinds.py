@@ -5,7 +5,9 @@ from __future__ import annotations
 from typing import Final
 
 from pyasyncopt.dialects.linalg.structured import Loops, inputs_of, loops_of, outputs_of, projected_loops
+from pyasyncopt.interfaces.pinning import Pins
 from pyasyncopt.ir.affine_expr import ADD, CONSTANT, DIM, MUL, SYMBOL, AffineExpr
+from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.effects import is_effect_free
 from pyasyncopt.ir.operation import Block, Operation, Value
 from pyasyncopt.ir.shaped import element_type, is_memref, is_tensor
@@ -28,7 +30,13 @@ def verify_fill(op: Operation) -> None:
         raise op.error(f"expected fill value type ('{value}') to match output element type ('{element_type(output)}')")
 
 
-def verify_contraction(op: Operation) -> None:
+def declare_contraction(definition: OpDef) -> None:
+    """Says that the body of each such op adds a product, and has to keep doing so in just these words."""
+    definition.region_verifier(_verify_contraction)
+    definition.implements(Pins(lambda op: op.body.ops))
+
+
+def _verify_contraction(op: Operation) -> None:
     loops = loops_of(op)
     if len(inputs_of(op)) != 2 or len(op.operands) != 3:
         raise op.plain_error("expected op with 2 inputs and 1 output")

@@ -12,7 +12,7 @@ from pyasyncopt.dialects.linalg.dialect import (
     MAPS_ATTR,
     UNARY_FUNCTIONS,
 )
-from pyasyncopt.dialects.linalg.kinds import verify_contraction
+from pyasyncopt.dialects.linalg.kinds import declare_contraction
 from pyasyncopt.dialects.linalg.named import maps_from_letters, reductions_in
 from pyasyncopt.dialects.linalg.structured import (
     Loops,
@@ -67,7 +67,7 @@ def _matrix_product(mnemonic: str, summary: str, letters: str) -> OpDef:
         if fault:
             raise op.error(fault)
 
-    definition.region_verifier(verify_contraction)
+    declare_contraction(definition)
     definition.custom_form_test(lambda op: has_body(op, multiply_add))
     return definition
 
@@ -125,7 +125,7 @@ CONTRACT: Final = structured_op(
     results={"result_tensors": Variadic(ANY_SHAPED)},
     regions={"combiner": ONE_BLOCK},
 )
-CONTRACT.region_verifier(verify_contraction)
+declare_contraction(CONTRACT)
 CONTRACT.custom_form_test(lambda op: has_body(op, multiply_add))
 
 

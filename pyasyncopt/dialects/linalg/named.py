@@ -13,7 +13,7 @@ from typing import Final
 
 from pyasyncopt.dialects.linalg import bodies
 from pyasyncopt.dialects.linalg.dialect import CAST_PROPERTY, MAPS_ATTR, MEMOIZED_MAPS, UNARY_FUNCTIONS
-from pyasyncopt.dialects.linalg.kinds import verify_contraction, verify_convolution, verify_fill
+from pyasyncopt.dialects.linalg.kinds import declare_contraction, verify_convolution, verify_fill
 from pyasyncopt.dialects.linalg.structured import (
     Loops,
     maps_attr,
@@ -176,7 +176,7 @@ def _define_table() -> None:
     for name, arity in _ARITIES.items():
         _named(name, f"Applies `{name}` elementwise", arity, bodies.function_of_inputs(_FUNCTIONS.get(name, name)))
     for name, (summary, letters) in _CONTRACTIONS.items():
-        _named(name, summary, letters, bodies.multiply_add).region_verifier(verify_contraction)
+        declare_contraction(_named(name, summary, letters, bodies.multiply_add))
     for name, letters in _PLAIN_CONVOLUTIONS.items():
         _named(name, "A convolution without channels", letters, bodies.multiply_add).verifier(verify_convolution)
     for name, letters in _CONVOLUTIONS.items():

@@ -139,6 +139,7 @@ from pyasyncopt.dialects.llvm.intrinsics.vectors import (
     VECTOR_EXTRACT,
     VECTOR_INSERT,
     VECTOR_REDUCE,
+    VP_REDUCE,
     VSCALE,
 )
 from pyasyncopt.dialects.llvm.memory import ALLOCA, ATOMICRMW, CMPXCHG, DYNAMIC_INDEX, FENCE, GETELEMENTPTR, LOAD, STORE
@@ -306,6 +307,7 @@ __all__ = [
     "VECTOR_EXTRACT",
     "VECTOR_INSERT",
     "VECTOR_REDUCE",
+    "VP_REDUCE",
     "VSCALE",
     "XOR",
     "ZERO",

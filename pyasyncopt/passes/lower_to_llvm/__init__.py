@@ -74,7 +74,9 @@ class _Chain:
     def expand_math(self) -> None:
         if self._has("math"):
             from pyasyncopt.dialects.math.expansion import expand_all_but_intrinsics
+            from pyasyncopt.passes.lower_to_llvm.namesakes import rename_namesakes
 
+            rename_namesakes(self._module, self._context)
             expand_all_but_intrinsics(self._module)
             self._survey()
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from pyasyncopt.conversion.casts import CAST
-from pyasyncopt.dialects import builtin, func
+from pyasyncopt.dialects import builtin, func, memref
 from pyasyncopt.dialects.common.functions import function_type
 from pyasyncopt.dialects.llvm import types as llvm
 from pyasyncopt.dialects.llvm.lowering.type_converter import llvm_types
@@ -47,6 +47,8 @@ def refuse_leftovers(module: Operation) -> None:
         obstacle = _obstacle(op, type, converter.convert(type) is not None)
         if obstacle:
             raise error.note(op.location, obstacle)
+    if dialect_of(op.definition) == "bufferization":
+        raise error.note(op.location, "run mlir-opt's -convert-bufferization-to-memref first")
     raise error
 
 
@@ -56,6 +58,6 @@ def _obstacle(op: Operation, type: Type, has_llvm_type: bool) -> str:
     element = element_type(type)
     if isinstance(element, FloatType) and not llvm.is_float(element):
         return f"LLVM can hold an '{element}', but cannot compute with it"
-    if isinstance(type, MemRefType) and type.layout is not None and not op.operands and op.results:
-        return "a new buffer must have the identity layout"
+    if isinstance(type, MemRefType) and type.layout is not None and op.definition in (memref.ALLOC, memref.ALLOCA):
+        return "the strides and the offset of a new buffer must be constants that are not negative"
     return ""

@@ -36,6 +36,16 @@ VECTOR_REDUCE: Final = {
     **{kind: _reduction(kind, "in:<real>", CALL_LIKE) for kind in ("fmax", "fmin", "fmaximum", "fminimum")},
     **{kind: _reduction(kind, "start_value:real input:<real>") for kind in ("fadd", "fmul")},
 }
+VP_REDUCE: Final = {
+    kind: intrinsic(
+        f"vp.reduce.{kind}",
+        f"Reduces the selected elements by `{kind}`",
+        f"start_value:{element} val:<{element}> mask:mask evl:i32 -> any",
+        traits=PURE,
+    )
+    for kinds, element in ((_INTEGER_REDUCTIONS, "int"), ("fadd fmul fmax fmin", "real"))
+    for kind in kinds.split()
+}
 
 _ALIGNED: Final = {"alignment": I32_ATTR}
 MASKED_LOAD: Final = intrinsic(

@@ -42,18 +42,23 @@ def declare_function(converter: Converter, name: str, type: Type) -> Operation:
 
 
 def call_function(converter: Converter, name: str, arguments: list[Value], results: list[Type]) -> list[Value]:
-    """Calls a function of a library. The program may have declared it too, as a `func.func`."""
+    """Calls a function of a library. The program may have declared it too, even with a result that is not needed."""
     inputs = types_of(arguments)
     type = types.function(results[0] if results else types.VOID, inputs)
     function = declare_function(converter, name, type)
     callee: dict[str, Attribute] = {"callee": SymbolRefAttr.get(name)}
-    if function.definition is llvm.FUNC and function.attributes["function_type"] is TypeAttr.get(type):
-        return building.call(converter, arguments, results, callee).results
+    if function.definition is llvm.FUNC:
+        signature = function.attribute("function_type", TypeAttr).value
+        if signature is type:
+            return building.call(converter, arguments, results, callee).results
+        if not results and signature is types.function(types.return_type(signature), inputs):
+            building.call(converter, arguments, [types.return_type(signature)], callee)
+            return []
     if function.definition is func.FUNC:
         declared, convert_all = function_type(function), converter.types.convert_all
-        if convert_all(declared.inputs) == inputs and convert_all(declared.results) == results:
+        if convert_all(declared.inputs) == inputs and (not results or convert_all(declared.results) == results):
             call = converter.create(func.CALL, _cast(converter, arguments, declared.inputs), declared.results, callee)
-            return _cast(converter, call.results, results)
+            return _cast(converter, call.results[: len(results)], results)
     error = error_at(function.location, f"redefinition of function '{name}' of different type '{type}' is prohibited")
     raise error.note(converter.location, "this op is lowered to a call of the library's function")
 

@@ -32,6 +32,15 @@ _NAMES: Final = {**{kind: kind.short_name for kind in _NAMESAKES}, math.ABSF: "f
 _MOST_ELEMENTS: Final = 1 << 16
 
 
+def library_function(op: Operation) -> str:
+    """The function that `op` may come to call, here or in LLVM's back end. Empty for an op that calls none."""
+    if op.definition is math.FPOWI:
+        return "pow"
+    if op.definition not in _NAMES:
+        return ""
+    return _NAMES[op.definition] + ("" if element_type(op.result.type) is F64 else "f")
+
+
 def element_by_element(op: Operation, operands: list[Value], converter: Converter) -> bool:
     """A pattern that repeats an op on vectors for each of their elements."""
     type = op.result.type
@@ -62,7 +71,7 @@ def _call_library(op: Operation, operands: list[Value], converter: Converter) ->
         return converter.replace_by(op, cast(converter, arith.TRUNCF, wide, type))
     if type not in (F32, F64):
         return False
-    name = _NAMES[op.definition] + ("f" if type is F32 else "")
+    name = library_function(op)
     module, signature = enclosing_module(converter), FunctionType.get(types_of(operands), [type])
     function = converter.symbols.symbols(module).get(name)
     if function is None:

@@ -13,7 +13,7 @@ from pyasyncopt.dialects.llvm.lowering import building, descriptors, unranked
 from pyasyncopt.dialects.llvm.lowering.building import binary
 from pyasyncopt.dialects.llvm.lowering.symbols import address_of, call_function
 from pyasyncopt.dialects.llvm.lowering.type_converter import address_space
-from pyasyncopt.dialects.memref.layout import ranked_type
+from pyasyncopt.dialects.memref.layout import ranked_type, strides_of
 from pyasyncopt.ir.attributes import DYNAMIC, UNIT, IntegerAttr, SymbolRefAttr, TypeAttr
 from pyasyncopt.ir.branches import allows_branches
 from pyasyncopt.ir.elements import DenseElementsAttr
@@ -24,6 +24,7 @@ from pyasyncopt.ir.symbols import visibility
 from pyasyncopt.ir.types import I32, I64, INDEX, FloatType, IntegerType, bit_width, is_signless
 
 ALLOCATIONS: Final = Patterns()
+STRIDED_ALLOCATIONS: Final = Patterns()  # which mlir-opt lacks
 
 _LEAST_ALIGNMENT: Final = 16  # that `aligned_alloc` is asked for
 _NEVER_ALLOCATED: Final = 0xDEADBEEF  # a global's allocated pointer, so that freeing it fails
@@ -51,10 +52,17 @@ def _alloc(op: Operation, operands: list[Value], converter: Converter) -> bool:
     if not _has_plain_layout(type, converter):
         return False
     sizes, strides, count = descriptors.row_major(converter, type, operands)
-    size = building.size_of(converter, building.lowered_type(converter, type.element), count.type, count)
-    allocated, aligned = (_aligned_alloc if converter.flag("use-aligned-alloc") else _malloc)(op, size, converter)
+    allocated, aligned = _allocate_elements(op, count, converter)
     descriptor = building.lowered_type(converter, type)
     return converter.replace_by(op, descriptors.describe(converter, descriptor, allocated, aligned, sizes, strides))
+
+
+def _allocate_elements(op: Operation, count: Value, converter: Converter) -> tuple[Value, Value]:
+    """The allocated pointer and the aligned one."""
+    size = building.size_of(
+        converter, building.lowered_type(converter, ranked_type(op.result).element), count.type, count
+    )
+    return (_aligned_alloc if converter.flag("use-aligned-alloc") else _malloc)(op, size, converter)
 
 
 def _allocate(op: Operation, name: str, arguments: list[Value], converter: Converter) -> Value:
@@ -113,12 +121,41 @@ def _alloca(op: Operation, operands: list[Value], converter: Converter) -> bool:
     if not _has_plain_layout(type, converter):
         return False
     sizes, strides, count = descriptors.row_major(converter, type, operands)
+    start = _reserve(op, count, converter)
+    descriptor = building.lowered_type(converter, type)
+    return converter.replace_by(op, descriptors.describe(converter, descriptor, start, start, sizes, strides))
+
+
+def _reserve(op: Operation, count: Value, converter: Converter) -> Value:
+    type = ranked_type(op.result)
     properties: dict[str, Attribute] = {"elem_type": TypeAttr.get(building.lowered_type(converter, type.element))}
     if "alignment" in op.attribute_view and op.integer("alignment"):
         properties["alignment"] = op.attribute_view["alignment"]
-    start = converter.emit(llvm.ALLOCA, [count], unranked.pointer_type(type), properties)
-    descriptor = building.lowered_type(converter, type)
-    return converter.replace_by(op, descriptors.describe(converter, descriptor, start, start, sizes, strides))
+    return converter.emit(llvm.ALLOCA, [count], unranked.pointer_type(type), properties)
+
+
+@STRIDED_ALLOCATIONS.converts(memref.ALLOC, memref.ALLOCA)
+def _allocate_strided(op: Operation, operands: list[Value], converter: Converter) -> bool:
+    """It takes a whole stride for the last element of each dimension too, so that a size may be zero."""
+    type, index = ranked_type(op.result), building.index_type(converter)
+    descriptor = converter.types.convert(type)
+    if descriptor is None:
+        return False
+    strides, offset = strides_of(type)
+    if min([offset, *strides]) < 0:  # which a dynamic one is too
+        return False
+    sizes, length = descriptors.row_major(converter, type, operands)[0], building.index(converter, index, offset + 1)
+    for size, stride in zip(sizes, strides, strict=True):
+        span = binary(converter, llvm.MUL, size, building.index(converter, index, stride))
+        length = binary(converter, llvm.ADD, length, span)
+    if op.definition is memref.ALLOCA:
+        allocated = aligned = _reserve(op, length, converter)
+    else:
+        allocated, aligned = _allocate_elements(op, length, converter)
+    view = descriptors.start(converter, descriptor, allocated, aligned, offset)
+    for dim, size in enumerate(sizes):
+        view = descriptors.with_dimension(converter, view, dim, size, strides[dim])
+    return converter.replace_by(op, view)
 
 
 @ALLOCATIONS.converts(memref.DEALLOC)

@@ -11,7 +11,8 @@ from pyasyncopt.conversion.patterns import Patterns
 from pyasyncopt.dialects.llvm.lowering import TO_LLVM
 from pyasyncopt.dialects.vector.lowering.accesses import ACCESSES
 from pyasyncopt.dialects.vector.lowering.printing import PRINTING
+from pyasyncopt.dialects.vector.lowering.reductions import REDUCTIONS
 from pyasyncopt.dialects.vector.lowering.values import VALUES
 
-PATTERNS: Final = Patterns(PRINTING, VALUES, ACCESSES)
+PATTERNS: Final = Patterns(PRINTING, VALUES, REDUCTIONS, ACCESSES)
 TO_LLVM.include(PATTERNS)

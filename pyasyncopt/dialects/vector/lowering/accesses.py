@@ -14,16 +14,20 @@ from pyasyncopt.dialects.vector.masks import masking_op
 from pyasyncopt.ir.attributes import UNIT, ArrayAttr, DictionaryAttr, IntegerAttr, TypeAttr, i32_array
 from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.operation import Operation, Value
-from pyasyncopt.ir.shaped import MemRefType, element_type
+from pyasyncopt.ir.shaped import MemRefType, VectorType, element_type
 from pyasyncopt.ir.types import I32, I64, bit_width
 
 ACCESSES: Final = Patterns()
 
 
+def _moved(op: Operation) -> VectorType:
+    return vector_type(op.results[0] if op.results else op.value("valueToStore"))
+
+
 def _address(op: Operation, operands: list[Value], converter: Converter) -> Value | None:
     """Of the first lane. None unless the lanes are one row, whose elements follow each other in memory."""
     at = op.bounds(op.definition.groups["base"])[0]
-    base, moved = op.operands[at].type, vector_type(op.results[0] if op.results else op.value("valueToStore"))
+    base, moved = op.operands[at].type, _moved(op)
     if not isinstance(base, MemRefType) or masking_op(op):
         return None
     layout = strides_and_offset(base)
@@ -34,9 +38,12 @@ def _address(op: Operation, operands: list[Value], converter: Converter) -> Valu
 
 
 def _alignment(op: Operation, converter: Converter, type: Type) -> dict[str, Attribute]:
-    """By default that of one scalar."""
+    """By default that of one scalar, and with `use-vector-alignment` that of the whole row."""
     scalar = building.lowered_type(converter, element_type(ranked_type(op.value("base")).element))
-    natural = 1 << ((bit_width(scalar) + 7) // 8 - 1).bit_length()
+    size = (bit_width(scalar) + 7) // 8
+    if converter.flag("use-vector-alignment"):
+        size *= _moved(op).element_count
+    natural = 1 << (size - 1).bit_length()
     return {"alignment": IntegerAttr.get(type, op.integer("alignment") if "alignment" in op.attributes else natural)}
 
 

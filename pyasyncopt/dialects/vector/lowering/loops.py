@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final
 
-from pyasyncopt.dialects import arith, memref, vector
+from pyasyncopt.dialects import affine, arith, memref, vector
+from pyasyncopt.dialects.affine.rewrites.bound_maps import BoundMap
 from pyasyncopt.dialects.arith import building as scalars
 from pyasyncopt.dialects.memref.layout import strides_and_offset
 from pyasyncopt.dialects.scf.builders import for_loop, if_then
 from pyasyncopt.dialects.vector import building
 from pyasyncopt.dialects.vector.dialect import is_scalable, part_type, vector_type, with_axes
-from pyasyncopt.dialects.vector.lowering.masks import MASKED_TRANSFERS
+from pyasyncopt.dialects.vector.lowering.masks import MASKED_TRANSFERS, is_one_row, repeat_one_element
 from pyasyncopt.dialects.vector.lowering.unrolling import Position, of_rows, part, positions, shifted
 from pyasyncopt.dialects.vector.masks import masking_op
 from pyasyncopt.dialects.vector.transfers import (
@@ -25,22 +26,29 @@ from pyasyncopt.dialects.vector.transfers import (
     permutation_map,
     transferred,
 )
+from pyasyncopt.ir.affine import AffineMap
+from pyasyncopt.ir.affine_expr import AffineExpr
 from pyasyncopt.ir.attributes import AffineMapAttr
 from pyasyncopt.ir.builder import Builder, Operands
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import MemRefType, VectorType
-from pyasyncopt.ir.types import IntegerType, is_unsigned
+from pyasyncopt.ir.types import INDEX, IntegerType, is_unsigned
 from pyasyncopt.rewrite.greedy import Pattern
 from pyasyncopt.rewrite.rewriter import Rewriter
 
+Lane = tuple[int | Value, ...]  # a position whose last index may be a loop's variable
 
-def _extent(builder: Builder, type: VectorType, axis: int) -> Value:
-    size = arith.constant_index(builder, type.shape[axis] if type.rank else 1)
+_SUM: Final = AffineMap.get(2, 0, (AffineExpr.dim(0) + AffineExpr.dim(1),))
+
+
+def _lanes(builder: Builder, type: VectorType, axis: int) -> tuple[Value, Value, Value]:
+    """The bounds and the step of a loop along `axis`."""
+    first, end, step = [arith.constant_index(builder, each) for each in (0, type.shape[axis] if type.rank else 1, 1)]
     if type.rank and type.scalable[axis]:
-        return scalars.binary(builder, arith.MULI, size, builder.create(vector.VSCALE).result)
-    return size
+        end = scalars.binary(builder, arith.MULI, end, builder.create(vector.VSCALE).result)
+    return first, end, step
 
 
 def _mark(builder: Builder, keyword: str, *printed: Value) -> None:
@@ -70,11 +78,7 @@ def print_in_loops(op: Operation, rewriter: Rewriter) -> bool:
         value = building.shape_cast(rewriter, value, VectorType.get([type.element_count], vector_type(value).element))
     indices: list[Value] = []
     for axis in range(max(type.rank, 1)):
-        first, end, one = (
-            arith.constant_index(rewriter, 0),
-            _extent(rewriter, type, axis),
-            arith.constant_index(rewriter, 1),
-        )
+        first, end, one = _lanes(rewriter, type, axis)
         last = scalars.binary(rewriter, arith.SUBI, end, one)
         _mark(rewriter, "open")
         body = for_loop(rewriter, first, end, one).body
@@ -114,28 +118,38 @@ class _Transfer:
         self.inner = list(range(len(map.results), self.type.rank))  # the dimensions of an element that is a vector
         self.block = with_axes(self.type, self.order + self.inner)
 
-    def indices(self, position: tuple[int | Value, ...]) -> list[Value]:
+    def indices(self, position: Lane) -> list[Value]:
         indices = self.op.group("indices").copy()
         for axis, distance in zip(self.axes, position, strict=False):
-            indices[axis] = shifted(self.rewriter, indices[axis], distance)
+            indices[axis] = self.index(axis, distance)
         return indices
 
+    def index(self, axis: int, distance: int | Value) -> Value:
+        first = self.op.group("indices")[axis]
+        if isinstance(distance, int):
+            return shifted(self.rewriter, first, distance)
+        bound = BoundMap(_SUM, [first, distance])
+        bound.compose()
+        return self.rewriter.create(
+            affine.APPLY, [bound.operands], [INDEX], {"map": AffineMapAttr.get(bound.map)}
+        ).result
+
     def guarded(
-        self, position: tuple[int | Value, ...], access: Callable[[list[Value]], list[Value]], otherwise: list[Value]
+        self, position: Lane, access: Callable[[list[Value]], list[Value]], otherwise: list[Value]
     ) -> list[Value]:
         """Makes the `access` at `position` if that is within bounds and, where it is of one element, not masked."""
         rewriter, indices, conditions = self.rewriter, self.indices(position), []
-        for axis, is_inside in zip(self.axes[: len(position)], self.inside, strict=False):
+        for axis, distance, is_inside in zip(self.axes, position, self.inside, strict=False):
             if not is_inside:
                 size = rewriter.create(memref.DIM, [self.base, arith.constant_index(rewriter, axis)]).result
-                conditions.append(arith.compare(rewriter, "sgt", size, indices[axis]))
+                conditions.append(arith.compare(rewriter, "sgt", size, self.index(axis, distance)))
         if self.mask is not None and len(position) == len(self.axes):
             conditions.append(building.extract(rewriter, self.mask, position or [0]))
         if not conditions:
             return access(indices)
         while len(conditions) > 1:
             conditions[:2] = [scalars.binary(rewriter, arith.ANDI, conditions[0], conditions[1])]
-        choice = if_then(rewriter, conditions[0], [value.type for value in otherwise])
+        choice = if_then(rewriter, conditions[0], [value.type for value in otherwise], with_else=True)
         if otherwise:
             choice.regions[1].entry.terminator.set_operands(otherwise)
         rewriter.move_to_start(choice.body)
@@ -155,37 +169,40 @@ class _Transfer:
     def row_mask(self, position: Position) -> Value | None:
         return None if self.mask is None else part(self.rewriter, self.mask, position)
 
-    def lane_loop(self, carried: list[Value]) -> Operation:
-        rewriter = self.rewriter
-        end = _extent(rewriter, self.block, self.block.rank - 1)
-        loop = for_loop(rewriter, arith.constant_index(rewriter, 0), end, arith.constant_index(rewriter, 1), carried)
-        rewriter.move_to_start(loop.body)
-        return loop
+    def lanes(self) -> tuple[Value, Value, Value]:
+        return _lanes(self.rewriter, self.block, self.block.rank - 1)
 
-    def load(self, position: tuple[int | Value, ...]) -> Value:
+    def load(self, position: Lane, into: Value, at: Lane) -> Value:
+        """The vector `into`, with the element at `position` of the block in its place `at`."""
+
         def access(indices: list[Value]) -> list[Value]:
-            return self.rewriter.create(memref.LOAD, [self.base, indices], [base_type(self.op).element]).results
+            element = self.rewriter.create(memref.LOAD, [self.base, indices], [base_type(self.op).element]).result
+            return [building.insert(self.rewriter, element, into, at)]
 
-        return self.guarded(position, access, self.op.group("padding"))[0]
+        return self.guarded(position, access, [into])[0]
 
-    def store(self, element: Value, position: tuple[int | Value, ...]) -> None:
-        self.guarded(
-            position, lambda indices: self.rewriter.create(memref.STORE, [element, self.base, indices]).results, []
-        )
+    def store(self, position: Lane, source: Value, at: Lane) -> None:
+        def access(indices: list[Value]) -> list[Value]:
+            self.rewriter.create(memref.STORE, [building.extract(self.rewriter, source, at), self.base, indices])
+            return []
+
+        self.guarded(position, access, [])
 
     def read_row(self, position: Position) -> Value:
         rewriter, padding = self.rewriter, self.op.value("padding")
+        lanes = None if self.has_contiguous_rows() else self.lanes()
         padded = building.broadcast(rewriter, padding, part_type(self.block, len(position)))
-        if self.has_contiguous_rows():
+        if lanes is None:
 
             def access(indices: list[Value]) -> list[Value]:
                 operands: Operands = [self.base, indices, padding, self.row_mask(position)]
                 return rewriter.create(vector.TRANSFER_READ, operands, [padded.type], self.row_properties()).results
 
             return self.guarded(position, access, [padded])[0]
-        loop = self.lane_loop([padded])
+        loop = for_loop(rewriter, *lanes, [padded])
+        rewriter.move_to_start(loop.body)
         lane, row = loop.body.arguments
-        loop.body.terminator.set_operands([building.insert(rewriter, self.load((*position, lane)), row, [lane])])
+        loop.body.terminator.set_operands([self.load((*position, lane), row, (lane,))])
         rewriter.move_after(loop)
         return loop.result
 
@@ -199,19 +216,18 @@ class _Transfer:
 
             self.guarded(position, access, [])
             return
-        loop = self.lane_loop([])
+        loop = for_loop(rewriter, *self.lanes())
+        rewriter.move_to_start(loop.body)
         lane = loop.body.arguments[0]
-        self.store(building.extract(rewriter, row, [lane]), (*position, lane))
+        self.store((*position, lane), row, (lane,))
         rewriter.move_after(loop)
 
     def read(self) -> Value:
         rewriter = self.rewriter
-        if not self.axes:
-            return building.broadcast(rewriter, self.load(()), self.type)
-        if self.inner:
+        if self.inner or not self.axes:
             block = building.broadcast(rewriter, self.op.value("padding"), self.block)
             for position in positions(self.op, self.block.shape[: len(self.axes)]):
-                block = building.insert(rewriter, self.load(position), block, position)
+                block = self.load(position, block, position)
         else:
             block = of_rows(rewriter, self.op, self.block, self.read_row)
         order = (
@@ -225,7 +241,7 @@ class _Transfer:
         block = building.transpose(rewriter, self.op.operands[0], self.order + self.inner)
         if self.inner or not self.axes:
             for position in positions(self.op, self.block.shape[: len(self.axes)]):
-                self.store(building.extract(rewriter, block, position), position)
+                self.store(position, block, position)
         else:
             for position in positions(self.op, self.block.shape[:-1]):
                 self.write_row(part(rewriter, block, position), position)
@@ -238,7 +254,7 @@ def split_transfer(op: Operation, rewriter: Rewriter) -> bool:
     transfer = _Transfer(op, rewriter)
     if any(transfer.block.scalable[:-1]) or part_type(transfer.block, len(transfer.axes)) is not base.element:
         return False
-    if transfer.type.rank == len(transfer.axes) == 1 and transfer.has_contiguous_rows():
+    if is_one_row(op):
         return False
     if op.results:
         rewriter.replace(op, [transfer.read()])
@@ -251,6 +267,6 @@ def split_transfer(op: Operation, rewriter: Rewriter) -> bool:
 TO_LOOPS: Final[dict[OpDef, list[Pattern]]] = {
     **MASKED_TRANSFERS,
     vector.PRINT: [print_in_loops],
-    vector.TRANSFER_READ: [split_transfer],
+    vector.TRANSFER_READ: [repeat_one_element, split_transfer],
     vector.TRANSFER_WRITE: [split_transfer],
 }

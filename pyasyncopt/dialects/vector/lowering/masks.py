@@ -11,19 +11,24 @@ from pyasyncopt.dialects.vector import building
 from pyasyncopt.dialects.vector.dialect import is_scalable, part_type, vector_type, with_axes
 from pyasyncopt.dialects.vector.lowering.unrolling import Position, becomes_rows, has_rows
 from pyasyncopt.dialects.vector.masks import masked_op, masking_op
-from pyasyncopt.dialects.vector.rewrites.masks import unmask
+from pyasyncopt.dialects.vector.rewrites.accesses import drop_consecutive_offsets, drop_full_mask, drop_unselected
+from pyasyncopt.dialects.vector.rewrites.masks import unmask, use_constant_bounds
 from pyasyncopt.dialects.vector.rewrites.matching import MOST_LISTED, box_cells
 from pyasyncopt.dialects.vector.transfers import (
     in_bounds,
+    in_bounds_attr,
     is_contiguous_row,
     is_minor_identity,
     mask_axes,
+    minor_identity,
     permutation_map,
     transferred,
 )
+from pyasyncopt.ir.attributes import AffineMapAttr
+from pyasyncopt.ir.builder import Builder, Operands
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.elements import DenseElementsAttr
-from pyasyncopt.ir.interned import Type
+from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import MemRefType
 from pyasyncopt.ir.types import I1, I32, I64
@@ -39,12 +44,13 @@ def _becomes_constant(rewriter: Rewriter, op: Operation, values: list[int]) -> b
 def list_constant_mask(op: Operation, rewriter: Rewriter) -> bool:
     type, sizes = vector_type(op.result), op.integers("mask_dim_sizes")
     if is_scalable(type):
+        if type.rank == 1 or not all(sizes):
+            return _becomes_constant(rewriter, op, [all(sizes)])
         bounds = [
             arith.constant_index(rewriter, (1 << 31) - 1 if whole else size)
             for size, whole in zip(sizes, type.scalable, strict=True)
         ]
-        rewriter.replace_with_new(op, vector.CREATE_MASK, [bounds])
-        return True
+        return has_rows(type) and _mask_rows(op, rewriter, bounds)
     if type.element_count > MOST_LISTED:
         return False
     chosen = set(box_cells([0] * type.rank, sizes, type.shape))
@@ -62,28 +68,28 @@ def compare_steps(index: Type, op: Operation, rewriter: Rewriter) -> bool:
     """`index` is the type in which the lanes of a row are compared with its bound."""
     type = vector_type(op.result)
     if type.rank > 1:
-        return has_rows(type) and _mask_rows(op, rewriter)
-    if type.element_count > MOST_LISTED:
+        return has_rows(type) and _mask_rows(op, rewriter, op.operands)
+    if is_scalable(type) or type.element_count > MOST_LISTED:
         return False
-    lanes = type.with_element(index)
-    if is_scalable(type):
-        indices = rewriter.create(vector.STEP, [], [type.with_element(op.operands[0].type)]).result
-        steps = scalars.cast(rewriter, arith.INDEX_CAST, indices, index)
-    else:
-        steps = arith.constant(rewriter, DenseElementsAttr.get(lanes, list(range(type.element_count))))
-    bounds = building.broadcast(rewriter, scalars.cast(rewriter, arith.INDEX_CAST, op.operands[0], index), lanes)
-    rewriter.replace(op, [arith.compare(rewriter, "slt", steps, bounds)])
+    steps = arith.constant(rewriter, DenseElementsAttr.get(type.with_element(index), list(range(type.element_count))))
+    rewriter.replace(op, [lanes_below(rewriter, steps, op.operands[0])])
     return True
 
 
-def _mask_rows(op: Operation, rewriter: Rewriter) -> bool:
+def lanes_below(builder: Builder, steps: Value, bound: Value) -> Value:
+    """The mask of those `steps` that are less than the index `bound`."""
+    narrow = scalars.cast(builder, arith.INDEX_CAST, bound, vector_type(steps).element)
+    return arith.compare(builder, "slt", steps, building.broadcast(builder, narrow, steps.type))
+
+
+def _mask_rows(op: Operation, rewriter: Rewriter, bounds: list[Value]) -> bool:
     type = vector_type(op.result)
-    inside = rewriter.create(vector.CREATE_MASK, op.operands[-1:], [part_type(type, type.rank - 1)]).result
+    inside = rewriter.create(vector.CREATE_MASK, bounds[-1:], [part_type(type, type.rank - 1)]).result
     outside = arith.constant(rewriter, DenseElementsAttr.get(vector_type(inside), [0]))
 
     def row_at(position: Position) -> Value:
         row = inside
-        for index, bound in zip(position, op.operands, strict=False):
+        for index, bound in zip(position, bounds, strict=False):
             is_set = arith.compare(rewriter, "slt", arith.constant_index(rewriter, index), bound)
             row = scalars.select(rewriter, is_set, row, outside)
         return row
@@ -114,13 +120,34 @@ def move_mask_inside(op: Operation, rewriter: Rewriter) -> bool:
     return True
 
 
+def is_one_row(transfer: Operation) -> bool:
+    """Whether one load or store can make it."""
+    base, type, map = transfer.value("base").type, vector_type(transferred(transfer)), permutation_map(transfer)
+    if not isinstance(base, MemRefType) or base.element is not type.element or type.rank > 1 or masking_op(transfer):
+        return False
+    if not type.rank:
+        return transfer.optional("mask") is None
+    return is_minor_identity(map) and is_contiguous_row(base)
+
+
+def repeat_one_element(op: Operation, rewriter: Rewriter) -> bool:
+    """For a read whose dimensions are all broadcast."""
+    type, map = vector_type(op.result), permutation_map(op)
+    if not map.results or len(map.results) != type.rank or mask_axes(map) or op.optional("mask") or masking_op(op):
+        return False
+    properties: dict[str, Attribute] = {
+        "permutation_map": AffineMapAttr.get(minor_identity(map.dim_count, 0)),
+        "in_bounds": in_bounds_attr([]),
+    }
+    operands: Operands = [op.value("base"), op.group("indices"), op.value("padding"), None]
+    element = rewriter.create(vector.TRANSFER_READ, operands, [with_axes(type, [])], properties).result
+    rewriter.replace(op, [building.broadcast(rewriter, element, type)])
+    return True
+
+
 def transfer_row(op: Operation, rewriter: Rewriter) -> bool:
     base, type, indices, mask = op.value("base"), vector_type(transferred(op)), op.group("indices"), op.optional("mask")
-    if not isinstance(base.type, MemRefType) or base.type.element is not type.element or masking_op(op):
-        return False
-    if type.rank > 1 or not is_minor_identity(permutation_map(op)):
-        return False
-    if (type.rank and not is_contiguous_row(base.type)) or (not type.rank and mask is not None):
+    if not is_one_row(op):
         return False
     if not all(in_bounds(op)):
         size = rewriter.create_or_fold(memref.DIM, [base, arith.constant_index(rewriter, len(indices) - 1)])[0]
@@ -138,6 +165,7 @@ def transfer_row(op: Operation, rewriter: Rewriter) -> bool:
     return True
 
 
+_CONSECUTIVE: Final = (vector.MASKEDLOAD, vector.MASKEDSTORE, vector.EXPANDLOAD, vector.COMPRESSSTORE)
 MASKED_TRANSFERS: Final[dict[OpDef, list[Pattern]]] = {vector.MASK: [unmask, move_mask_inside]}
 
 
@@ -145,8 +173,10 @@ def mask_patterns(has_narrow_indices: bool) -> dict[OpDef, list[Pattern]]:
     return {
         **MASKED_TRANSFERS,
         vector.CONSTANT_MASK: [list_constant_mask],
-        vector.CREATE_MASK: [partial(compare_steps, I32 if has_narrow_indices else I64)],
+        vector.CREATE_MASK: [use_constant_bounds, partial(compare_steps, I32 if has_narrow_indices else I64)],
         vector.STEP: [list_steps],
-        vector.TRANSFER_READ: [transfer_row],
+        **{kind: [drop_unselected, drop_full_mask] for kind in _CONSECUTIVE},
+        **{kind: [drop_unselected, drop_consecutive_offsets] for kind in (vector.GATHER, vector.SCATTER)},
+        vector.TRANSFER_READ: [repeat_one_element, transfer_row],
         vector.TRANSFER_WRITE: [transfer_row],
     }

@@ -16,7 +16,7 @@ from pyasyncopt.ir.attributes import FloatAttr
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.operation import Operation, Value
-from pyasyncopt.ir.shaped import element_type
+from pyasyncopt.ir.shaped import VectorType, element_type
 from pyasyncopt.ir.types import INDEX, FloatType, bit_width, is_signless
 from pyasyncopt.rewrite.greedy import Pattern
 from pyasyncopt.rewrite.rewriter import Rewriter
@@ -31,6 +31,11 @@ def _combine(rewriter: Rewriter, kind: Attribute, lhs: Value, rhs: Value) -> Val
 def _has_arithmetic(op: Operation) -> bool:
     element = element_type(op.results[0].type)
     return element is INDEX or is_signless(element) or isinstance(element, FloatType)
+
+
+def _is_uncounted(type: VectorType) -> bool:
+    """Whether it cannot be reduced by a fixed number of steps."""
+    return type.rank > 1 and is_scalable(type)
 
 
 def _step_outside(op: Operation, rewriter: Rewriter) -> Value | None:
@@ -73,18 +78,9 @@ def _reduce(op: Operation, rewriter: Rewriter, source: Value, axes: Sequence[int
     return start
 
 
-def reduce_unmasked(op: Operation, rewriter: Rewriter) -> bool:
-    if masking_op(op) is None or not _has_arithmetic(op):
-        return False
-    source = _without_masked(rewriter, op.attributes["kind"], op.operands[0], _step_outside(op, rewriter))
-    return _finish(
-        op, rewriter, rewriter.create(op.definition, [source, *op.operands[1:]], op.result_types, op.attributes).result
-    )
-
-
 def reduce_rows(op: Operation, rewriter: Rewriter) -> bool:
     type = vector_type(op.operands[0])
-    if is_scalable(type) or not _has_arithmetic(op) or not can_combine(op.attributes["kind"], type.element):
+    if _is_uncounted(type) or not _has_arithmetic(op) or not can_combine(op.attributes["kind"], type.element):
         return False
     source = _without_masked(rewriter, op.attributes["kind"], op.operands[0], _step_outside(op, rewriter))
     axes = [axis for axis in range(type.rank) if axis in op.integers("reduction_dims")]
@@ -102,7 +98,7 @@ def _widening(source: Type, target: Type) -> OpDef | None:
 def contract_rows(op: Operation, rewriter: Rewriter) -> bool:
     element, given = element_type(op.result.type), element_type(op.operands[0].type)
     space, widening = iteration_mask_type(op).with_element(element), _widening(given, element)
-    if is_scalable(space) or not _has_arithmetic(op) or (given is not element and widening is None):
+    if _is_uncounted(space) or not _has_arithmetic(op) or (given is not element and widening is None):
         return False
     mask, (*factor_loops, result_loops), acc = _step_outside(op, rewriter), operand_loops(op), op.operands[2]
     summed = [loop for loop in range(space.rank) if loop not in result_loops]
@@ -165,6 +161,5 @@ PRODUCTS: Final[dict[OpDef, list[Pattern]]] = {
     vector.CONTRACT: [contract_rows],
     vector.MULTI_REDUCTION: [reduce_rows],
     vector.OUTERPRODUCT: [multiply_rows],
-    vector.REDUCTION: [reduce_unmasked],
     vector.SCAN: [scan_rows],
 }

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Final
 
-from pyasyncopt.dialects import arith, vector
+from pyasyncopt.dialects import arith, ub, vector
 from pyasyncopt.dialects.vector import building
 from pyasyncopt.dialects.vector.dialect import is_scalable, part_type, shape_of, vector_type
 from pyasyncopt.dialects.vector.elements import position_of
@@ -75,6 +75,11 @@ def broadcast_rows(op: Operation, rewriter: Rewriter) -> bool:
 
 def cast_rows(op: Operation, rewriter: Rewriter) -> bool:
     source, shape = op.operands[0], shape_of(op.result.type)
+    if not shape or not shape_of(source.type):
+        whole = rewriter.create(ub.POISON, [], op.result_types).result
+        element = building.extract(rewriter, source, [0] * len(shape_of(source.type)))
+        rewriter.replace(op, [building.insert(rewriter, element, whole, [0] * len(shape))])
+        return True
     return _rearranged(op, rewriter, lambda at: (source, delinearized(linearized(at, shape), shape_of(source.type))))
 
 
@@ -107,10 +112,9 @@ def insert_slice_rows(op: Operation, rewriter: Rewriter) -> bool:
 
 
 def shuffle_rows(op: Operation, rewriter: Rewriter) -> bool:
-    """LLVM's shuffle takes two rows of one length."""
     (first, second), mask = op.operands, op.integers("mask")
     count, *inner = shape_of(first.type) or (1,)
-    if not inner and first.type is second.type:
+    if not inner:
         return False
 
     def origin(at: Sequence[int]) -> tuple[Value, Sequence[int]]:

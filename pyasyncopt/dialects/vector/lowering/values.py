@@ -8,39 +8,18 @@ from typing import Final
 from pyasyncopt.conversion.converter import Converter
 from pyasyncopt.conversion.patterns import Patterns
 from pyasyncopt.dialects import llvm, vector
-from pyasyncopt.dialects.arith.attributes import FASTMATH
 from pyasyncopt.dialects.llvm import types
 from pyasyncopt.dialects.llvm.lowering import building
-from pyasyncopt.dialects.llvm.lowering.elementwise import fastmath_flags, has_foreign_floats
+from pyasyncopt.dialects.llvm.lowering.elementwise import has_foreign_floats
 from pyasyncopt.dialects.vector.dialect import is_scalable, part_type, shape_of, vector_type
+from pyasyncopt.dialects.vector.lowering.masks import lanes_below
 from pyasyncopt.dialects.vector.lowering.unrolling import positions
-from pyasyncopt.dialects.vector.masks import masking_op
-from pyasyncopt.ir.attributes import DYNAMIC, FloatAttr, i32_array
-from pyasyncopt.ir.interned import Attribute
+from pyasyncopt.ir.attributes import DYNAMIC, i32_array
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import VectorType
-from pyasyncopt.ir.types import I32, I64, FloatType
+from pyasyncopt.ir.types import I32, I64
 
 VALUES: Final = Patterns()
-
-# For each kind, LLVM's reduction, and the op or the comparison that brings in the accumulator.
-_REDUCTIONS: Final = {
-    "add": ("add", llvm.ADD),
-    "mul": ("mul", llvm.MUL),
-    "and": ("and", llvm.AND),
-    "or": ("or", llvm.OR),
-    "xor": ("xor", llvm.XOR),
-    "minnumf": ("fmin", llvm.MINNUM),
-    "maxnumf": ("fmax", llvm.MAXNUM),
-    "minimumf": ("fminimum", llvm.MINIMUM),
-    "maximumf": ("fmaximum", llvm.MAXIMUM),
-}
-_EXTREMES: Final = {
-    "minui": ("umin", "ule"),
-    "minsi": ("smin", "sle"),
-    "maxui": ("umax", "uge"),
-    "maxsi": ("smax", "sge"),
-}
 
 
 def _shuffle(converter: Converter, first: Value, second: Value, picks: list[int]) -> Value:
@@ -105,7 +84,7 @@ def _broadcast_scalar(op: Operation, operands: list[Value], converter: Converter
         converter, VectorType.get(list(type.shape[-1:] or [1]), operands[0].type, list(type.scalable[-1:]))
     )
     row = _with_element(converter, empty, operands[0], building.integer(converter, I32, 0))
-    if type.rank:
+    if type.rank and (type.shape[-1] > 1 or type.scalable[-1]):
         row = _shuffle(converter, row, empty if whole is None else row, [0] * type.shape[-1])
     if whole is None:
         return converter.replace_by(op, row)
@@ -136,9 +115,20 @@ def _to_elements(op: Operation, operands: list[Value], converter: Converter) -> 
 
 @VALUES.converts(vector.SHUFFLE)
 def _shuffle_rows(op: Operation, operands: list[Value], converter: Converter) -> bool:
-    if not isinstance(operands[0].type, VectorType) or operands[0].type is not operands[1].type:
+    """LLVM's shuffle takes two rows of one length. Others are taken apart."""
+    (first, second), picks = operands, op.integers("mask")
+    if not isinstance(first.type, VectorType):
         return False
-    return converter.replace_by(op, _shuffle(converter, operands[0], operands[1], op.integers("mask")))
+    if first.type is second.type:
+        return converter.replace_by(op, _shuffle(converter, first, second, picks))
+    row, length = building.poison(converter, building.lowered_type(converter, op.result.type)), first.type.shape[0]
+    index = building.index_type(converter)
+    for lane, pick in enumerate(picks):
+        if pick >= 0:
+            source, at = (first, pick) if pick < length else (second, pick - length)
+            element = _element(converter, source, building.index(converter, index, at))
+            row = _with_element(converter, row, element, building.index(converter, index, lane))
+    return converter.replace_by(op, row)
 
 
 @VALUES.converts(vector.INTERLEAVE)
@@ -190,28 +180,11 @@ def _counterpart(op: Operation, operands: list[Value], converter: Converter) -> 
     )
 
 
-@VALUES.converts(vector.REDUCTION)
-def _reduction(op: Operation, operands: list[Value], converter: Converter) -> bool:
-    if masking_op(op) or has_foreign_floats(op):
+@VALUES.converts(vector.CREATE_MASK)
+def _scalable_mask(op: Operation, operands: list[Value], converter: Converter) -> bool:
+    type = vector_type(op.result)
+    if type.rank != 1 or not is_scalable(type):
         return False
-    (row, *acc), keyword = operands, vector.KIND.keyword(op.attributes["kind"])
-    type = vector_type(row).element
-    if keyword in _EXTREMES:
-        name, predicate = _EXTREMES[keyword]
-        result = converter.emit(llvm.VECTOR_REDUCE[name], [row], type)
-        for start in acc:
-            result = building.select(converter, building.compare(converter, predicate, start, result), start, result)
-        return converter.replace_by(op, result)
-    name, combiner = _REDUCTIONS[keyword]
-    flags: dict[str, Attribute] = {}
-    if isinstance(type, FloatType):
-        bits = FASTMATH.bits(op.attributes["fastmath"])
-        bits |= FASTMATH.cases["reassoc"] if converter.flag("reassociate-fp-reductions") else 0
-        flags["fastmathFlags"] = fastmath_flags(FASTMATH.from_bits(bits))
-        if keyword in ("add", "mul"):
-            start = acc[0] if acc else building.constant(converter, type, FloatAttr.get(type, float(keyword == "mul")))
-            return converter.replace_by(op, converter.emit(llvm.VECTOR_REDUCE[f"f{name}"], [start, row], type, flags))
-    result = converter.emit(llvm.VECTOR_REDUCE[name], [row], type, flags)
-    for start in acc:
-        result = converter.emit(combiner, [result, start] if flags else [start, result], type)
-    return converter.replace_by(op, result)
+    index = I32 if converter.flag("force-32bit-vector-indices") else I64
+    steps = converter.emit(llvm.STEPVECTOR, [], type.with_element(index))
+    return converter.replace_by(op, lanes_below(converter, steps, op.operands[0]))
