@@ -9,6 +9,7 @@ from pyasyncopt.ir.attributes import OpaqueAttr
 from pyasyncopt.ir.constraints import ANY_ATTR
 from pyasyncopt.ir.families import Parameters
 from pyasyncopt.ir.interned import NESTED_MARK, Attribute, Spelling
+from pyasyncopt.ir.parameters import BOOLEAN, UINT64
 
 if TYPE_CHECKING:
     from pyasyncopt.syntax.attribute_parser import AttributeParser
@@ -34,6 +35,12 @@ def _spell_entries(entries: Parameters, spelling: Spelling) -> str:
 
 
 declared("dlti.dl_entry", "`<` params `>`", key=ANY_ATTR, value=ANY_ATTR)
+declared(
+    "dlti.function_pointer_alignment",
+    "`<` $alignment `,` `function_dependent` `=` $function_dependent `>`",
+    alignment=UINT64,
+    function_dependent=BOOLEAN,
+)
 DATA_LAYOUT: Final = hand_written("dlti.dl_spec", _parse_entries, _spell_entries)
 for _mnemonic in ("map", "target_system_spec", "target_device_spec"):
     hand_written(f"dlti.{_mnemonic}", _parse_entries, _spell_entries)

@@ -7,10 +7,10 @@ from pyasyncopt.dialects.legacy.names import BODY_ENDS, former_op
 from pyasyncopt.ir.attributes import StringAttr
 from pyasyncopt.ir.diagnostics import DiagnosticError
 from pyasyncopt.ir.dialect import find_op, foreign_op
-from pyasyncopt.ir.operation import Block
+from pyasyncopt.ir.operation import Block, Value
 from pyasyncopt.syntax.lexer import SYMBOL_NAME
 from pyasyncopt.syntax.parser import Parser
-from pyasyncopt.syntax.state import OpState
+from pyasyncopt.syntax.state import Operand, OpState
 
 
 def read_custom_op(parser: Parser, failed: OpState) -> OpState | None:
@@ -50,6 +50,17 @@ def _read_old_op(parser: Parser, failed: OpState) -> OpState | None:
     parser.op_syntax(state)
     is_mistake = written == "constant" and isinstance(state.attributes.get("value"), StringAttr)
     return None if is_mistake else state
+
+
+def resolve_as_defined(parser: Parser, operands: list[Operand]) -> list[Value]:
+    """For a form that leaves the operands' types out, which works if they are defined earlier."""
+    values: list[Value] = []
+    for operand in operands:
+        known = parser.value_named(operand.name)
+        if known is None:
+            raise parser.error_at(operand.offset, f"this old form needs '{operand.name}' to be defined before it")
+        values.append(parser.resolve(operand, known.type))
+    return values
 
 
 def read_stray_operands(parser: Parser, block: Block, start: int) -> bool:

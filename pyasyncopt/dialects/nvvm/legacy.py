@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from typing import Final
 
-from pyasyncopt.dialects.legacy import old_generic_form, once_read, renamed, retired
+from pyasyncopt.dialects.legacy import old_custom_form, old_generic_form, once_read, renamed, retired
+from pyasyncopt.dialects.legacy.custom import resolve_as_defined
 from pyasyncopt.dialects.llvm.constraints import ANY_POINTER
 from pyasyncopt.dialects.nvvm.attributes import DIALECT, ENUMS
 from pyasyncopt.dialects.nvvm.table import I1, I32, MAYBE_I1, PREDICATE, TYPES
-from pyasyncopt.ir.attributes import UNIT, DenseArrayAttr, i32_array
+from pyasyncopt.ir.attributes import UNIT, DenseArrayAttr, IntegerAttr, i32_array
 from pyasyncopt.ir.builder import Builder
 from pyasyncopt.ir.definition import SEGMENT_SIZES, OpDef
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation
+from pyasyncopt.ir.types import I64
 from pyasyncopt.syntax.parser import Parser
 from pyasyncopt.syntax.state import OpState
 
@@ -81,3 +83,38 @@ def add_segment(parser: Parser, state: OpState) -> None:
     sizes = state.attributes.get(SEGMENT_SIZES)
     if isinstance(sizes, DenseArrayAttr) and len(sizes.values) == count:
         state.attributes[SEGMENT_SIZES] = i32_array([*sizes.values[:position], 0, *sizes.values[position:]])
+
+
+_ASYNC_COPY: Final = _today("cp.async.shared.global")
+
+
+# destination `,` source `,` size attribute-dict? (`:` types)?
+@old_custom_form(_ASYNC_COPY)
+def read_copy_without_cache(parser: Parser, state: OpState) -> bool:
+    pointers = []
+    for _ in range(2):
+        pointers.append(parser.operand())
+        parser.expect(",")
+    state.attributes["size"] = parser.attribute(I32.only)
+    parser.optional_attribute_dict(state)
+    if parser.token == ",":
+        return False
+    if parser.accept(":"):
+        parser.types()
+    state.operands = resolve_as_defined(parser, pointers)
+    name_cache_level(parser, state)
+    return True
+
+
+@old_generic_form(_ASYNC_COPY)
+def name_cache_level(parser: Parser, state: OpState) -> None:
+    if "modifier" not in state.attributes:
+        level = "ca" if state.attributes.pop("bypass_l1", None) is None else "cg"
+        state.attributes["modifier"] = ENUMS["load_cache_modifier"].get(level)
+
+
+@old_generic_form(_today("wgmma.wait.group.sync.aligned"))
+def widen_group(parser: Parser, state: OpState) -> None:
+    group = state.attributes.get("group")
+    if isinstance(group, IntegerAttr) and I32.accepts(group.type):
+        state.attributes["group"] = IntegerAttr.get(I64, group.value)

@@ -158,7 +158,10 @@ def print_mask(printer: Printer, op: Operation) -> None:
     printer.write(" ")
     printer.values(op.operands)
     printer.write(" { ")
-    printer.operation_without_results(masked_op(op) or op.body.terminator)
+    inner = masked_op(op) or op.body.terminator
+    if printer.debug_info:
+        printer.spelling.of_op_location(inner.location.resolved())  # it is not shown, but mlir-opt gives it an alias
+    printer.operation_without_results(inner)
     printer.write(" }")
     printer.optional_attribute_dict(op)
     printer.write(" : ")

@@ -26,3 +26,14 @@ func.func @xegpu(%address: ui64, %i: index) {
   %block = xegpu.create_nd_tdesc %address[0, 0], [%i, 16], [16, 1] : ui64 -> !block
   return
 }
+
+// CHECK-LABEL: @copy
+llvm.func @copy(%to: !llvm.ptr<i8, 3>, %from: !llvm.ptr<i8, 1>) {
+  // CHECK: nvvm.cp.async.shared.global %arg0, %arg1, 16, cache = cg : !llvm.ptr<3>, !llvm.ptr<1>
+  nvvm.cp.async.shared.global %to, %from, 16 {bypass_l1}
+  // CHECK: nvvm.cp.async.shared.global %arg0, %arg1, 4, cache = ca
+  "nvvm.cp.async.shared.global"(%to, %from) {size = 4 : i32} : (!llvm.ptr<i8, 3>, !llvm.ptr<i8, 1>) -> ()
+  // CHECK: nvvm.wgmma.wait.group.sync.aligned 2
+  "nvvm.wgmma.wait.group.sync.aligned"() <{group = 2 : i32}> : () -> ()
+  llvm.return
+}

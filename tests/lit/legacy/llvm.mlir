@@ -105,3 +105,28 @@ llvm.func @f(%a: i32, %p: !llvm.ptr, %c: i1) {
 // CHECK-NEXT: %2 = llvm.intr.stepvector : vector<4xi32>
 // CHECK-NEXT: llvm.return
 // CHECK-NEXT: }
+
+// -----
+
+// As MLIR 16 lowered a task.
+// CHECK-LABEL: @coroutine
+llvm.func @coroutine(%align: i32, %null: !llvm.ptr<i8>, %no: i1, %v: vector<2xf32>, %w: vector<4xf32>, %x: f32) {
+  // CHECK: llvm.intr.coro.id {{.*}} : (i32, !llvm.ptr, !llvm.ptr, !llvm.ptr) -> !llvm.token
+  %id = llvm.intr.coro.id %align, %null, %null, %null : !llvm.token
+  // CHECK: %[[HANDLE:.*]] = llvm.intr.coro.begin {{.*}} : (!llvm.token, !llvm.ptr) -> !llvm.ptr
+  %handle = llvm.intr.coro.begin %id, %null : !llvm.ptr<i8>
+  // CHECK: llvm.intr.coro.resume %[[HANDLE]] : !llvm.ptr
+  llvm.intr.coro.resume %handle
+  // CHECK: llvm.intr.coro.end {{.*}} : (!llvm.ptr, i1, !llvm.token) -> i1
+  %ended = llvm.intr.coro.end %handle, %no : i1
+  // CHECK: llvm.intr.vector.insert %arg3, %arg4[0] : vector<2xf32> into vector<4xf32>
+  %both = "llvm.intr.vector.insert"(%v, %w) {pos = 0 : i64} : (vector<2xf32>, vector<4xf32>) -> vector<4xf32>
+  // CHECK: <{fastmathFlags = #llvm.fastmath<reassoc>}> :
+  %sum = "llvm.intr.vector.reduce.fadd"(%x, %w) {reassoc = true} : (f32, vector<4xf32>) -> f32
+  // CHECK: llvm.cond_br %arg2 weights([9, 1]), ^bb1(%arg0 : i32), ^bb2
+  llvm.cond_br %no weights(dense<[9, 1]> : vector<2xi32>), ^often(%align : i32), ^seldom
+^often(%n: i32):
+  llvm.return
+^seldom:
+  llvm.return
+}

@@ -88,3 +88,16 @@ func.func @generic(%n: index, %x: f32) {
   }
   return
 }
+
+// MLIR 15 had no shared outputs.
+// CHECK-LABEL: @threads
+// CHECK: scf.forall (%[[I:.*]]) in (%arg0) shared_outs(%[[OUT:.*]] = %arg2) -> (tensor<4xf32>) {
+// CHECK: tensor.parallel_insert_slice %arg1 into %[[OUT]][%[[I]]] [1] [1]
+func.func @threads(%n: index, %one: tensor<1xf32>, %all: tensor<4xf32>) -> tensor<4xf32> {
+  %filled = scf.foreach_thread (%i) in (%n) -> (tensor<4xf32>) {
+    scf.foreach_thread.perform_concurrently {
+      tensor.parallel_insert_slice %one into %all[%i] [1] [1] : tensor<1xf32> into tensor<4xf32>
+    }
+  }
+  return %filled : tensor<4xf32>
+}

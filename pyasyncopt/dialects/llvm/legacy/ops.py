@@ -6,18 +6,17 @@ from typing import Final
 
 from pyasyncopt.dialects import llvm
 from pyasyncopt.dialects.legacy import old_custom_form, old_generic_form, once_read, renamed
-from pyasyncopt.dialects.legacy.generic import old_segments
+from pyasyncopt.dialects.legacy.generic import dense_integers, old_segments
 from pyasyncopt.dialects.llvm import DIALECT, enums, types
 from pyasyncopt.dialects.llvm.attributes import ZERO_VALUE
 from pyasyncopt.dialects.llvm.globals_ import GLOBAL_CTORS, GLOBAL_DTORS
-from pyasyncopt.ir.attributes import UNIT, ArrayAttr, IntegerAttr, SymbolRefAttr, TypeAttr, i32_array
-from pyasyncopt.ir.builder import Builder
+from pyasyncopt.ir.attributes import TRUE, UNIT, ArrayAttr, IntegerAttr, StringAttr, SymbolRefAttr, TypeAttr, i32_array
 from pyasyncopt.ir.definition import SEGMENT_SIZES
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.symbols import symbol_name
 from pyasyncopt.ir.traits import SYMBOL_TABLE
-from pyasyncopt.ir.types import I32
+from pyasyncopt.ir.types import I1, I32
 from pyasyncopt.syntax.parser import Parser
 from pyasyncopt.syntax.state import OpState
 
@@ -120,18 +119,59 @@ def _add_no_data(parser: Parser, state: OpState) -> None:
         state.attributes.setdefault("data", ArrayAttr.get([ZERO_VALUE for _ in priorities.values]))
 
 
-@old_custom_form(llvm.CORO_END)
-def _read_end_without_results(parser: Parser, state: OpState) -> bool:
-    start, operands = parser.start, parser.operands()
+@old_custom_form(llvm.COND_BR)
+def _read_dense_weights(parser: Parser, state: OpState) -> bool:
+    """The weights were `dense<[1, 2]> : vector<2xi32>`."""
+    state.operands = [parser.resolve(parser.operand(), I1)]
+    if not (parser.accept("weights") and parser.accept("(") and parser.token == "dense"):
+        return False
+    state.attributes["branch_weights"] = parser.attribute()
+    parser.expect(")")
+    sizes = [1]
+    for _ in range(2):
+        parser.expect(",")
+        state.add_successors([parser.successor()])
+        before = len(state.operands)
+        if parser.accept("("):
+            start, operands = parser.start, parser.operands()
+            state.operands += parser.resolve_each(operands, parser.colon_types(), start)
+            parser.expect(")")
+        sizes.append(len(state.operands) - before)
+    state.set_segments(sizes)
+    _weights_as_array(parser, state)
     parser.optional_attribute_dict(state)
-    parser.expect(":")
-    signature = parser.signature()
-    state.operands = parser.resolve_each(operands, signature.inputs, start)
-    state.result_types = signature.results.copy()
-    return len(operands) == 2
+    return True
 
 
-@once_read(llvm.CORO_END)
-def _add_no_results(op: Operation) -> None:
-    if len(op.operands) == 2:
-        op.set_operands([*op.operands, Builder.ahead_of(op).create(llvm.NONE_TOKEN).result])
+@old_generic_form(llvm.COND_BR, llvm.SWITCH, llvm.INVOKE)
+def _weights_as_array(parser: Parser, state: OpState) -> None:
+    weights = dense_integers(state.attributes.get("branch_weights"))
+    if weights is not None:
+        state.attributes["branch_weights"] = i32_array(weights)
+
+
+@old_generic_form(llvm.VECTOR_INSERT)
+def _put_destination_first(parser: Parser, state: OpState) -> None:
+    """Up to MLIR 16 it came second. Where both vectors have one type, nothing tells which order is meant."""
+    is_result_type = [[operand.type] == state.result_types for operand in state.operands]
+    if state.properties is None and is_result_type == [False, True]:
+        parser.met_old_syntax = True
+        state.operands.reverse()
+
+
+@once_read(llvm.VECTOR_REDUCE["fadd"], llvm.VECTOR_REDUCE["fmul"])
+def _reassociation_as_flag(op: Operation) -> None:
+    if op.attributes.pop("reassoc", None) is TRUE:
+        op.attributes["fastmathFlags"] = enums.FASTMATH.get("reassoc")
+
+
+@once_read(llvm.FENCE)
+def _drop_empty_scope(op: Operation) -> None:
+    if op.attributes.get("syncscope") is StringAttr.get(""):
+        del op.attributes["syncscope"]
+
+
+@once_read(llvm.GLOBAL)
+def _list_debug_expression(op: Operation) -> None:
+    if "dbg_expr" in op.attributes:
+        op.attributes["dbg_exprs"] = ArrayAttr.get([op.attributes.pop("dbg_expr")])
