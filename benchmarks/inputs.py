@@ -113,6 +113,48 @@ def float_loop(size: int) -> str:
     )
 
 
+def parallel_stencil(size: int) -> str:
+    """Ten sweeps that each average the neighbours in a row of `size` cells."""
+    row = f"memref<{size + 2}xf32>"
+    return _main(
+        size,
+        f"""  %half = arith.constant 0.5 : f32
+  %old = memref.alloc() : {row}
+  %new = memref.alloc() : {row}
+  linalg.fill ins(%half : f32) outs(%old : {row})
+  linalg.fill ins(%half : f32) outs(%new : {row})
+  affine.for %sweep = 0 to 10 {{
+    scf.parallel (%left) = (%zero) to (%size) step (%one) {{
+      %here = arith.addi %left, %one : index
+      %right = arith.addi %here, %one : index
+      %a = memref.load %old[%left] : {row}
+      %b = memref.load %old[%right] : {row}
+      %sum = arith.addf %a, %b : f32
+      %mean = arith.mulf %sum, %half : f32
+      memref.store %mean, %new[%here] : {row}
+    }}
+    memref.copy %new, %old : {row} to {row}
+  }}
+  %first = memref.load %old[%one] : {row}
+  vector.print %first : f32""",
+    )
+
+
+def matrix_product(size: int) -> str:
+    matrix = f"memref<{size}x{size}xf32>"
+    return _main(
+        size,
+        f"""  %half = arith.constant 0.5 : f32
+  %a = memref.alloc() : {matrix}
+  %c = memref.alloc() : {matrix}
+  linalg.fill ins(%half : f32) outs(%a : {matrix})
+  linalg.fill ins(%half : f32) outs(%c : {matrix})
+  linalg.matmul ins(%a, %a : {matrix}, {matrix}) outs(%c : {matrix})
+  %corner = memref.load %c[%one, %one] : {matrix}
+  vector.print %corner : f32""",
+    )
+
+
 def task_group(tasks: int) -> str:
     return _main(
         tasks,

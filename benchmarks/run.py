@@ -1,4 +1,4 @@
-"""Times the `pyasyncopt` on PATH as a whole process, beside mlir-opt and xDSL where they are installed.
+"""Times the `pyasyncopt` on PATH as a whole process, beside LLVM's tools and xDSL where they are installed.
 
     python benchmarks/run.py [SECTION...]
 
@@ -23,8 +23,13 @@ import inputs
 
 RUNS = 5
 LOWERING = "-async-to-async-runtime -async-runtime-ref-counting -async-runtime-ref-counting-opt"
+TO_LLVM = (
+    "-convert-scf-to-cf -finalize-memref-to-llvm -convert-arith-to-llvm -convert-func-to-llvm -convert-cf-to-llvm "
+    "-reconcile-unrealized-casts"
+)
 OURS = "pyasyncopt"
 MLIR_OPT = shutil.which("mlir-opt-22") or shutil.which("mlir-opt")
+MLIR_RUNNER = shutil.which("mlir-runner-22") or shutil.which("mlir-runner")
 
 
 class Cost(NamedTuple):
@@ -73,11 +78,30 @@ def beside_mlir_opt() -> None:
         ("Canonicalize tokens", inputs.streams(4000), "-canonicalize"),
         ("Canonicalize and CSE loops", inputs.stencils(4500), "-canonicalize -cse"),
         ("Lower async", inputs.streams(1500), LOWERING),
+        ("Lower loops to LLVM", inputs.stencils(2000), TO_LLVM),
         ("3,000 small cases", inputs.chunks(3000), "-split-input-file"),
     ]:
         ours, *theirs = measure(text, [f"{tool} {flags}" for tool in (OURS, MLIR_OPT) if tool])
         comparison = [theirs[0], f"{ours.seconds / theirs[0].seconds:.2f}"] if theirs else ["not installed", ""]
         row(job, f"{len(text.splitlines()):,}", ours, *comparison)
+
+
+def beside_mlir_runner() -> None:
+    """The runner's time is for compiling and running a program that is lowered already."""
+    heading("Program", "`-run`", "mlir-runner", "Ratio")
+    for job, text in [
+        ("A sequential loop, 1,000 by 1,000", inputs.float_loop(1000)),
+        ("Ten parallel sweeps of a million cells", inputs.parallel_stencil(1_000_000)),
+        ("`linalg.matmul`, 512 by 512", inputs.matrix_product(512)),
+    ]:
+        (ours,) = measure(text, [f"{OURS} -run"])
+        if MLIR_RUNNER is None:
+            row(job, ours, "not installed", "")
+            continue
+        lowered = subprocess.run([OURS, "-lower-to-llvm"], input=text, text=True, capture_output=True, check=True)
+        library = Path(MLIR_RUNNER).resolve().parents[1] / "lib" / "libmlir_c_runner_utils.so"
+        (theirs,) = measure(lowered.stdout, [f"{MLIR_RUNNER} -entry-point-result=void -O3 -shared-libs={library}"])
+        row(job, ours, theirs, f"{ours.seconds / theirs.seconds:.1f}")
 
 
 def beside_xdsl() -> None:
@@ -105,15 +129,16 @@ def growth() -> None:
         ("Lower a chain of tasks", inputs.task_chain, 3000, LOWERING),
         ("Check it", inputs.task_chain, 3000, "-async-check"),
         ("Simplify it", inputs.task_chain, 3000, "-async-simplify-deps"),
+        ("Repair it", inputs.task_chain, 3000, "-async-insert-deps"),
         ("Run a group of tasks", inputs.task_group, 1000, "-run"),
-        ("Run a kernel's threads", inputs.kernel, 6656, "-run"),
+        ("Run a kernel's threads", inputs.kernel, 102_400, "-run"),
     ]
     for job, generate, size, flags in jobs:
         usual, tenfold = (measure(generate(count), [f"{OURS} {flags}"], runs=2)[0] for count in (size, 10 * size))
         row(job, f"{size:,}", usual, tenfold, f"{tenfold.seconds / usual.seconds:.1f}")
 
 
-SECTIONS = {"mlir-opt": beside_mlir_opt, "xdsl": beside_xdsl, "growth": growth}
+SECTIONS = {"mlir-opt": beside_mlir_opt, "mlir-runner": beside_mlir_runner, "xdsl": beside_xdsl, "growth": growth}
 
 if __name__ == "__main__":
     names = sys.argv[1:] or list(SECTIONS)
