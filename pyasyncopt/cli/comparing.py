@@ -23,6 +23,8 @@ from pyasyncopt.runtime.options import RunOptions
 
 # How the interpreter's errors start when the fault is not the program's.
 _REFUSALS: Final = ("cannot run", "there is no function")
+_MOST_SLOWDOWN: Final = 100
+_FEWEST_STEPS: Final = 10_000_000
 
 
 def _tolerance(arguments: Arguments) -> Tolerance:
@@ -75,9 +77,17 @@ class ExecutionVerifier(Observer):
         self._standard: Behaviour | None = None
         self._first_fault: DiagnosticError | None = None
         try:
-            self._standard = _observe(module, self._options)
+            self._standard = self._run()
         except DiagnosticError as fault:
             self._first_fault = fault
+
+    def _run(self) -> Behaviour:
+        """The first run that ends sets a limit for the others, since a faulty pass may make a loop endless."""
+        steps: list[int] = []
+        behaviour = _observe(self._module, self._options._replace(count_steps=steps.append))
+        if self._options.max_steps is None:
+            self._options = self._options._replace(max_steps=max(_FEWEST_STEPS, _MOST_SLOWDOWN * max(steps)))
+        return behaviour
 
     def before(self, step: Pass | Pipeline, op: Operation) -> None:
         if isinstance(step, Pass):
@@ -93,7 +103,7 @@ class ExecutionVerifier(Observer):
         self._unverified.append(f"'{step.definition.name}'" + ("" if name is None else f" on @{name}"))
         verify(self._module)
         try:
-            behaviour = _observe(self._module, self._options)
+            behaviour = self._run()
         except DiagnosticError as fault:
             self._judge_fault(fault)
         else:

@@ -38,6 +38,10 @@ def run_options(arguments: Arguments, module: Operation) -> RunOptions:
 def run(module: Operation, arguments: Arguments, output: Output, emit: Callable[[Diagnostic], None]) -> None:
     options, path = run_options(arguments, module), arguments.text("results")
     entry = find_entry(module, options.entry)
+    if arguments.has("compare-with"):
+        from pyasyncopt.debugging.comparison import steady_clock
+
+        options = options._replace(clock=steady_clock())
     inputs = [
         each
         for each in (arguments.input, arguments.text("compare-with"), *arguments.values.get("arg", []))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from copy import deepcopy
-from itertools import zip_longest
+from itertools import count, zip_longest
 from typing import Any, Final, NamedTuple
 
 import numpy as np
@@ -18,6 +18,7 @@ from pyasyncopt.runtime.runner import execute
 _ADDRESS: Final = re.compile(r"base@ = 0x[0-9a-f]+")  # it depends on what else was allocated
 _NUMBER: Final = re.compile(r"(-?\b(?:\d+\.?\d*(?:e[-+]?\d+)?|inf|nan)\b)")
 _LONGEST_QUOTE: Final = 200
+_SECONDS_PER_READING: Final = 0.125
 
 
 class Tolerance(NamedTuple):
@@ -48,11 +49,18 @@ class Behaviour(NamedTuple):
         return Behaviour(output, list(zip(names, [*arguments, *results], strict=True)))
 
 
+def steady_clock() -> Callable[[], float]:
+    """One that moves only when it is read, so that a program that prints its timings prints the same when faster."""
+    readings = count()
+    return lambda: next(readings) * _SECONDS_PER_READING
+
+
 def observe(module: Operation, options: RunOptions) -> Behaviour:
     """Runs on a copy of the arguments. Raises `DiagnosticError` at a fault."""
     arguments = deepcopy(options.arguments)
     printed: list[str] = []
-    results = execute(module, options._replace(arguments=arguments, trace=None), printed.append, lambda warning: None)
+    options = options._replace(arguments=arguments, trace=None, clock=steady_clock())
+    results = execute(module, options, printed.append, lambda warning: None)
     return Behaviour.of(find_entry(module, options.entry), "".join(printed), arguments, results)
 
 

@@ -116,10 +116,11 @@ def _scalar_function(machine: Machine, name: str, inputs: list[Type]) -> tuple[E
         return lambda: write(_PUNCTUATION[name]), 0
     if name == "mlirAsyncRuntimePrintCurrentThreadId":  # One worker, so that the output is the same in any schedule.
         return lambda: write(f"Current thread id: {0 if machine.current.actor.kind == HOST else 1}\n"), 0
+    clock = machine.options.clock or (lambda: machine.current.elapsed * _SECONDS_PER_STEP)
     if name == "rtclock":
-        return lambda: machine.current.elapsed * _SECONDS_PER_STEP, 1
+        return clock, 1
     if name == "nanoTime":
-        return lambda: round(machine.current.elapsed * _SECONDS_PER_STEP * 1e9), 1
+        return lambda: round(clock() * 1e9), 1
     return None
 
 

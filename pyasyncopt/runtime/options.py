@@ -25,3 +25,5 @@ class RunOptions(NamedTuple):
     externals: Mapping[str, Callable[..., Any]] = {}
     checks: Sequence[str] = ()
     keep_going: bool = False
+    clock: Callable[[], float] | None = None  # the seconds that the program is told, in place of those of its steps
+    count_steps: Callable[[int], None] | None = None  # is told how many each schedule took

@@ -112,6 +112,8 @@ def _run(job: _Job, options: RunOptions, arguments: Arguments, write: Callable[[
     finally:
         if machine.trace is not None and options.trace is not None:
             machine.trace.save(options.trace, entry)
+    if options.count_steps is not None:
+        options.count_steps(machine.steps)
     if machine.unfinished:
         raise reports.deadlock(_stuck_waits(machine))
     _check_results(entry, returned)

@@ -27,6 +27,10 @@
 // RUN: not %{opt} -run -entry=fill -compare-with=%t.signed 2>&1 | FileCheck %s --check-prefix=SIGN
 // SIGN: result 0 is 0.0 here, but -0.0 in
 
+// A program that prints its timings may get faster.
+// RUN: %{opt} -verify-execution -entry=timed -canonicalize -o %t.faster
+// RUN: %{opt} -run -entry=timed -compare-with=%t.faster
+
 // RUN: not %{opt} -rtol=1 2>&1 | FileCheck %s --check-prefix=ALONE
 // ALONE: has no effect without --verify-execution or --compare-with
 
@@ -47,5 +51,17 @@ func.func @main() {
   async.await %stored : !async.token
   %seen = memref.load %cell[] : memref<f32>
   vector.print %seen : f32
+  return
+}
+
+func.func private @rtclock() -> f64
+
+func.func @timed() {
+  %start = call @rtclock() : () -> f64
+  affine.for %i = 0 to 100 {
+  }
+  %end = call @rtclock() : () -> f64
+  %seconds = arith.subf %end, %start : f64
+  vector.print %seconds : f64
   return
 }
