@@ -107,6 +107,8 @@ class _Writer:
         """What stays among the `attributes`, the reader sorts into properties itself."""
         definition, foreign, out = op.definition, op.foreign_properties, Emitter()
         if self._version < wire.PROPERTIES:
+            if foreign is not None:
+                raise op.error(f"has properties, which need version {wire.PROPERTIES} of the bytecode")
             _drop_native_defaults(op, attributes)
         elif _is_built_in(definition):
             if definition not in self._layouts:

@@ -168,6 +168,11 @@ def _parse_bound(parser: Parser, state: OpState, side: str, keyword: str) -> lis
     return inputs
 
 
+@FOR.custom_form_test
+def _has_readable_step(op: Operation) -> bool:
+    return op.integer("step") >= 0
+
+
 def _parse_step(parser: Parser) -> IntegerAttr:
     if not parser.accept("step"):
         return IntegerAttr.get(INDEX, 1)
