@@ -58,6 +58,7 @@ from pyasyncopt.interfaces.memory import (
     along,
 )
 from pyasyncopt.interfaces.order import DEVICE, TASK, Asynchronous, Awaitable, Executor, Waits
+from pyasyncopt.interfaces.pinning import Pins
 from pyasyncopt.interfaces.region_flow import PARENT, Route, declare_flow
 from pyasyncopt.interfaces.signals import TokenMaker
 from pyasyncopt.ir.constraints import (
@@ -285,6 +286,7 @@ __all__ = [
     "ParsedOp",
     "PassContext",
     "Patterns",
+    "Pins",
     "Range",
     "RegionConstraint",
     "Release",

@@ -101,6 +101,11 @@ _BUILT_IN: Final = [
         [Option("allow-pattern-rollback", True, "Accepted for mlir-opt's sake; the result is the same")],
     ),
     PassDef("convert-linalg-to-loops", "ConvertLinalgToLoopsPass", "Turn linalg ops on memrefs into nests of scf.for"),
+    PassDef(
+        "convert-linalg-to-parallel-loops",
+        "ConvertLinalgToParallelLoopsPass",
+        "Turn linalg ops on memrefs into nests of scf.parallel, and of scf.for where they reduce",
+    ),
     PassDef("lower-affine", "LowerAffinePass", "Turn affine ops into those of arith, memref, scf and vector"),
     PassDef(
         "arith-expand",

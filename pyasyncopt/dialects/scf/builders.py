@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pyasyncopt.dialects.scf.ops import FOR, IF, YIELD
+from pyasyncopt.dialects.scf.ops import FOR, IF, PARALLEL, REDUCE, YIELD
 from pyasyncopt.ir.builder import Builder
 from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Operation, Value, types_of
@@ -15,6 +15,15 @@ def for_loop(builder: Builder, lower: Value, upper: Value, step: Value, inits: l
     for init in inits or []:
         body.add_argument(init.type, init.location)
     Builder.at_end(body, builder.location).create(YIELD, [body.arguments[1:]])
+    return loop
+
+
+def parallel_loop(builder: Builder, ranges: list[tuple[Value, Value, Value]]) -> Operation:
+    """Without reductions. Each range is a lower bound, an upper bound and a step."""
+    lowers, uppers, steps = map(list, zip(*ranges, strict=True))
+    loop = builder.create(PARALLEL, [lowers, uppers, steps, None], [])
+    body = loop.regions[0].add_block(types_of(lowers), builder.location)
+    body.append(Operation(REDUCE, builder.location, [], [], {}))
     return loop
 
 

@@ -72,3 +72,14 @@ module attributes {gpu.container_module} {
   }
   // CHECK: llvm.func @mgpuStreamCreate() -> !llvm.ptr
 }
+
+// CHECK-LABEL: @payloads
+// CHECK-NOT: unrealized_conversion_cast
+// CHECK: async.execute -> !async.value<i64>
+// CHECK: llvm.store %{{.*}} {alignment = 4 : i64} : vector<2xf32>, !llvm.ptr
+func.func @payloads(%i: index, %m: memref<8xf32>, %v: vector<2xf32>) {
+  %done, %later = async.execute -> !async.value<index> { async.yield %i : index }
+  %at = async.await %later : !async.value<index>
+  vector.transfer_write %v, %m[%at] {in_bounds = [true]} : vector<2xf32>, memref<8xf32>
+  return
+}

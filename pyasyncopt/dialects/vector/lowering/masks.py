@@ -165,6 +165,10 @@ def transfer_row(op: Operation, rewriter: Rewriter) -> bool:
     return True
 
 
+def transfer_row_in_bounds(op: Operation, rewriter: Rewriter) -> bool:
+    return all(in_bounds(op)) and transfer_row(op, rewriter)
+
+
 _CONSECUTIVE: Final = (vector.MASKEDLOAD, vector.MASKEDSTORE, vector.EXPANDLOAD, vector.COMPRESSSTORE)
 MASKED_TRANSFERS: Final[dict[OpDef, list[Pattern]]] = {vector.MASK: [unmask, move_mask_inside]}
 

@@ -141,13 +141,17 @@ def repeat_for_rows(op: Operation, rewriter: Rewriter) -> bool:
 
 def join_element_rows(op: Operation, rewriter: Rewriter) -> bool:
     type = vector_type(op.result)
-
-    def row_at(position: Position) -> Value:
-        first = linearized(position, type.shape)
-        elements = op.operands[first : first + type.shape[-1]]
-        return rewriter.create(vector.FROM_ELEMENTS, [elements], [part_type(type, len(position))]).result
-
-    return type.rank > 1 and becomes_rows(rewriter, op, row_at)
+    if type.rank < 2:
+        return False
+    whole, inner = rewriter.create(ub.POISON, [], [type]).result, part_type(type, 1)
+    length = len(op.operands) // type.shape[0]
+    for index in range(type.shape[0]):
+        elements = op.operands[index * length : (index + 1) * length]
+        whole = building.insert(
+            rewriter, rewriter.create(vector.FROM_ELEMENTS, [elements], [inner]).result, whole, [index]
+        )
+    rewriter.replace(op, [whole])
+    return True
 
 
 def split_element_rows(op: Operation, rewriter: Rewriter) -> bool:
