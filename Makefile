@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 DEV := build/dev/bin
-SOURCES := pyproject.toml setup.py $(shell find pyasyncopt -name '*.py')
+SOURCES := pyproject.toml setup.py $(shell find pyasyncopt -name '*.py' -o -name '*.c')
 
 .PHONY: install test test-compiled lint docs bench clean
 

@@ -93,6 +93,8 @@ def extensions(scratch):
         if len(module.sources) > 1:  # the others only hand over to this one
             module.extra_compile_args += whole_program
             module.extra_link_args += [*whole_program, "-O2"] if whole_program else []
+    if sys.platform == "linux":
+        modules.append(Extension("pyasyncopt.cli._huge_pages", ["pyasyncopt/cli/_huge_pages.c"], optional=True))
     return modules
 
 

@@ -7,6 +7,13 @@ import sys
 _INTERRUPTED = 130  # as shells report Ctrl-C
 
 
+def _use_huge_pages() -> None:
+    from contextlib import suppress
+
+    with suppress(ImportError):  # it is built along with the compiled core, and for Linux only
+        __import__("pyasyncopt.cli._huge_pages")
+
+
 def main() -> int:
     gc.disable()
     try:
@@ -14,6 +21,7 @@ def main() -> int:
             from pyasyncopt.cli.help import complete
 
             complete()
+        _use_huge_pages()
         from pyasyncopt.cli.command import run_command
 
         return run_command(sys.argv[1:])

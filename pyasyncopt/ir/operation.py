@@ -479,9 +479,10 @@ class Operation:
         self.detach()
 
     def discard(self) -> None:
-        """Erases the op and unties it from its results, so that its memory is free at once, with no collection."""
+        """Erases the op and unties it from its results and regions, so that its memory is free with no collection."""
         self.erase()
         self._results = NO_VALUES
+        self.regions = NO_REGIONS
 
 
 def _stored(definition: OpDef, attributes: dict[str, Attribute]) -> AttributeSet | dict[str, Attribute]:

@@ -44,7 +44,7 @@ def _lower(op: Operation, operands: list[Value], converter: Converter) -> bool:
 def _replace(op: Operation, values: list[Value]) -> None:
     for result in op.results:
         result.replace_uses(values[result.index])
-    op.erase()
+    op.discard()
 
 
 def _split_at(op: Operation) -> tuple[Builder, Block]:
