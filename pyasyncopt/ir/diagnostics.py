@@ -69,3 +69,7 @@ def error_at(location: Location, message: str, op: Operation | None = None) -> D
 def quoted_types(types: list[Type]) -> str:
     """`'i32', 'f32'`, as messages list them."""
     return ", ".join([f"'{type}'" for type in types])
+
+
+class DeclarationError(ValueError):
+    """A mistake in how an op, a type or an attribute is declared, which shows only when it is first used."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, Final, TypeVar, final
 
 from pyasyncopt.ir.attributes import with_type
+from pyasyncopt.ir.diagnostics import DeclarationError
 from pyasyncopt.ir.implementer import Implementer
 from pyasyncopt.ir.interned import WITHOUT_TYPE, Attribute, Spelling, Type
 from pyasyncopt.ir.interning import interning_table
@@ -71,6 +72,10 @@ class Family(Implementer):
         self._checks: list[Callable[..., object]] = []
         self._format: FamilyFormat | None = None
 
+    @property
+    def is_hand_written(self) -> bool:
+        return self._parse is not None
+
     def verifier(self, verify: Verify) -> Verify:
         """A decorator. `verify(*parameters)` says what is wrong with those that were read, or returns None."""
         self._checks.append(verify)
@@ -106,6 +111,10 @@ class Family(Implementer):
         start = parser.start
         if self._parse is not None:
             parameters = self._parse(parser)
+            try:
+                hash(parameters)
+            except TypeError:
+                raise DeclarationError(f"the parameters of '{self.name}' must be hashable, as tuples are") from None
         elif self.syntax == AS_TEXT:
             parameters = parser.bracketed_text()
         else:

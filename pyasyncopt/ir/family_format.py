@@ -16,7 +16,7 @@ from pyasyncopt.ir.families import Family, Parameters
 from pyasyncopt.ir.family_pieces import Choice, Directive, Listed, Piece, Struct, Token, Variable, spell_all
 from pyasyncopt.ir.format_reader import FormatReader
 from pyasyncopt.ir.interned import Spelling, Type
-from pyasyncopt.ir.parameters import parameter
+from pyasyncopt.ir.parameters import Declared, parameter
 
 if TYPE_CHECKING:
     from pyasyncopt.syntax.attribute_parser import AttributeParser
@@ -58,6 +58,9 @@ def compile_format(family: Family) -> FamilyFormat:
     pieces = compiler.sequence()
     if compiler.words:
         raise compiler.mistake("it must be well bracketed")
+    unshown = [name for name in family.declared if name not in compiler.shown and name != family.typed_by]
+    if unshown and not family.is_hand_written:
+        raise compiler.mistake(f"it leaves out '${unshown[0]}'")
     return FamilyFormat(family, [compiler.variable_named(name) for name in family.declared], pieces)
 
 
@@ -67,6 +70,7 @@ class _Compiler(FormatReader):
         super().__init__(f"{family.dialect}.{family.mnemonic}", family.syntax)
         self.family = family
         self.anchor: Piece | None = None
+        self.shown: set[str] = set()
 
     def sequence(self) -> list[Piece]:
         pieces: list[Piece] = []
@@ -168,4 +172,7 @@ class _Compiler(FormatReader):
         family = self.family
         if name not in family.declared:
             raise self.mistake(f"'${name}' is no parameter")
+        if not isinstance(family.declared[name], Declared):
+            raise self.mistake(f"'${name}' is declared as {family.declared[name]!r}, which is no kind of parameter")
+        self.shown.add(name)
         return Variable(family.name, name, family.positions[name], parameter(family.declared[name]))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from pyasyncopt.ir.diagnostics import DeclarationError
+
 
 def _words(syntax: str) -> list[str]:
     """A literal keeps its opening backtick, and a string its opening quote."""
@@ -21,16 +23,14 @@ def _words(syntax: str) -> list[str]:
 
 
 class FormatReader:
-    """A mistake in a format is the programmer's, and raises ValueError."""
-
     def __init__(self, owner: str, syntax: str) -> None:
         self.owner = owner
         self.words = _words(syntax)[::-1]
         self.wants_space = True
         self.after_punctuation = False
 
-    def mistake(self, why: str) -> ValueError:
-        return ValueError(f"the syntax of '{self.owner}' is wrong: {why}")
+    def mistake(self, why: str) -> DeclarationError:
+        return DeclarationError(f"the syntax of '{self.owner}' is wrong: {why}")
 
     def take(self) -> str:
         if not self.words:

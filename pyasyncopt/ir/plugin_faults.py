@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import Final
 
 from pyasyncopt.ir import entry_points
-from pyasyncopt.ir.diagnostics import DiagnosticError, error_at
-from pyasyncopt.ir.locations import FileLocation
+from pyasyncopt.ir.diagnostics import DeclarationError, DiagnosticError, error_at
+from pyasyncopt.ir.locations import UNKNOWN, FileLocation
 
 MODULE_PREFIX: Final = "pyasyncopt_plugin_"  # of the modules that are loaded from a file
 
@@ -23,6 +23,8 @@ def blame_plugin(error: BaseException, activity: str, culprit: object = None) ->
     code = getattr(culprit, "__code__", None)
     if not places and code is not None and _is_plugin(getattr(culprit, "__module__", None)):
         places.append((code, code.co_firstlineno))
+    if not places and isinstance(error, DeclarationError):
+        return error_at(UNKNOWN, f"plugin failed {activity}: {error}")
     if not places:
         return None
     code, line = places[-1]

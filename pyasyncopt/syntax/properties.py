@@ -42,6 +42,8 @@ def read_optional_property(parser: AttributeParser, name: str, constraint: AttrC
         return None
     if constraint.kind_name == "builtin.array" and parser.token != "[":
         return None
+    if parser.token == "<" and constraint.family is not None and constraint.family.syntax.startswith("`<`"):
+        return read_property(parser, name, constraint)  # without its mnemonic, as it is printed
     attribute = parser.optional_attribute(constraint.value_type)
     return None if attribute is None else parser.check_kind(attribute, constraint, start)
 

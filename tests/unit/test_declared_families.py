@@ -102,3 +102,19 @@ def test_aliases_are_defined_before_their_use():
 def test_the_walk_reaches_every_part():
     parts = walk_parts(read("tuple<!fam.tile<1x1xf16, <lanes = [2], note = @f>>>").value)
     assert [str(part) for part in parts[2:]] == ["f16", "#fam.layout<lanes = [2], note = @f>", "array<i32: 2>", "@f"]
+
+
+@pytest.mark.parametrize(
+    ("declaration", "complaint"),
+    [
+        ('parameters={"x": INT32}, syntax="`<` $y `>`"', "'$y' is no parameter"),
+        ('parameters={"x": INT32, "y": INT32}, syntax="`<` $x `>`"', "it leaves out '$y'"),
+        ('parameters={"x": "int"}, syntax="`<` $x `>`"', "which is no kind of parameter"),
+        ('lambda parser: (parser.delimited("<", parser.integer),), str', "must be hashable"),
+    ],
+)
+def test_a_mistaken_declaration_gets_an_error(command, tmp_path, declaration, complaint):
+    plugin = f'from pyasyncopt.extend import INT32, Dialect\nDialect("odd").type("t", {declaration})'
+    (tmp_path / "odd.py").write_text(plugin)
+    done = command("-load-plugin=odd.py", stdin="func.func private @f(!odd.t<1>)")
+    assert done.returncode == 1 and complaint in done.stderr and "Traceback" not in done.stderr

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from pyasyncopt.dialects.bufferization import ALLOC_TENSOR, DIALECT, TO_BUFFER, TO_TENSOR
-from pyasyncopt.dialects.legacy import old_custom_form, once_read, renamed
+from pyasyncopt.dialects.legacy import old_custom_form, old_generic_form, once_read, renamed
+from pyasyncopt.dialects.legacy.generic import old_segments
 from pyasyncopt.dialects.legacy.shapes import tensor_like
 from pyasyncopt.ir.attributes import UNIT
 from pyasyncopt.ir.operation import Operation
@@ -29,6 +30,12 @@ def read_with_one_type(parser: Parser, state: OpState) -> bool:
     source, result = (buffer, tensor_like(buffer)) if state.definition is TO_TENSOR else (tensor_like(buffer), buffer)
     state.operands, state.result_types = [parser.resolve(operand, source)], [result]
     return True
+
+
+@old_generic_form(ALLOC_TENSOR)
+def add_no_size_hint(parser: Parser, state: OpState) -> None:
+    if sizes := old_segments(state, 2):
+        state.set_segments([*sizes, 0])
 
 
 @once_read(ALLOC_TENSOR)

@@ -42,12 +42,12 @@ def _parse_encoding(parser: AttributeParser) -> Parameters:
         details[key] = parser.integer() if key in _WIDTHS else parser.attribute()
     parser.expect("}")
     parser.expect(">")
-    return map, level_types, details
+    return map, tuple(level_types), tuple(details.items())
 
 
 def _spell_encoding(parameters: Parameters, spelling: Spelling) -> str:
     map: AffineMap = parameters[0]
-    level_types, details = parameters[1:]
+    level_types, details = parameters[1], dict(parameters[2])
     dimensions = ", ".join([f"d{index}" for index in range(map.dim_count)])
     levels = ", ".join([f"{index} : {type}" for index, type in zip(map.results, level_types, strict=True)])
     parts = [f"map = ({dimensions}) -> ({levels})"]

@@ -53,7 +53,7 @@ def _checked_part(op: Operation) -> Type:
     return part
 
 
-def _parse_part(parser: Parser, state: OpState, container: Type, position: Attribute) -> tuple[object, ...]:
+def part_type_at(parser: Parser, state: OpState, container: Type, position: Attribute) -> tuple[Type]:
     part = _find_part(container, position)
     if isinstance(part, str):
         raise parser.custom_error(part)
@@ -64,7 +64,7 @@ def _shuffled(vector: Type, mask: Attribute) -> Type:
     return VectorType.get([len(cast(DenseArrayAttr, mask).values)], element_type(vector), [types.is_scalable(vector)])
 
 
-def _parse_shuffled(parser: Parser, state: OpState, vector: Type, mask: Attribute) -> tuple[object, ...]:
+def shuffled_type_by(parser: Parser, state: OpState, vector: Type, mask: Attribute) -> tuple[Type]:
     if not types.is_vector(vector):
         raise parser.custom_error("expected an LLVM compatible vector type")
     if not cast(DenseArrayAttr, mask).values:
@@ -76,8 +76,8 @@ def _print_nothing(printer: Printer, op: Operation, result: object, source: obje
     pass
 
 
-define_directive("llvm.PartType", _parse_part, _print_nothing)
-define_directive("llvm.ShuffledType", _parse_shuffled, _print_nothing)
+define_directive("llvm.PartType", part_type_at, _print_nothing)
+define_directive("llvm.ShuffledType", shuffled_type_by, _print_nothing)
 
 EXTRACTVALUE: Final = DIALECT.op(
     "extractvalue",

@@ -130,3 +130,21 @@ llvm.func @coroutine(%align: i32, %null: !llvm.ptr<i8>, %no: i1, %v: vector<2xf3
 ^seldom:
   llvm.return
 }
+
+// -----
+
+// As MLIR 15 wrote positions.
+// CHECK-LABEL: @positions
+llvm.func @positions(%pair: !llvm.struct<(f32, i1)>, %v: vector<2xf32>, %p: !llvm.ptr) {
+  // CHECK: %[[X:.*]] = llvm.extractvalue %arg0[0]
+  %x = llvm.extractvalue %pair[0 : index] : !llvm.struct<(f32, i1)>
+  // CHECK: llvm.insertvalue %[[X]], %arg0[0]
+  %same = llvm.insertvalue %x, %pair[0 : i32] : !llvm.struct<(f32, i1)>
+  // CHECK: llvm.extractvalue %arg0[1]
+  %flag = "llvm.extractvalue"(%pair) {position = [1]} : (!llvm.struct<(f32, i1)>) -> i1
+  // CHECK: llvm.shufflevector %arg1, %arg1 [3, 0, -1] : vector<2xf32>
+  %mixed = llvm.shufflevector %v, %v [3 : i32, 0 : i32, -1 : i32] : vector<2xf32>, vector<2xf32>
+  // CHECK: llvm.getelementptr %arg2[2] : (!llvm.ptr) -> !llvm.ptr, i8
+  %next = "llvm.getelementptr"(%p) {elem_type = i8, structIndices = dense<2> : tensor<1xi32>} : (!llvm.ptr) -> !llvm.ptr
+  llvm.return
+}

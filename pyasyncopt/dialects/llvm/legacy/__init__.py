@@ -1,5 +1,5 @@
 """The old spellings of the `llvm` dialect."""
 
-from pyasyncopt.dialects.llvm.legacy import coroutines, ops, typed_pointers
+from pyasyncopt.dialects.llvm.legacy import coroutines, ops, positions, typed_pointers
 
-__all__ = ["coroutines", "ops", "typed_pointers"]
+__all__ = ["coroutines", "ops", "positions", "typed_pointers"]

@@ -10,7 +10,16 @@ from pyasyncopt.dialects.legacy.generic import dense_integers, old_segments
 from pyasyncopt.dialects.llvm import DIALECT, enums, types
 from pyasyncopt.dialects.llvm.attributes import ZERO_VALUE
 from pyasyncopt.dialects.llvm.globals_ import GLOBAL_CTORS, GLOBAL_DTORS
-from pyasyncopt.ir.attributes import TRUE, UNIT, ArrayAttr, IntegerAttr, StringAttr, SymbolRefAttr, TypeAttr, i32_array
+from pyasyncopt.ir.attributes import (
+    TRUE,
+    UNIT,
+    ArrayAttr,
+    IntegerAttr,
+    StringAttr,
+    SymbolRefAttr,
+    TypeAttr,
+    i32_array,
+)
 from pyasyncopt.ir.definition import SEGMENT_SIZES
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation
@@ -138,16 +147,17 @@ def _read_dense_weights(parser: Parser, state: OpState) -> bool:
             parser.expect(")")
         sizes.append(len(state.operands) - before)
     state.set_segments(sizes)
-    _weights_as_array(parser, state)
+    _elements_as_arrays(parser, state)
     parser.optional_attribute_dict(state)
     return True
 
 
 @old_generic_form(llvm.COND_BR, llvm.SWITCH, llvm.INVOKE)
-def _weights_as_array(parser: Parser, state: OpState) -> None:
-    weights = dense_integers(state.attributes.get("branch_weights"))
-    if weights is not None:
-        state.attributes["branch_weights"] = i32_array(weights)
+def _elements_as_arrays(parser: Parser, state: OpState) -> None:
+    for name in ("branch_weights", "case_operand_segments"):
+        numbers = dense_integers(state.attributes.get(name))
+        if numbers is not None:
+            state.attributes[name] = i32_array(numbers)
 
 
 @old_generic_form(llvm.VECTOR_INSERT)
@@ -175,3 +185,11 @@ def _drop_empty_scope(op: Operation) -> None:
 def _list_debug_expression(op: Operation) -> None:
     if "dbg_expr" in op.attributes:
         op.attributes["dbg_exprs"] = ArrayAttr.get([op.attributes.pop("dbg_expr")])
+
+
+@old_generic_form(llvm.GETELEMENTPTR)
+def _rename_constant_indices(parser: Parser, state: OpState) -> None:
+    indices = dense_integers(state.attributes.get("structIndices"))
+    if indices is not None and "rawConstantIndices" not in state.attributes:
+        del state.attributes["structIndices"]
+        state.attributes["rawConstantIndices"] = i32_array(indices)
