@@ -215,16 +215,17 @@ class Layer:
 class History:
     """For each cell of a buffer, the last write, and the reads and atomic updates since.
 
-    `released` has for a cell what its atomic updates pass on to the next, and for None what those of any cell do.
+    It also has what the atomic updates of a cell pass on to the next: for single cells, and for those of lanes at once.
     """
 
-    __slots__ = ("reads", "released", "updates", "writes")
+    __slots__ = ("_released", "_released_together", "reads", "updates", "writes")
 
     def __init__(self, size: int) -> None:
         self.writes = Layer(size)
         self.reads = Layer(size)
         self.updates: Layer | None = None
-        self.released: dict[int | None, Clock] = {}
+        self._released: dict[int, Clock] = {}
+        self._released_together: list[tuple[Array, Clock]] = []  # with their cells in order
 
     def opposed(self, verb: str) -> list[Layer]:
         """The layers whose accesses have to come before one that does `verb`."""
@@ -268,9 +269,26 @@ class History:
             for cleared in self.opposed(access.verb)[1:]:
                 cleared.change(cells, None, party, False)
 
-    def acquire(self, cell: int | None, party: Party) -> None:
-        for key in self.released if cell is None else (cell, None):
-            party.learn(self.released.get(key, ZERO))
+    def acquire(self, cells: Cells, party: Party) -> None:
+        if count_of(cells) == 1:
+            party.learn(self._released.get(int(cells.start if isinstance(cells, slice) else cells[0]), ZERO))
+        else:
+            known = np.array(list(self._released), np.int64)
+            for cell in known[np.isin(known, listed(cells))].tolist():
+                party.learn(self._released[cell])
+        for others, clock in self._released_together:
+            wanted = listed(cells)
+            if (others.take(others.searchsorted(wanted), mode="clip") == wanted).any():
+                party.learn(clock)
 
-    def release(self, cell: int | None, party: Party) -> None:
-        self.released[cell] = join(party.publish(), self.released.get(cell, ZERO))
+    def release(self, cells: Cells, party: Party) -> None:
+        clock = party.publish()
+        distinct = range(cells.start, cells.stop) if isinstance(cells, slice) else np.unique(cells)
+        if len(distinct) <= _FEW:
+            for cell in map(int, distinct):
+                self._released[cell] = join(clock, self._released.get(cell, ZERO))
+            return
+        touched = listed(cells) if isinstance(distinct, range) else distinct
+        if self._released_together and np.array_equal(self._released_together[-1][0], touched):
+            clock = join(clock, self._released_together.pop()[1])
+        self._released_together.append((touched, clock))

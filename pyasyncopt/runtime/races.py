@@ -8,7 +8,7 @@ from typing import final
 from pyasyncopt.hazards import reports
 from pyasyncopt.hazards.reports import ALLOCATES, FREES, UPDATES, WRITES
 from pyasyncopt.ir.operation import Operation
-from pyasyncopt.runtime.history import Cells, History
+from pyasyncopt.runtime.history import Cells, History, count_of
 from pyasyncopt.runtime.machine import Machine
 from pyasyncopt.runtime.memory import Buffer
 from pyasyncopt.runtime.parties import IN_FLIGHT, Access, Lane, Party
@@ -137,7 +137,7 @@ class Watch:
         is_ordered = machine.current.task.follows(free)
         return reports.use_after_free(buffer.describe(cell), access, free.described(), is_ordered)
 
-    def synchronize(self, buffer: Buffer, cell: int | None, cells: Cells) -> None:
+    def synchronize(self, buffer: Buffer, cells: Cells) -> None:
         """An atomic update, which acquires from those before it and releases to those after it.
 
         One whose result is unused acquires nothing: the program cannot know which came before it, so is right only if
@@ -146,11 +146,11 @@ class Watch:
         assert self.verb == UPDATES
         found = levels(self._machine, buffer)
         for party, history in found if self.op.is_used else ():
-            history.acquire(cell, party)
-        if cell is None or not self.try_one(buffer, cell):
+            history.acquire(cells, party)
+        if count_of(cells) > 1 or not self.try_one(buffer, _cell_at(cells, None)):
             self.touch(buffer, cells)
         for party, history in found:
-            history.release(cell, party)
+            history.release(cells, party)
 
 
 def _described(machine: Machine, access: Access) -> reports.Access:

@@ -62,11 +62,10 @@ class Site:
         buffer, cell, strand = view.buffer, view.cell(indices, self.name), self.machine.current
         root, cells = buffer.root, slice(cell, cell + 1)
         covered = cells if root is buffer else buffer.in_root(cells)
-        assert isinstance(covered, slice)
         if buffer.kind == CONSTANT:
             raise Fault(f"write to the constant {root.describe(None)}")
         self.check(root, covered)
-        self.watch.synchronize(root, covered.start if covered.stop - covered.start == 1 else None, covered)
+        self.watch.synchronize(root, covered)
         old = buffer.load(cell)
         buffer.store(cell, change(old))
         if may_spin:

@@ -109,4 +109,4 @@ class Ledger:
                 site.watch.touch(buffer, cells)
         for site, buffer, cells in accesses:
             if site.verb == UPDATES:
-                site.watch.synchronize(buffer, None, cells)
+                site.watch.synchronize(buffer, cells)

@@ -129,3 +129,27 @@ func.func @main() {
   gpu.wait [%done]
   return
 }
+
+// -----
+
+// What a kernel releases on one element is not acquired from another.
+func.func @main() {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c64 = arith.constant 64 : index
+  %one = arith.constant 1 : i32
+  %data = memref.alloc() : memref<64xi32>
+  %flags = memref.alloc() : memref<65xi32>
+  %done = gpu.launch async blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1)
+      threads(%tx, %ty, %tz) in (%sx = %c64, %sy = %c1, %sz = %c1) {
+    // expected-note @below {{writes %data[0] here}}
+    memref.store %one, %data[%tx] : memref<64xi32>
+    memref.atomic_rmw addi %one, %flags[%tx] : (i32, memref<65xi32>) -> i32
+    gpu.terminator
+  }
+  %other = memref.atomic_rmw addi %one, %flags[%c64] : (i32, memref<65xi32>) -> i32
+  // expected-error @below {{data race on %data[0]: the host writes it}}
+  memref.store %other, %data[%c0] : memref<64xi32>
+  gpu.wait [%done]
+  return
+}
