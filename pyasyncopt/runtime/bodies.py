@@ -11,6 +11,7 @@ import numpy as np
 from pyasyncopt.ir.operation import Operation, Region, Value
 from pyasyncopt.ir.traits import COMMUTATIVE
 from pyasyncopt.numerics.integers import UndefinedResult
+from pyasyncopt.runtime import lanes
 from pyasyncopt.runtime.assembler import Assembler
 from pyasyncopt.runtime.code import Fault, Registers, Step
 from pyasyncopt.runtime.elementwise import Elementwise
@@ -84,6 +85,20 @@ class Body:
         r = self._run_steps(self._code.steps, scope, arrays)
         results = zip(self._results, self._code.returns or (), strict=True)
         return [np.broadcast_to(to_array(result.type, r[register]), shape) for result, register in results]
+
+    def try_on_arrays(self, scope: Sequence[Any], *arrays: Array) -> list[Array] | None:
+        """As `on_arrays`, of any region whose points turn out to be independent. With None it has done nothing."""
+        shape = np.broadcast_shapes(*[array.shape for array in arrays])
+        columns = [np.broadcast_to(array, shape).ravel() for array in arrays]
+
+        def start(numbers: Array, registers: Registers) -> None:
+            for register, column in zip(self._routine.parameters[len(scope) :], columns, strict=True):
+                registers[register] = column[numbers]
+
+        routine, registers = self._routine, self._routine.registers([*scope, *columns])
+        work = lanes.Work(routine.entry, routine.types, registers, prod(shape), start, is_nest=True)
+        results = lanes.collected(self._machine, work)
+        return results and [result.reshape(shape) for result in results]
 
     def accumulator(self, position: int) -> Elementwise | None:
         """The function by which the last step adds a term to argument `position`, if that is its only use."""

@@ -81,12 +81,12 @@ def queue_of(machine: Machine) -> Queue:
 
 def commit_copies(assembler: Assembler, op: Operation, statement: CommitsCopies) -> None:
     machine = assembler.machine
-    assembler.add(lambda: queue_of(machine).commit(), [], [])
+    assembler.add(lambda: queue_of(machine).commit(), [], [], lanes=lambda group: group.copies.commit())
 
 
 def await_copies(assembler: Assembler, op: Operation, statement: AwaitsCopies) -> None:
     machine, pending = assembler.machine, statement.pending(op)
-    assembler.add(lambda: queue_of(machine).wait(pending), [], [])
+    assembler.add(lambda: queue_of(machine).wait(pending), [], [], lanes=lambda group: group.copies.wait(pending))
 
 
 # DMA

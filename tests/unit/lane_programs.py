@@ -254,6 +254,41 @@ def loop_nest(random):
     }}"""
 
 
+def pipeline(random):
+    """Subgroups multiply tiles that copies bring into two stages of shared memory. A wait or barrier may be amiss."""
+    stages, tile = "memref<2x64xf32, #gpu.address_space<workgroup>>", '!gpu.mma_matrix<4x4xf32, "{}Op">'.format
+    wait = f"nvgpu.device_async_wait %group {{numGroups = {random.choice([0, 1, 1, 1, 2])} : i32}}"
+    steps = random.choice([[wait, "gpu.barrier"]] * 4 + [["gpu.barrier", wait], [wait]])
+    layout = f"{{leadDimension = 4 : index{random.choice(['', ', transpose'])}}}"
+    return f"""func.func @main({_parameters()}) {{
+      {" ".join(f"%c{number} = arith.constant {number} : index" for number in (0, 1, 2, 3, 64))}
+      gpu.launch blocks(%bx, %by, %bz) in (%gx = %c2, %gy = %c1, %gz = %c1)
+          threads(%tx, %ty, %tz) in (%sx = %c64, %sy = %c1, %sz = %c1) workgroup(%stages : {stages}) {{
+        %half = arith.constant 0.5 : f32
+        %start = gpu.subgroup_mma_constant_matrix %half : {tile("C")}
+        %corner = affine.apply affine_map<()[t] -> (t floordiv 32 * 16)>()[%tx]
+        %sum = scf.for %k = %c0 to %c3 step %c1 iter_args(%total = %start) -> {tile("C")} {{
+          %now = arith.andi %k, %c1 : index
+          %next = arith.xori %now, %c1 : index
+          %from = affine.apply affine_map<(k)[b, t] -> (k + b * 7 + t)>(%k)[%bx, %tx]
+          %count = arith.{random.choice(["andi %from, %c1", "ori %c1, %c1"])} : index
+          %copy = nvgpu.device_async_copy %in_f32[%from], %stages[%next, %tx], 1, %count : {MEMORY["f32"]} to {stages}
+          %group = nvgpu.device_async_create_group %copy
+          {" ".join(steps)}
+          %a = gpu.subgroup_mma_load_matrix %stages[%now, %corner] {layout} : {stages} -> {tile("A")}
+          %b = gpu.subgroup_mma_load_matrix %in_f32[%k] {layout} : {MEMORY["f32"]} -> {tile("B")}
+          %more = gpu.subgroup_mma_compute %a, %b, %total : {tile("A")}, {tile("B")} -> {tile("C")}
+          {random.choice(["gpu.barrier"] * 4 + [""])}
+          scf.yield %more : {tile("C")}
+        }}
+        %to = affine.apply affine_map<()[b, c] -> (b * {random.choice([32, 32, 32, 31])} + c)>()[%bx, %corner]
+        gpu.subgroup_mma_store_matrix %sum, %out_f32[%to] {layout} : {tile("C")}, {MEMORY["f32"]}
+        gpu.terminator
+      }}
+      return
+    }}"""
+
+
 def program(random):
     """`@main` takes six arrays of `SIZE`: an input, an output and sums, of `i32` and then of `f32`."""
     writer = Writer(random, random.choice([0, 0, 8, 32, 48, 96]))

@@ -9,6 +9,8 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Hashable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
+
 from pyasyncopt.ir.interned import Type
 from pyasyncopt.runtime.code import Code, Registers
 from pyasyncopt.runtime.lanes.views import Unfit, spread_view, uniform
@@ -18,7 +20,7 @@ if TYPE_CHECKING:
     from pyasyncopt.runtime.device import Launch
     from pyasyncopt.runtime.machine import Machine
 
-__all__ = ["FEWEST", "WIDTH", "Outcome", "Unfit", "Work", "run_together", "spread_view", "uniform"]
+__all__ = ["FEWEST", "WIDTH", "Outcome", "Unfit", "Work", "collected", "run_together", "spread_view", "uniform"]
 
 FEWEST = 32  # lanes that are worth it
 WIDTH = 1 << 15  # lanes in a batch: enough to hide Python's cost, few enough to stay in the processor's cache
@@ -63,3 +65,10 @@ def run_together(machine: Machine, work: Work, results: list[Any]) -> Outcome:
     from pyasyncopt.runtime.lanes.attempts import speculate
 
     return speculate(machine, work, results)
+
+
+def collected(machine: Machine, work: Work) -> list[Array] | None:
+    """What the lanes of a nest return, with an entry for each, if they can run."""
+    outcome = run_together(machine, work._replace(fold=lambda earlier, returned: [*earlier, returned]), [])
+    machine.pass_time(machine.current, outcome.time)
+    return [np.concatenate(parts) for parts in zip(*outcome.results, strict=True)] if outcome.done else None

@@ -23,6 +23,7 @@ from pyasyncopt.runtime.values import Array, element_shape, is_array, to_array, 
 if TYPE_CHECKING:
     from pyasyncopt.runtime.device import Launch
     from pyasyncopt.runtime.lanes.batches import Batch
+    from pyasyncopt.runtime.lanes.copies import Copies
 
 _MOST_ELEMENTS: Final = 1 << 20  # that one op works on, in all the lanes
 
@@ -124,6 +125,12 @@ class Group:
         self.batch.memory.count_meeting(self, is_in_subgroup)
         return size
 
+    def subgroups(self) -> Group:
+        """Where all threads meet in their subgroups: the first of each, which works for the rest."""
+        if not self.is_whole or self.meet(is_in_subgroup=True) != SUBGROUP_SIZE:
+            raise Unfit
+        return Group(self.batch, self.plan, self.lanes[::SUBGROUP_SIZE], self.registers)
+
     def barrier(self) -> None:
         self.meet()
         self.batch.memory.pass_barrier(self)
@@ -157,6 +164,17 @@ class Group:
         part, view, indices = self._each_element(view, indices, values.shape, mask)
         if len(part.lanes):
             part.store(site, _chosen(values, values.shape, mask), view, indices)
+
+    def start_copy(self, site: Site, values: Array, view: Any, indices: Sequence[Any], source: Any) -> None:
+        """As `scatter`, of what is on its way from the memref `source`."""
+        part, view, indices = self._each_element(view, indices, values.shape, None)
+        self.batch.memory.start_copy(part, site, values.ravel(), view, indices, source.buffer)
+
+    @property
+    def copies(self) -> Copies:
+        if not self.is_whole or self.batch.launch is None:
+            raise Unfit
+        return self.batch.memory.copies
 
     def _each_element(self, view: Any, indices: Sequence[Any], full: Sizes, mask: Any) -> tuple[Group, Any, list[Any]]:
         """A group in which a lane stands once for each element that it touches, with its view and indices."""

@@ -20,6 +20,7 @@ from pyasyncopt.runtime.lanes.addresses import Addresses, Places
 from pyasyncopt.runtime.lanes.aliases import Aliases, is_plain
 from pyasyncopt.runtime.lanes.atomics import Atomics
 from pyasyncopt.runtime.lanes.claims import Claims, Habits, Store
+from pyasyncopt.runtime.lanes.copies import Copies, Copy
 from pyasyncopt.runtime.lanes.ledger import Ledger
 from pyasyncopt.runtime.lanes.plans import Plan
 from pyasyncopt.runtime.lanes.views import LaneView, TooWide, Unfit, uniform
@@ -80,6 +81,7 @@ class Memory:
         self._prints: list[tuple[list[str], list[Array]]] = []
         self._addresses = Addresses()
         self._atomics = Atomics(self.ledger)
+        self.copies = Copies()
         self._rounds = np.zeros(batch.size, np.int64)  # for each lane, its meetings so far
         units = batch.blocks + batch.first if self._has_blocks else np.arange(batch.size) + batch.first * batch.unit
         self._marks = (units + 2).astype(self._mark_type)
@@ -177,6 +179,7 @@ class Memory:
         if root.freed is not None or (buffer.kind == CONSTANT and verb != READS) or not self._may_reach(root):
             raise Fault
         self._atomics.precede(buffer, verb)
+        self.copies.precede(buffer, verb, places)
         if not is_own:
             self._aliases.note(buffer, verb, places)
             self._claim(self._across, buffer, site, stored, lambda: (places.cells, group.of(self._marks), 1))
@@ -221,6 +224,18 @@ class Memory:
         cells = self._access(group, site, view, indices, values).cells
         self.writes += 1
         self._write(buffer, buffer.data, cells, values)
+
+    def start_copy(
+        self, group: Group, site: Site, values: Array, view: Any, indices: Sequence[Any], source: Buffer
+    ) -> None:
+        """A store of what has been read from `source`, which stays in flight."""
+        target = view.buffer
+        if target not in self._own or target.kind != WORKGROUP or source in self._own:
+            raise Unfit
+        places = self._access(group, site, view, indices)
+        self.writes += 1
+        target.data[places.cells] = values
+        self.copies.start(Copy(source, target, places.array, lambda: self._access(group, site, view, indices)))
 
     def update(
         self,

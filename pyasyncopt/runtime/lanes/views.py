@@ -38,7 +38,7 @@ class LaneView:
         self.sizes = sizes
         self.strides = strides
 
-    def taken(self, positions: Array) -> LaneView:
+    def taken(self, positions: Array | slice) -> LaneView:
         base, offset = [part if isinstance(part, int) else part[positions] for part in (self.base, self.offset)]
         return LaneView(self.buffer, base, self.extent, offset, self.sizes, self.strides)
 

@@ -143,11 +143,11 @@ class _Nest:
                     outer.count >= lanes.WIDTH and is_wide_enough and not is_parallel
                 ):
                     break
-                work = _work(self._routine(depth, gives_bounds=True), outer, captured, 0)
-                outcome = lanes.run_together(self._machine, work._replace(fold=lambda old, new: [*old, new]), [])
-                if not outcome.done:
+                inner = lanes.collected(
+                    self._machine, _work(self._routine(depth, gives_bounds=True), outer, captured, 0)
+                )
+                if inner is None:
                     break
-                inner = [np.concatenate(parts) for parts in zip(*outcome.results, strict=True)]
                 spaces.append(_Space(outer.indices(np.arange(outer.count)), inner))
         except (lanes.Unfit, Fault):
             pass

@@ -5,8 +5,9 @@ How a matrix is spread over the threads is the hardware's secret. Here each has 
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Any, Final
+from collections.abc import Callable, Sequence
+from math import prod
+from typing import TYPE_CHECKING, Any, Final
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from pyasyncopt.ir.types import F16, F32
 from pyasyncopt.runtime.arithmetic import conversion, method
 from pyasyncopt.runtime.assembler import Assembler
 from pyasyncopt.runtime.code import Fault, Function
+from pyasyncopt.runtime.lanes import Unfit, spread_view
 from pyasyncopt.runtime.machine import Machine
 from pyasyncopt.runtime.meetings import Meeting
 from pyasyncopt.runtime.memory import View
@@ -27,6 +29,9 @@ from pyasyncopt.runtime.registry import computes, prepares
 from pyasyncopt.runtime.sites import READS, WRITES, Site
 from pyasyncopt.runtime.strands import Thread, as_thread
 from pyasyncopt.runtime.values import Array, check_size, dtype_of, scalar_of, to_array, to_scalar
+
+if TYPE_CHECKING:
+    from pyasyncopt.runtime.lanes.groups import Group
 
 _METHODS: Final = {
     **dict.fromkeys(["addf", "addi"], "add"),
@@ -40,8 +45,11 @@ _METHODS: Final = {
 }
 
 
-def _together(assembler: Assembler, op: Operation, function: Function) -> None:
-    """The op is `function` of its operands, which are the same in the whole subgroup."""
+def _together(assembler: Assembler, op: Operation, function: Function, in_lanes: Function) -> None:
+    """The op is `function` of its operands, which are the same in the whole subgroup.
+
+    Where lanes run together, a matrix may have a first axis for the subgroups.
+    """
     operands, results = assembler.registers(op.operands), assembler.registers(op.results)
 
     def conclude(threads: list[Thread]) -> None:
@@ -49,14 +57,32 @@ def _together(assembler: Assembler, op: Operation, function: Function) -> None:
         for result in results:
             give(threads, result, value)
 
-    assembler.action(Meeting(op, conclude, whole_subgroup).attend)
+    assembler.action(Meeting(op, conclude, whole_subgroup).attend, in_lanes)
+
+
+def _strides(op: Operation) -> tuple[int, int]:
+    lead = op.integer("leadDimension")
+    return (1, lead) if "transpose" in op.attributes else (lead, 1)
+
+
+def _tiles(op: Operation, matrix: Matrix, view: Any, indices: Sequence[Any]) -> tuple[Any, Sequence[Array]]:
+    """A view of each subgroup's matrix, and the indices of all its elements."""
+    if view.buffer.element is not matrix.element or not view.is_inside:
+        raise Unfit
+    offset, shape = view.offset, (matrix.rows, matrix.columns)
+    for index, size, stride in zip(indices, view.sizes, view.strides, strict=True):
+        if np.min(index) < 0 or np.max(index) >= size:
+            raise Unfit
+        offset = offset + index * stride
+    tiles = spread_view(view, offset, shape, _strides(op))
+    return tiles.taken(slice(None, None, SUBGROUP_SIZE)), np.indices(shape, sparse=True)
 
 
 def _tile(op: Operation, site: Site, matrix: Matrix) -> Callable[..., tuple[View, Array]]:
     """Gives the cells of a matrix. In a memref of vectors the lead dimension counts their scalars."""
     assert site.name is not None
     check_size([matrix.rows, matrix.columns])
-    steps = [op.integer("leadDimension"), 1][:: -1 if "transpose" in op.attributes else 1]
+    steps = _strides(op)
     shift = (np.arange(matrix.rows)[:, None] * steps[0] + np.arange(matrix.columns) * steps[1]).ravel()
     element = element_type(site.name.type)
     if dtype_of(element).itemsize != dtype_of(matrix.element).itemsize:
@@ -79,19 +105,27 @@ def _load(assembler: Assembler, op: Operation) -> None:
         view, cells = find(*operands)
         return site.read_cells(view.buffer, cells).view(dtype_of(matrix.element)).reshape(matrix.rows, matrix.columns)
 
-    _together(assembler, op, load)
+    def in_lanes(group: Group, view: Any, *indices: Any) -> Array:
+        return group.subgroups().gather(site, *_tiles(op, matrix, view, indices), (matrix.rows, matrix.columns))
+
+    _together(assembler, op, load, in_lanes)
 
 
 @prepares(gpu.SUBGROUP_MMA_STORE_MATRIX)
 def _store(assembler: Assembler, op: Operation) -> None:
-    site = Site(assembler.machine, op, WRITES, op.value("dstMemref"))
-    find = _tile(op, site, Matrix(op.value("src").type))
+    site, matrix = Site(assembler.machine, op, WRITES, op.value("dstMemref")), Matrix(op.value("src").type)
+    find = _tile(op, site, matrix)
 
     def store(values: Array, *operands: Any) -> None:
         view, cells = find(*operands)
         site.write_cells(view.buffer, cells, values.ravel().view(view.buffer.data.dtype))
 
-    _together(assembler, op, store)
+    def in_lanes(group: Group, values: Array, view: Any, *indices: Any) -> None:
+        firsts = group.subgroups()
+        values = np.broadcast_to(values, (len(firsts.lanes), matrix.rows, matrix.columns))
+        firsts.scatter(site, values, *_tiles(op, matrix, view, indices))
+
+    _together(assembler, op, store, in_lanes)
 
 
 @prepares(gpu.SUBGROUP_MMA_COMPUTE)
@@ -103,9 +137,15 @@ def _compute(assembler: Assembler, op: Operation) -> None:
     add, multiply, narrow = method(wide, "add"), method(wide, "multiply"), conversion(wide, c)
 
     def compute(left: Array, right: Array, total: Array) -> Any:
-        return narrow(add.reduce(widen_c(total), multiply(widen_a(left).T[:, :, None], widen_b(right)[:, None, :])))
+        products = multiply(widen_a(left)[..., None], widen_b(right)[..., None, :, :])
+        terms = np.moveaxis(products, -2, 0)
+        return narrow(add.reduce(widen_c(total), terms[:, None] if total.ndim == terms.ndim else terms))
 
-    _together(assembler, op, compute)
+    def in_lanes(group: Group, left: Array, right: Array, total: Array) -> Any:
+        group.subgroups().make_room(prod(left.shape[-2:]) * right.shape[-1])
+        return compute(left, right, total)
+
+    _together(assembler, op, compute, in_lanes)
 
 
 @computes(gpu.SUBGROUP_MMA_CONSTANT_MATRIX, pure=True)

@@ -17,7 +17,7 @@ from pyasyncopt.runtime.machine import Machine
 from pyasyncopt.runtime.memory import View
 from pyasyncopt.runtime.sites import READS, WRITES, Site
 from pyasyncopt.runtime.tensors import at, checked_indices, element_at
-from pyasyncopt.runtime.values import Array, check_size, to_array
+from pyasyncopt.runtime.values import Array, check_size, to_array, zero_of
 
 if TYPE_CHECKING:
     from pyasyncopt.runtime.lanes.groups import Group
@@ -62,6 +62,10 @@ class Operand:
         self._groups = [sorted(_loops_in(index)) for index in map.results]
         self.loops = {loop for group in self._groups for loop in group}
         self._reading, self._writing = Site(machine, op, READS, self.name), Site(machine, op, WRITES, self.name)
+
+    @property
+    def zero(self) -> Array:
+        return to_array(self.element, zero_of(self.element))
 
     def sizes(self, held: Any) -> tuple[int, ...]:
         return held.sizes if self.is_memref else held.shape[: len(self.map.results)] if self.is_tensor else ()

@@ -15,14 +15,19 @@ import numpy as np
 
 from pyasyncopt.dialects.linalg.execution.operands import Operand, grid, overlap, overlaps_itself
 from pyasyncopt.dialects.linalg.structured import INDEX, STRUCTURED, inputs_of, loops_of
+from pyasyncopt.interfaces.memory import accesses_of
 from pyasyncopt.ir.affine_expr import CONSTANT, DIM
+from pyasyncopt.ir.declarations import READ
 from pyasyncopt.ir.operation import Operation
-from pyasyncopt.runtime.bodies import Body
+from pyasyncopt.ir.traits import RECURSIVE_EFFECTS
+from pyasyncopt.runtime.bodies import Body, captured_by
 from pyasyncopt.runtime.code import Function
 from pyasyncopt.runtime.machine import Machine
+from pyasyncopt.runtime.memory import View
 from pyasyncopt.runtime.registry import computes, in_lanes
+from pyasyncopt.runtime.statements import nests
 from pyasyncopt.runtime.tensors import at
-from pyasyncopt.runtime.values import Array, check_size, is_number, to_array, zero_of
+from pyasyncopt.runtime.values import Array, check_size, is_number
 
 if TYPE_CHECKING:
     from pyasyncopt.runtime.lanes.groups import Group
@@ -45,12 +50,13 @@ class Nest:
         self._body = Body(machine, op.regions[0], [query.result for query in queries])
         self._spread = sorted(self._outputs[0].loops) if self._outputs else []
         self._ordered = [loop for loop in range(len(self._bounds)) if loop not in self._spread]
-        self._can_spread = (
-            self._body.is_straight
-            and all(is_number(operand.element) for operand in self._operands)
+        is_regular = (
+            all(is_number(operand.element) for operand in self._operands)
             and all(output.loops == set(self._spread) for output in self._outputs)
             and all(index.kind in (DIM, CONSTANT) for output in self._outputs for index in output.map.results)
         )
+        self._can_spread = is_regular and self._body.is_straight
+        self._can_try_lanes = is_regular and not self._ordered and _only_reads_from_outside(op)
         has_tensors = any(operand.is_tensor for operand in self._operands)
         self.fits_lanes = self._body.is_straight and not has_tensors
         self._combiner = self._body.accumulator(self._first_output) if len(self._outputs) == 1 else None
@@ -64,7 +70,7 @@ class Nest:
         elif self._can_spread and self._is_worth_spreading(counts) and not self._has_aliases(held):
             results = self._run_spread(held, counts, scope)
         else:
-            results = self._run_each_point(held, counts, scope)
+            results = self._try_lanes(held, counts, scope) or self._run_each_point(held, counts, scope)
         return None if not self._result_count else results[0] if self._result_count == 1 else results
 
     def in_lanes(self, group: Group, *arguments: Any) -> Any:
@@ -103,6 +109,26 @@ class Nest:
                         return True
         return False
 
+    def _try_lanes(self, held: list[Any], counts: list[int], scope: Any) -> list[Any] | None:
+        """For a body that branches or loads."""
+        if not self._can_try_lanes or prod(counts) < nests.FEWEST or self._has_aliases(held):
+            return None
+        outputs = list(zip(self._outputs, held[self._first_output :], strict=True))
+        written = [view.buffer.root for output, view in outputs if output.is_memref]
+        if any(isinstance(value, View) and value.buffer.root in written for value in scope):
+            return None
+        check_size(counts)
+        arguments = [
+            operand.pick(operand.read(each, counts), each, counts, self._spread) if operand.is_read else operand.zero
+            for operand, each in zip(self._operands, held, strict=True)
+        ]
+        indices = grid(self._spread, counts)
+        arrays = [np.broadcast_to(each, counts) for each in (*arguments, *[indices[loop] for loop in self._queried])]
+        values = self._body.try_on_arrays(scope, *arrays)
+        return values and [
+            output.write(each, counts, self._spread, new) for (output, each), new in zip(outputs, values, strict=True)
+        ]
+
     def _run_each_point(self, held: list[Any], counts: list[int], scope: Any) -> list[Any]:
         first = self._first_output
         held[first:] = [each.copy() if isinstance(each, np.ndarray) else each for each in held[first:]]
@@ -122,7 +148,7 @@ class Nest:
         moving: list[tuple[int, Array]] = []  # the operands that the ordered loops index
         for position, operand in enumerate(self._operands):
             if not operand.is_read:
-                arguments.append(to_array(operand.element, zero_of(operand.element)))
+                arguments.append(operand.zero)
                 continue
             array = operand.read(held[position], counts)
             is_moving = not operand.loops.issubset(spread)
@@ -159,6 +185,16 @@ class Nest:
             for loop in reversed(self._ordered):
                 flat, indices[loop] = np.divmod(flat, counts[loop])
             yield steps, indices
+
+
+def _only_reads_from_outside(op: Operation) -> bool:
+    """Whether all that its body does to memory is to read memrefs of its scope."""
+    scope = captured_by(op)
+    for inner in [inner for top in op.body.ops for inner in top.walk()]:
+        accesses = [] if inner.has(RECURSIVE_EFFECTS) else accesses_of(inner)
+        if accesses is None or any(access.kind != READ or access.memref not in scope for access in accesses):
+            return False
+    return True
 
 
 def _points(counts: Sequence[int]) -> Iterator[tuple[int, ...]]:
