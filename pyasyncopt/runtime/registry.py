@@ -59,19 +59,23 @@ def computes(*definitions: OpDef, pure: bool = False) -> Callable[[Make], Make]:
 
     def register(make: Make) -> Make:
         def prepare(assembler: Assembler, op: Operation) -> None:
-            inputs = assembler.registers(op.operands)
-            if op.regions:
-                inputs.append(assembler.temporary())
-                scope = assembler.registers(captured_by(op))
-                assembler.compute(lambda *values: values, scope, inputs[-1], lanes=lambda group, *values: values)
-            function, lanes = make(op, assembler.machine), lanes_form(op, assembler.machine)
-            assembler.add(function, inputs, assembler.registers(op.results), pure=pure, lanes=lanes)
+            prepare_computed(assembler, op, make(op, assembler.machine), pure)
 
         for definition in definitions:
             definition.implements(Computation(prepare, make))
         return make
 
     return register
+
+
+def prepare_computed(assembler: Assembler, op: Operation, function: Function, pure: bool = False) -> None:
+    """The steps of an op that is `function` of its operands, as `computes` has it."""
+    inputs = assembler.registers(op.operands)
+    if op.regions:
+        inputs.append(assembler.temporary())
+        scope = assembler.registers(captured_by(op))
+        assembler.compute(lambda *values: values, scope, inputs[-1], lanes=lambda group, *values: values)
+    assembler.add(function, inputs, assembler.registers(op.results), pure=pure, lanes=lanes_form(op, assembler.machine))
 
 
 def in_lanes(*definitions: OpDef) -> Callable[[MakeForLanes], MakeForLanes]:

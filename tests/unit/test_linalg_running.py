@@ -140,3 +140,29 @@ def test_winograd_transforms_convolve(tile, window):
     windows = np.lib.stride_tricks.sliding_window_view(image[0, :, :, 0], (window, window))
     wanted = (windows * filter[0, :, :, 0]).sum((2, 3))
     assert np.allclose(transform("output", "tiles", "output", products)[0, :, :, 0], wanted, atol=1e-4)
+
+
+@pytest.mark.parametrize("table", ["%table", "%out"])
+def test_a_body_that_branches_and_loads(table):
+    """Where it loads from its own output, later points see what earlier ones wrote."""
+    text = f"""func.func @main(%in: memref<300xindex>, %table: memref<300xf32>, %out: memref<300xf32>) {{
+      linalg.map ins(%in : memref<300xindex>) outs(%out : memref<300xf32>) (%at: index, %old: f32) {{
+        %me = linalg.index 0 : index
+        %is_earlier = arith.cmpi ult, %at, %me : index
+        %new = scf.if %is_earlier -> f32 {{
+          %found = memref.load {table}[%at] : memref<300xf32>
+          scf.yield %found : f32
+        }} else {{
+          scf.yield %old : f32
+        }}
+        linalg.yield %new : f32
+      }}
+      return
+    }}"""
+    rng = np.random.default_rng(0)
+    indices, values, out = rng.integers(0, 300, 300), filled(rng, 300, np.float32), filled(rng, 300, np.float32)
+    expected = out.copy()
+    for me, at in enumerate(indices):
+        expected[me] = (values if table == "%table" else expected)[at] if at < me else expected[me]
+    pyasyncopt.run(pyasyncopt.parse(text), arguments=[indices, values, out])
+    assert np.array_equal(out, expected)

@@ -11,18 +11,18 @@ import numpy as np
 from pyasyncopt.dialects import tensor
 from pyasyncopt.dialects.common.extents import shaped_type
 from pyasyncopt.dialects.common.slices import static_lists
-from pyasyncopt.dialects.tensor.execution.updates import updates
 from pyasyncopt.dialects.tensor.slices import dropped_dims
 from pyasyncopt.interfaces.terms import filled_in
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.runtime.code import Fault, Function
 from pyasyncopt.runtime.machine import Machine
-from pyasyncopt.runtime.registry import computes
+from pyasyncopt.runtime.registry import computes, prepares
 from pyasyncopt.runtime.tensors import (
     at,
     checked_indices,
     expect_sizes,
 )
+from pyasyncopt.runtime.updates import Copies, Updates, prepare_update
 from pyasyncopt.runtime.values import (
     Array,
     check_size,
@@ -63,7 +63,6 @@ def _extract_slice(op: Operation, machine: Machine) -> Function:
     return lambda array, *operands: sliced(array, operands).copy()  # The source may change later.
 
 
-@updates(tensor.INSERT)
 def _insert(op: Operation) -> Function:
     name, type = op.value("dest"), op.value("scalar").type
 
@@ -74,7 +73,6 @@ def _insert(op: Operation) -> Function:
     return insert
 
 
-@updates(tensor.INSERT_SLICE)
 def _insert_slice(op: Operation) -> Function:
     sliced = _slicer(op)
 
@@ -87,6 +85,12 @@ def _insert_slice(op: Operation) -> Function:
     return insert_slice
 
 
+prepares(tensor.INSERT)(lambda assembler, op: prepare_update(assembler, op, _insert(op)))
+prepares(tensor.INSERT_SLICE)(lambda assembler, op: prepare_update(assembler, op, _insert_slice(op)))
+tensor.INSERT.implements(Updates())
+tensor.INSERT_SLICE.implements(Updates())
+for _definition in (tensor.EMPTY, tensor.SPLAT, tensor.EXTRACT_SLICE):
+    _definition.implements(Copies())
 # The loop gives it a copy of its own to write to.
 computes(tensor.PARALLEL_INSERT_SLICE)(lambda op, machine: _insert_slice(op))
 

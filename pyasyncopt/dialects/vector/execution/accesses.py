@@ -16,10 +16,12 @@ from pyasyncopt.interfaces.memory import Access
 from pyasyncopt.ir.declarations import READ
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import VectorType, is_memref
+from pyasyncopt.runtime.assembler import Assembler
 from pyasyncopt.runtime.code import Fault, Function
 from pyasyncopt.runtime.machine import Machine
-from pyasyncopt.runtime.registry import computes
+from pyasyncopt.runtime.registry import computes, prepare_computed, prepares
 from pyasyncopt.runtime.sites import READS, WRITES, Site
+from pyasyncopt.runtime.updates import Copies, Updates, prepare_update
 from pyasyncopt.runtime.values import Array, check_size, element_shape, fixed_shape, new_array, spell_sizes, to_array
 
 Operands = Sequence[Any]
@@ -96,7 +98,7 @@ class Footprint:
         return block
 
     def write(self, operands: Operands, block: Array, lanes: Any = None) -> Array | None:
-        """Gives the new tensor, if the base is one."""
+        """A tensor is changed in place, and given."""
         base = operands[self.base]
         if self.site is not None and (row := self._row(operands, lanes)) is not None:
             self.site.write_cells(base.buffer, row, block)
@@ -108,9 +110,15 @@ class Footprint:
             self.site.scatter(base, indices, block, mask, self.runs_on)
             return None
         cells, mask = self._tensor_cells(base, indices, mask)
-        tensor: Array = base.copy()
+        tensor: Array = base
         tensor.reshape(-1, *base.shape[len(indices) :])[cells] = block[mask]
         return tensor
+
+    def with_own_base(self, operands: Operands) -> Operands:
+        """With a copy of a tensor, to `write` to."""
+        if self.site is not None:
+            return operands
+        return [each.copy() if position == self.base else each for position, each in enumerate(operands)]
 
     def _tensor_cells(self, tensor: Array, indices: list[Any], mask: Any) -> tuple[Array, Array]:
         mask = np.broadcast_to(True if mask is None else mask, self.shape)
@@ -146,7 +154,7 @@ def _load(op: Operation, machine: Machine) -> Function:
 def _store(op: Operation, machine: Machine) -> Function:
     fixed_shape(op.value("valueToStore").type)
     block, stored = footprint_of(op, machine), 0 if op.definition is vector.STORE else -1
-    return lambda *operands: block.write(operands, operands[stored])
+    return lambda *operands: block.write(block.with_own_base(operands), operands[stored])
 
 
 def _consecutive(corner: Operands, mask: Array) -> list[Any]:
@@ -190,13 +198,31 @@ def _read(op: Operation, machine: Machine) -> Function:
     return lambda *operands, lanes=None: np.broadcast_to(arrange(block.read(operands, operands[padding], lanes)), shape)
 
 
-@maskable(vector.TRANSFER_WRITE)
-def _write(op: Operation, machine: Machine) -> Function:
+def _writer(op: Operation, block: Footprint) -> Function:
     rank, axes = len(_transferred_shape(op, op.operands[0])), mask_axes(permutation_map(op))
-    block, order = footprint_of(op, machine), [*axes, *range(len(axes), rank)]
+    order = [*axes, *range(len(axes), rank)]
     return lambda *operands, lanes=None: block.write(
         operands, operands[0].transpose(order) if axes else operands[0][None], lanes
     )
+
+
+@maskable(vector.TRANSFER_WRITE)
+def _write(op: Operation, machine: Machine) -> Function:
+    block = footprint_of(op, machine)
+    write = _writer(op, block)
+    return lambda *operands, lanes=None: write(*block.with_own_base(operands), lanes=lanes)
+
+
+@prepares(vector.TRANSFER_WRITE)
+def _prepare_write(assembler: Assembler, op: Operation) -> None:
+    if op.results:
+        prepare_update(assembler, op, _writer(op, footprint_of(op, assembler.machine)))
+    else:
+        prepare_computed(assembler, op, _write(op, assembler.machine))
+
+
+vector.TRANSFER_READ.implements(Copies())
+vector.TRANSFER_WRITE.implements(Updates())
 
 
 @computes(vector.TYPE_CAST)
