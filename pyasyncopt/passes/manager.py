@@ -7,6 +7,7 @@ from functools import cache
 from typing import final
 
 from pyasyncopt.ir.diagnostics import ERROR, Diagnostic, DiagnosticError
+from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.traits import FOREIGN, ISOLATED
 from pyasyncopt.ir.verifier import Verification, verify
@@ -69,6 +70,8 @@ class PassManager:
         context = PassContext(step.options, self.emit, self._run_for_pass, verification)
         try:
             step.definition.load()(op, context)
+            if not step.definition.is_built_in:
+                _check_attribute_classes(op)
             if verification is not None and context.changed:
                 verification.finish()
         except DiagnosticError as error:
@@ -112,6 +115,14 @@ def _pipeline_for(anchor: str, passes: str) -> Pipeline:
     from pyasyncopt.passes.pipeline_grammar import parse_steps
 
     return parse_steps(anchor, passes).fused()
+
+
+def _check_attribute_classes(root: Operation) -> None:
+    """A plain Python value that a plugin stored would otherwise fail later, far from its cause."""
+    for op in root.walk():
+        for name, value in op.attribute_view.items():
+            if not isinstance(value, Attribute):
+                raise TypeError(f"the attribute '{name}' of '{op.name}' is {value!r}, which is not an Attribute")
 
 
 def _check_schedulable(step: Pass | Pipeline, op: Operation) -> None:

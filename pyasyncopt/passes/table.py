@@ -42,6 +42,7 @@ class PassDef:
         self.options = {option.name: option for option in sorted(options, key=lambda option: option.name)}
         self.anchor = anchor
         self.bare_option = bare_option
+        self.is_built_in = function is None
         self._function = function
 
     def load(self) -> PassFunction:

@@ -7,6 +7,7 @@ from typing import Final
 from pyasyncopt.ir.dialect import Dialect
 from pyasyncopt.ir.enums import DialectEnum, Enumeration
 from pyasyncopt.ir.interned import Attribute
+from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.types import I32
 
 DIALECT: Final = Dialect("arith")
@@ -62,3 +63,9 @@ SWAPPED: Final = _predicate_pairs({"eq": "eq", "ne": "ne", "slt": "sgt", "sle": 
 def inverse_predicate(predicate: Attribute) -> Attribute:
     """The predicate of `arith.cmpi` that holds exactly where this one does not."""
     return _INVERSES[predicate]
+
+
+def allows(op: Operation, *flags: str) -> bool:
+    """Whether `op` has all these fast-math flags."""
+    given = op.attribute_view.get("fastmath")
+    return given is not None and all(FASTMATH.bits(given) & FASTMATH.cases[flag] for flag in flags)

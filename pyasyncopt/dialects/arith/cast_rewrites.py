@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pyasyncopt.dialects import arith
-from pyasyncopt.dialects.arith.attributes import EQ, FASTMATH, NE, OVERFLOW
+from pyasyncopt.dialects.arith.attributes import EQ, NE, OVERFLOW, allows
 from pyasyncopt.dialects.arith.constraints import element_width
 from pyasyncopt.dialects.arith.evaluation import Constants, evaluate, uniform_integer
 from pyasyncopt.dialects.arith.matching import locate_at, may_feed_itself
@@ -64,15 +64,15 @@ def _evaluate_if_exact(op: Operation, constants: Constants) -> object:
     return None if constants[0] is None else evaluate(op, constants, convert)
 
 
-def _may_contract(op: Operation) -> bool:
-    flags = op.attributes.get("fastmath")
-    return flags is not None and FASTMATH.bits(flags) & FASTMATH.cases["contract"] != 0
-
-
 @arith.EXTF.folder
 def fold_extend_float(op: Operation, constants: Constants) -> object:
     inner = op.operands[0].defined_by(arith.TRUNCF)
-    if inner is not None and inner.operands[0].type is op.result.type and _may_contract(op) and _may_contract(inner):
+    if (
+        inner is not None
+        and inner.operands[0].type is op.result.type
+        and allows(op, "contract")
+        and allows(inner, "contract")
+    ):
         return inner.operands[0]
     return _evaluate_if_exact(op, constants)
 

@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 from math import inf
-from typing import Final
 
 from pyasyncopt.dialects import arith
-from pyasyncopt.dialects.arith.attributes import FASTMATH
+from pyasyncopt.dialects.arith.attributes import allows
 from pyasyncopt.dialects.arith.evaluation import Constants, evaluate, uniform_float
 from pyasyncopt.dialects.arith.matching import locate_at, may_feed_itself
 from pyasyncopt.dialects.arith.semantics import reals_of
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.rewrite.rewriter import Rewriter
-
-_IGNORES_NAN_AND_ZERO_SIGN: Final = FASTMATH.cases["nnan"] | FASTMATH.cases["nsz"]
 
 
 @arith.NEGF.folder
@@ -37,7 +34,7 @@ def fold_multiply(op: Operation, constants: Constants) -> object:
     rhs = uniform_float(constants[1])
     if rhs == 1.0:
         return op.operands[0]
-    if rhs == 0.0 and not _IGNORES_NAN_AND_ZERO_SIGN & ~FASTMATH.bits(op.attribute_view["fastmath"]):
+    if rhs == 0.0 and allows(op, "nnan", "nsz"):
         return op.operands[1]
     return evaluate(op, constants)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pyasyncopt.dialects import arith
 from pyasyncopt.dialects import complex as ops
-from pyasyncopt.dialects.arith.attributes import FASTMATH
+from pyasyncopt.dialects.arith.attributes import allows
 from pyasyncopt.ir.attributes import ArrayAttr, FloatAttr
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation, Value
@@ -12,10 +12,6 @@ from pyasyncopt.ir.types import ComplexType
 from pyasyncopt.rewrite.rewriter import Rewriter
 
 Constants = list[Attribute | None]
-
-
-def _allows(op: Operation, *flags: str) -> bool:
-    return all(FASTMATH.bits(op.attributes["fastmath"]) & FASTMATH.cases[flag] for flag in flags)
 
 
 def _equals(constant: Attribute | None, number: float) -> bool:
@@ -55,32 +51,32 @@ def fold_involution(op: Operation, constants: Constants) -> Value | None:
 def fold_sum(op: Operation, constants: Constants) -> Value | None:
     for term, other in (op.operands, op.operands[::-1]):
         difference = term.defined_by(ops.SUB)
-        if difference is not None and difference.operands[1] is other and _allows(op, "reassoc", "nsz"):
+        if difference is not None and difference.operands[1] is other and allows(op, "reassoc", "nsz"):
             return difference.operands[0]
-    return op.operands[0] if _equals(constants[1], 0) and _allows(op, "nsz") else None
+    return op.operands[0] if _equals(constants[1], 0) and allows(op, "nsz") else None
 
 
 @ops.SUB.folder
 def fold_difference(op: Operation, constants: Constants) -> Value | None:
     total, zero = op.operands[0].defined_by(ops.ADD), constants[1]
-    if total is not None and total.operands[1] is op.operands[1] and _allows(op, "reassoc", "nsz"):
+    if total is not None and total.operands[1] is op.operands[1] and allows(op, "reassoc", "nsz"):
         return total.operands[0]
     is_exact = isinstance(zero, ArrayAttr) and all(
         isinstance(part, FloatAttr) and not part.bits for part in zero.values
     )
-    return op.operands[0] if is_exact or (_equals(zero, 0) and _allows(op, "nsz")) else None
+    return op.operands[0] if is_exact or (_equals(zero, 0) and allows(op, "nsz")) else None
 
 
 def fold_by_one(op: Operation, constants: Constants) -> Value | None:
     """An infinite part would make the other a NaN."""
-    return op.operands[0] if _equals(constants[1], 1) and _allows(op, "nnan", "nsz") else None
+    return op.operands[0] if _equals(constants[1], 1) and allows(op, "nnan", "nsz") else None
 
 
 @ops.EXP.folder
 def fold_exp(op: Operation, constants: Constants) -> Value | None:
     """The reverse does not hold, as a logarithm's angle wraps around."""
     logarithm = op.operands[0].defined_by(ops.LOG)
-    return logarithm.operands[0] if logarithm is not None and _allows(op, "reassoc") else None
+    return logarithm.operands[0] if logarithm is not None and allows(op, "reassoc") else None
 
 
 @ops.BITCAST.folder

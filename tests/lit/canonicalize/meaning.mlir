@@ -134,3 +134,25 @@ func.func @diagonal_copy(%from: tensor<4x4xf32>, %to: tensor<4x4xf32>) -> tensor
   } -> tensor<4x4xf32>
   return %0 : tensor<4x4xf32>
 }
+
+// CHECK-LABEL: @written_since(
+// CHECK: bufferization.to_tensor
+func.func @written_since(%live: memref<f32>, %x: f32) -> memref<f32> {
+  %before = bufferization.to_tensor %live : memref<f32> to tensor<f32>
+  memref.store %x, %live[] : memref<f32>
+  %0 = bufferization.to_buffer %before : tensor<f32> to memref<f32>
+  return %0 : memref<f32>
+}
+
+// CHECK-LABEL: @order_of_a_sum(
+// CHECK: %0 = vector.contract {{.*}} %arg0, %arg0, %cst :
+// CHECK-NEXT: %1 = arith.addf %0, %arg1 : f32
+// CHECK-NEXT: %2 = vector.contract {{.*}} %arg0, %arg0, %arg1 :
+func.func @order_of_a_sum(%v: vector<4xf32>, %x: f32) -> (f32, f32) {
+  %zero = arith.constant 0.0 : f32
+  %dot = vector.contract {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>, affine_map<(i) -> ()>],
+                          iterator_types = ["reduction"]} %v, %v, %zero : vector<4xf32>, vector<4xf32> into f32
+  %0 = arith.addf %dot, %x : f32
+  %1 = arith.addf %dot, %x fastmath<reassoc> : f32
+  return %0, %1 : f32, f32
+}

@@ -18,10 +18,18 @@ func.func @exits(%x: i8) {
 
 // -----
 
-// CHECK: faulty.py:33:1: error: plugin failed to read or verify an op: ZeroDivisionError
+// CHECK: faulty.py:35:1: error: plugin failed to read or verify an op: ZeroDivisionError
 faulty.checked
 
 // -----
 
-// CHECK: faulty.py:38:1: error: plugin failed in pass 'canonicalize': IndexError
+// CHECK: faulty.py:40:1: error: plugin failed in pass 'canonicalize': IndexError
 faulty.rewritten
+
+// -----
+
+// CHECK: error: plugin failed in pass 'choke': TypeError: the attribute 'rounds' of 'arith.ori' is 3, which is not an Attribute
+func.func @stores_a_plain_number(%x: i8) {
+  %0 = arith.ori %x, %x : i8
+  return
+}

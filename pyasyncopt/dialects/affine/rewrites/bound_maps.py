@@ -96,10 +96,11 @@ class BoundMap:
 
     def _expand(self, variable: AffineExpr, max_size: int) -> None:
         producer = self.value_of(variable).defined_by(APPLY)
-        if producer is None or may_feed_itself(producer) or variable not in _variables(self.results):
+        if producer is None or may_feed_itself(producer):
             return
         inner = BoundMap.of(producer)
-        if inner.results[0].size > max_size:
+        room = max_size - min([result.size for result in self.results], default=0) + 1
+        if inner.results[0].size > room or variable not in _variables(self.results):
             return
         inner.canonicalize()
         replacement = self.adopt(inner)[0]
@@ -134,11 +135,11 @@ def may_feed_itself(op: Operation) -> bool:
 
 
 def _variables(expressions: list[AffineExpr]) -> set[AffineExpr]:
-    found: set[AffineExpr] = set()
+    seen: set[AffineExpr] = set()  # composed maps repeat their parts many times
     pending = expressions.copy()
     while pending:
         expr = pending.pop()
-        pending += expr.operands
-        if expr.kind >= DIM:
-            found.add(expr)
-    return found
+        if expr not in seen:
+            seen.add(expr)
+            pending += expr.operands
+    return {expr for expr in seen if expr.kind >= DIM}

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from pyasyncopt.dialects import arith, bufferization, memref
 from pyasyncopt.dialects.memref.cast_folding import fold_cast_operands, only_forgets
 from pyasyncopt.dialects.memref.casts import can_cast
@@ -13,7 +15,8 @@ from pyasyncopt.ir.shaped import MemRefType
 from pyasyncopt.ir.types import I1
 from pyasyncopt.rewrite.rewriter import Rewriter
 
-_WHOLE_VIEWS = (memref.CAST, memref.RESHAPE, memref.EXPAND_SHAPE, memref.COLLAPSE_SHAPE, memref.ASSUME_ALIGNMENT)
+_FARTHEST_RELEASE: Final = 128  # in ops after the clone
+_WHOLE_VIEWS: Final = (memref.CAST, memref.RESHAPE, memref.EXPAND_SHAPE, memref.COLLAPSE_SHAPE, memref.ASSUME_ALIGNMENT)
 
 bufferization.CLONE.folder(fold_cast_operands)
 
@@ -29,7 +32,9 @@ def _viewed(buffer: Value) -> Value:
 
 def _releases_of(buffer: Value) -> list[Operation]:
     return [
-        user for user in buffer.users() if any(kind & FREE and on is buffer for kind, on in own_effects(user) or ())
+        user
+        for user in buffer.users()
+        if not user.results and any(kind & FREE and on is buffer for kind, on in own_effects(user) or ())
     ]
 
 
@@ -43,6 +48,16 @@ def _may_change(op: Operation, buffers: list[Value]) -> bool:
             if target is None or target in buffers or not (_is_allocation(target) and _is_allocation(buffers[0])):
                 return True
     return False
+
+
+def _stay_alike(clone: Operation, release: Operation) -> bool:
+    """Whether `release` follows `clone` with nothing between them that may change the original or the copy."""
+    between, buffers = clone.next, [_viewed(clone.value("input")), clone.result]
+    for _ in range(_FARTHEST_RELEASE):
+        if between is None or between is release or _may_change(between, buffers):
+            break
+        between = between.next
+    return between is release
 
 
 def _is_allocation(buffer: Value) -> bool:
@@ -66,11 +81,8 @@ def share_instead_of_clone(op: Operation, rewriter: Rewriter) -> bool:
     here = [release for releases in found for release in releases if release.parent is op.parent]
     if any(len(releases) > 1 for releases in found) or len(here) != 1 or here[0].definition is not memref.DEALLOC:
         return False
-    between = op.next
-    while between is not here[0]:
-        if between is None or _may_change(between, [_viewed(source), op.result]):
-            return False
-        between = between.next
+    if not _stay_alike(op, here[0]):
+        return False
     rewriter.erase(here[0])
     rewriter.replace(op, [source if source.type is type else rewriter.create(memref.CAST, [source], [type]).result])
     return True

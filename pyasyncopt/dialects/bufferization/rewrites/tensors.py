@@ -11,7 +11,7 @@ from pyasyncopt.dialects.memref.layout import strides_and_offset
 from pyasyncopt.dialects.tensor.dialect import with_shape
 from pyasyncopt.dialects.tensor.rewrites.sizes import given_size, queried_dim
 from pyasyncopt.ir.attributes import DYNAMIC
-from pyasyncopt.ir.declarations import READ
+from pyasyncopt.ir.declarations import FREE, READ, WRITE
 from pyasyncopt.ir.effects import own_effects
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation, Use, Value
@@ -30,9 +30,23 @@ def fold_tensor_round_trip(op: Operation, constants: list[Attribute | None]) -> 
     return inner.value("tensor") if inner is not None and is_same else None
 
 
+def _unchanged_source(op: Operation) -> Operation | None:
+    """The `to_tensor` behind a `to_buffer`, unless an op between them is seen to write or free its memref."""
+    inner = op.value("tensor").defined_by(bufferization.TO_TENSOR)
+    if inner is None:
+        return None
+    buffer, end = inner.value("buffer"), inner.block.ancestor_of(op)
+    for user in buffer.users():
+        at = inner.block.ancestor_of(user)
+        is_between = at is not None and inner.is_before(at) and (end is None or not end.is_before(at))
+        if is_between and any(kind & (WRITE | FREE) and on is buffer for kind, on in own_effects(user) or ()):
+            return None
+    return inner
+
+
 @bufferization.TO_BUFFER.folder
 def fold_buffer_round_trip(op: Operation, constants: list[Attribute | None]) -> Value | None:
-    inner = op.value("tensor").defined_by(bufferization.TO_TENSOR)
+    inner = _unchanged_source(op)
     return inner.value("buffer") if inner is not None and inner.operand_types == op.result_types else None
 
 
@@ -54,7 +68,7 @@ def cast_buffer_instead(op: Operation, rewriter: Rewriter) -> bool:
 @bufferization.TO_BUFFER.canonicalization
 def use_original_buffer(op: Operation, rewriter: Rewriter) -> bool:
     """Or a copy of it, where no cast is sure to hold."""
-    inner = op.value("tensor").defined_by(bufferization.TO_TENSOR)
+    inner = _unchanged_source(op)
     if inner is None:
         return False
     source, type = inner.value("buffer").type, op.result.type
@@ -87,11 +101,14 @@ def measure_original(op: Operation, rewriter: Rewriter) -> bool:
 
 def _only_reads(use: Use) -> bool:
     """And makes no view, through which another op could write."""
-    user, effects = use.owner, own_effects(use.owner)
+    user = use.owner
+    if user.definition in (memref.LOAD, memref.DIM):
+        return True
+    effects = own_effects(user)
     if effects is None or user.has(TERMINATOR) or any(is_memref(type) for type in user.result_types):
         return False
     kinds = {kind for kind, on in effects if on is user.operands[use.index]}
-    return kinds == {READ} or user.definition is memref.DIM
+    return kinds == {READ}
 
 
 @memref.LOAD.canonicalization

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pyasyncopt.dialects import arith, vector
+from pyasyncopt.dialects.arith.attributes import allows
 from pyasyncopt.dialects.vector import building
 from pyasyncopt.dialects.vector.dialect import ADD, vector_type
 from pyasyncopt.dialects.vector.masks import masking_op
@@ -43,13 +44,13 @@ def combine_single_elements(op: Operation, rewriter: Rewriter) -> bool:
 
 
 def accumulate_in_contraction(op: Operation, rewriter: Rewriter) -> bool:
-    """An addition to a contraction that starts from zero."""
+    """An addition to a contraction that starts from zero. Floats are then summed in another order."""
     for term, other in (op.operands, op.operands[::-1]):
         contraction = term.defined_by(vector.CONTRACT)
         if contraction is None or contraction.attributes["kind"] is not ADD:
             continue
         start = numbers_in(contraction.operands[2].constant)
-        if start is not None and not any(start):
+        if start is not None and not any(start) and (op.definition is arith.ADDI or allows(op, "reassoc")):
             operands = [*contraction.operands[:2], other]
             rewriter.replace(
                 op, rewriter.create(vector.CONTRACT, operands, op.result_types, contraction.attributes).results

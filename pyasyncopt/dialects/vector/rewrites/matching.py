@@ -22,7 +22,7 @@ Constants = list[Attribute | None]
 Folded = Operation | Value | Attribute | None
 
 MOST_COPIED: Final = 256  # elements of a constant that a fold copies while others still use it
-MOST_LISTED: Final = 1 << 20  # elements that a rewrite spells out one by one
+MOST_LISTED: Final = 1 << 16  # elements that a rewrite spells out one by one
 
 
 def splat_source(value: Value) -> Value | None:

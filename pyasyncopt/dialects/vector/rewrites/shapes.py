@@ -29,6 +29,7 @@ from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import VectorType
 from pyasyncopt.ir.types import F16, F32, IntegerType, bit_width
+from pyasyncopt.numerics.integers import WIDEST_FOLDED
 from pyasyncopt.rewrite.rewriter import Rewriter
 
 
@@ -133,7 +134,9 @@ def fold_bitcast(op: Operation, constants: Constants) -> Folded:
     before, after = constant.type.element, type.element
     narrow, wide = bit_width(before), bit_width(after)
     are_integers = isinstance(before, IntegerType) and isinstance(after, IntegerType)
-    if (before, after) != (F16, F32) and not (are_integers and 0 < narrow < wide and wide % narrow == 0):
+    if (before, after) != (F16, F32) and not (
+        are_integers and 0 < narrow < wide <= WIDEST_FOLDED and wide % narrow == 0
+    ):
         return None
     bits = constant.values[0] & ((1 << narrow) - 1)
     return DenseElementsAttr.get(type, [sum([bits << shift for shift in range(0, wide, narrow)])])

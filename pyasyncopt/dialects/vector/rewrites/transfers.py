@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Final, NamedTuple
 
 from pyasyncopt.dialects import vector
 from pyasyncopt.dialects.common.tensor_casts import Destinations, absorb_operand_casts, before_forgetting
@@ -26,6 +27,17 @@ from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import is_tensor
 from pyasyncopt.rewrite.rewriter import Rewriter
 
+_MOST_WRITES_PASSED: Final = 256  # or the time for an unrolled loop would be quadratic
+
+
+class _Box(NamedTuple):
+    corner: list[int | None]
+    extents: dict[int, tuple[int, bool]]
+
+
+def _corner(op: Operation) -> list[int | None]:
+    return [index.constant_int for index in op.group("indices")]
+
 
 def _extents(op: Operation) -> dict[int, tuple[int, bool]]:
     """The size of the box along each dimension of the base that it runs along, and whether that is scalable."""
@@ -47,14 +59,10 @@ def _is_alike(op: Operation, other: Operation) -> bool:
     )
 
 
-def _is_apart(op: Operation, other: Operation) -> bool:
-    if transferred(op).type is not transferred(other).type:
-        return False
-    boxes = [_extents(op), _extents(other)]
-    for axis, indices in enumerate(zip(op.group("indices"), other.group("indices"), strict=True)):
-        ours, theirs = indices[0].constant_int, indices[1].constant_int
+def _is_apart(first: _Box, second: _Box) -> bool:
+    for axis, (ours, theirs) in enumerate(zip(first.corner, second.corner, strict=True)):
         if ours is not None and theirs is not None:
-            size, is_scalable = boxes[ours > theirs].get(axis, (1, False))
+            size, is_scalable = (first if ours <= theirs else second).extents.get(axis, (1, False))
             if not is_scalable and abs(ours - theirs) >= size:
                 return True
     return False
@@ -62,11 +70,17 @@ def _is_apart(op: Operation, other: Operation) -> bool:
 
 def _earlier_writes(op: Operation) -> Iterator[Operation]:
     """Those that made its tensor, latest first, as far as the first that may touch its elements."""
-    write, seen = op.value("base").defined_by(vector.TRANSFER_WRITE), {op}
-    while write is not None and write not in seen:
-        seen.add(write)
+    write = op.value("base").defined_by(vector.TRANSFER_WRITE)
+    if write is None:
+        return
+    box, type, map = _Box(_corner(op), _extents(op)), transferred(op).type, permutation_map(op)
+    for _ in range(_MOST_WRITES_PASSED):
+        if write is None or write is op:
+            return
         yield write
-        write = write.value("base").defined_by(vector.TRANSFER_WRITE) if _is_apart(op, write) else None
+        extents = box.extents if permutation_map(write) is map else _extents(write)
+        is_passed = write.operands[0].type is type and _is_apart(box, _Box(_corner(write), extents))
+        write = write.operands[1].defined_by(vector.TRANSFER_WRITE) if is_passed else None
 
 
 def _note_bounds(op: Operation) -> bool:

@@ -10,6 +10,8 @@ def choke(root, context):
             raise KeyError("muli")
         if op.name == "arith.xori":
             sys.exit(0)
+        if op.name == "arith.ori":
+            op.attributes["rounds"] = 3
 
 
 @define_pass("skip-stores", "Wrongly erase the last store")
