@@ -9,6 +9,7 @@ from pyasyncopt.interfaces.terms import Number
 from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Block, Operation, Region, Value
 from pyasyncopt.ir.shaped import VectorType
+from pyasyncopt.ir.traits import TERMINATOR
 from pyasyncopt.ir.types import INDEX
 from pyasyncopt.runtime.code import FIRST_FREE_REGISTER, Action, Code, Fault, Function, Registers, Routine, Step
 from pyasyncopt.runtime.elementwise import Elementwise
@@ -63,6 +64,9 @@ class Assembler:
             except Fault as fault:  # An op that cannot run is no error until it is reached.
                 self.fault(str(fault))
                 return
+        if block.last is None or not block.last.has(TERMINATOR):
+            self.op = block.parent_op or self.op
+            self.fault(f"cannot run '{self.op.name}': a block of it has no terminator")
 
     # Registers
 

@@ -51,6 +51,8 @@ def prepare(assembler: Assembler, op: Operation) -> None:
             return emit(assembler, op, statement)
     if definition.interface(Views) is not None or definition.interface(Formulas) is not None:
         return views.views_and_formulas(assembler, op)
+    if definition.interface(Asynchronous) is not None and len(op.regions) == 1 and accesses_of(op) == []:
+        return order.run_region_as_task(assembler, op)
     return _manage_memory(assembler, op)
 
 

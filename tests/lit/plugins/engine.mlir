@@ -1,5 +1,6 @@
 // RUN: pyasyncopt %s -load-plugin=%S/engine.py -async-check -verify-diagnostics -o /dev/null
 // RUN: pyasyncopt %s -load-plugin=%S/engine.py -async-insert-deps -async-check -async-simplify-deps | FileCheck %s
+// RUN: not pyasyncopt %s -load-plugin=%S/engine.py -run 2>&1 | FileCheck %s --check-prefix=REFUSED
 
 // No token can leave this loop, so each iteration waits for its own work.
 // CHECK-LABEL: func.func @loop
@@ -42,5 +43,15 @@ func.func @implied_wait(%a: !engine.token, %b: !engine.token) {
   %both = "engine.join"(%a, %b) : (!engine.token, !engine.token) -> !engine.token
   "engine.wait"(%both) : (!engine.token) -> ()
   "engine.wait"(%a, %b) : (!engine.token, !engine.token) -> ()
+  return
+}
+
+// CHECK-LABEL: func.func @main
+// REFUSED: error: cannot run 'engine.execute': a block of it has no terminator
+func.func @main() {
+  %done = "engine.execute"() ({
+    %x = arith.constant 1 : index
+  }) : () -> !engine.token
+  "engine.wait"(%done) : (!engine.token) -> ()
   return
 }
