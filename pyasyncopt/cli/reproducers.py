@@ -88,11 +88,8 @@ class CrashRecorder(Observer):
 
     def write(self) -> DiagnosticError:
         """For a pipeline that failed or crashed. Gives the error that tells of the file."""
-        path, module, pipeline = (
-            self._arguments.text("mlir-pass-pipeline-crash-reproducer"),
-            self._before,
-            self._pipeline,
-        )
+        path = self._arguments.text("mlir-pass-pipeline-crash-reproducer")
+        module, pipeline = self._before, self._pipeline
         culprit = "the pipeline"
         if self._running:
             step, op = self._running[0]

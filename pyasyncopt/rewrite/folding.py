@@ -9,6 +9,9 @@ from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.traits import COMMUTATIVE, CONSTANT, IDEMPOTENT, INVOLUTION
 
+Constants = list[Attribute | None]  # what a folder is told of each operand
+Folded = Operation | Value | Attribute | None  # the op itself, if it changed in place
+
 _FOLDING_TRAITS: Final = COMMUTATIVE | IDEMPOTENT | INVOLUTION
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pyasyncopt.dialects import arith
 from pyasyncopt.dialects.arith.attributes import EQ, NE, OVERFLOW, allows
 from pyasyncopt.dialects.arith.constraints import element_width
-from pyasyncopt.dialects.arith.evaluation import Constants, evaluate, uniform_integer
+from pyasyncopt.dialects.arith.evaluation import evaluate, uniform_integer
 from pyasyncopt.dialects.arith.matching import locate_at, may_feed_itself
 from pyasyncopt.dialects.arith.semantics import integers_of, reals_of
 from pyasyncopt.ir.definition import OpDef
@@ -15,6 +15,7 @@ from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import ShapedType
 from pyasyncopt.numerics.floats import NEAREST_EVEN, FloatFormat
 from pyasyncopt.numerics.reals import Real
+from pyasyncopt.rewrite.folding import Constants
 from pyasyncopt.rewrite.rewriter import Rewriter
 
 

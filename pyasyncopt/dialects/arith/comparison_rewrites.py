@@ -7,7 +7,7 @@ from typing import Final
 from pyasyncopt.dialects import arith
 from pyasyncopt.dialects.arith.attributes import CMPF_PREDICATE, CMPI_PREDICATE, EQ, NE, SWAPPED, inverse_predicate
 from pyasyncopt.dialects.arith.constraints import element_width
-from pyasyncopt.dialects.arith.evaluation import Constants, evaluate, is_one, uniform_float, uniform_integer
+from pyasyncopt.dialects.arith.evaluation import evaluate, is_one, uniform_float, uniform_integer
 from pyasyncopt.dialects.arith.matching import filled, locate_at
 from pyasyncopt.dialects.arith.semantics import CMPF_OUTCOMES, integers_of, reals_of
 from pyasyncopt.dialects.ub import POISON_VALUE
@@ -15,6 +15,7 @@ from pyasyncopt.ir.attributes import TRUE, FloatAttr, bool_attr
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.numerics.floats import FloatFormat
 from pyasyncopt.numerics.reals import EQUAL, GREATER, LESS, UNORDERED
+from pyasyncopt.rewrite.folding import Constants
 from pyasyncopt.rewrite.rewriter import Rewriter
 
 _REFLEXIVE: Final = {CMPI_PREDICATE.get(keyword) for keyword in ["eq", "sle", "sge", "ule", "uge"]}

@@ -15,8 +15,7 @@ from pyasyncopt.ir.shaped import ShapedType, element_type
 from pyasyncopt.ir.types import FloatType, IntegerType
 from pyasyncopt.numerics.integers import WIDEST_FOLDED, UndefinedResult
 from pyasyncopt.numerics.reals import Real
-
-Constants = list[Attribute | None]
+from pyasyncopt.rewrite.folding import Constants
 
 # A short text must not cost unbounded time or memory.
 _MOST_SPARSE_ELEMENTS: Final = 1 << 16

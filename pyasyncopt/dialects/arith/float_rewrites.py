@@ -6,10 +6,11 @@ from math import inf
 
 from pyasyncopt.dialects import arith
 from pyasyncopt.dialects.arith.attributes import allows
-from pyasyncopt.dialects.arith.evaluation import Constants, evaluate, uniform_float
+from pyasyncopt.dialects.arith.evaluation import evaluate, uniform_float
 from pyasyncopt.dialects.arith.matching import locate_at, may_feed_itself
 from pyasyncopt.dialects.arith.semantics import reals_of
 from pyasyncopt.ir.operation import Operation
+from pyasyncopt.rewrite.folding import Constants
 from pyasyncopt.rewrite.rewriter import Rewriter
 
 

@@ -6,13 +6,14 @@ from typing import Final
 
 from pyasyncopt.dialects import arith
 from pyasyncopt.dialects.arith.attributes import OVERFLOW
-from pyasyncopt.dialects.arith.evaluation import Constants, elements_of, evaluate, is_one, uniform_integer
+from pyasyncopt.dialects.arith.evaluation import elements_of, evaluate, is_one, uniform_integer
 from pyasyncopt.dialects.arith.matching import filled
 from pyasyncopt.dialects.arith.semantics import integers_of
 from pyasyncopt.dialects.ub import POISON_VALUE
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation, Value
+from pyasyncopt.rewrite.folding import Constants
 
 _NO_WRAP_FLAGS: Final = {arith.DIVSI: OVERFLOW.cases["nsw"], arith.DIVUI: OVERFLOW.cases["nuw"]}
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from pyasyncopt.dialects import arith
 from pyasyncopt.dialects.arith.attributes import EQ, NE
-from pyasyncopt.dialects.arith.evaluation import Constants, uniform_integer
+from pyasyncopt.dialects.arith.evaluation import uniform_integer
 from pyasyncopt.dialects.arith.matching import locate_at, may_feed_itself
 from pyasyncopt.dialects.ub import POISON_VALUE
 from pyasyncopt.ir.attributes import FALSE, TRUE
 from pyasyncopt.ir.elements import DenseElementsAttr
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.types import I1, ComplexType, IntegerType
+from pyasyncopt.rewrite.folding import Constants
 from pyasyncopt.rewrite.rewriter import Rewriter
 
 

@@ -9,9 +9,8 @@ from pyasyncopt.ir.attributes import ArrayAttr, FloatAttr
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.types import ComplexType
+from pyasyncopt.rewrite.folding import Constants
 from pyasyncopt.rewrite.rewriter import Rewriter
-
-Constants = list[Attribute | None]
 
 
 def _equals(constant: Attribute | None, number: float) -> bool:

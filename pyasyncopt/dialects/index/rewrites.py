@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Final
 
 from pyasyncopt.dialects import index
-from pyasyncopt.dialects.arith.evaluation import Constants
 from pyasyncopt.dialects.arith.matching import may_feed_itself
 from pyasyncopt.dialects.index.semantics import METHODS, binary_function, scalar_function
 from pyasyncopt.ir.attributes import IntegerAttr, bool_attr
@@ -13,6 +12,7 @@ from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.traits import COMMUTATIVE
 from pyasyncopt.ir.types import I1, INDEX
 from pyasyncopt.numerics.integers import Integers, UndefinedResult
+from pyasyncopt.rewrite.folding import Constants
 from pyasyncopt.rewrite.rewriter import Rewriter
 
 _NARROW: Final = Integers.of(32)

@@ -16,8 +16,7 @@ from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import VectorType
 from pyasyncopt.ir.types import bit_width
 from pyasyncopt.numerics.integers import WIDEST_FOLDED
-
-Constants = list[Attribute | None]
+from pyasyncopt.rewrite.folding import Constants, Folded
 
 _INLINE_INDEX_BITS: Final = 29  # the widest index that `getelementptr` takes in from a constant
 _UNIFORM: Final = {UNDEF_VALUE: llvm.UNDEF, POISON_VALUE: llvm.POISON, ZERO_VALUE: llvm.ZERO}
@@ -38,7 +37,7 @@ llvm.DIALECT.materialize_constant = _materialize
 
 
 @llvm.OR.folder
-def _fold_or(op: Operation, constants: Constants) -> object:
+def _fold_or(op: Operation, constants: Constants) -> Folded:
     left, right = constants
     if isinstance(left, IntegerAttr) and isinstance(right, IntegerAttr):
         return IntegerAttr.get(op.result.type, left.value | right.value)
@@ -46,7 +45,7 @@ def _fold_or(op: Operation, constants: Constants) -> object:
 
 
 @llvm.SHL.folder
-def _fold_shift(op: Operation, constants: Constants) -> object:
+def _fold_shift(op: Operation, constants: Constants) -> Folded:
     value, amount = constants
     if bit_width(op.result.type) > WIDEST_FOLDED:
         return None
@@ -56,7 +55,7 @@ def _fold_shift(op: Operation, constants: Constants) -> object:
 
 
 @llvm.ZEXT.folder
-def _fold_extension(op: Operation, constants: Constants) -> object:
+def _fold_extension(op: Operation, constants: Constants) -> Folded:
     value = constants[0]
     if not isinstance(value, IntegerAttr) or bit_width(op.result.type) > WIDEST_FOLDED:
         return None
@@ -64,7 +63,7 @@ def _fold_extension(op: Operation, constants: Constants) -> object:
 
 
 @llvm.ICMP.folder
-def _fold_equality(op: Operation, constants: Constants) -> object:
+def _fold_equality(op: Operation, constants: Constants) -> Folded:
     predicate, (left, right) = ICMP_PREDICATE.keyword(op.attribute_view["predicate"]), op.operands
     if predicate not in ("eq", "ne"):
         return None
@@ -79,7 +78,7 @@ def _fold_equality(op: Operation, constants: Constants) -> object:
 
 @llvm.BITCAST.folder
 @llvm.ADDRSPACECAST.folder
-def _fold_cast(op: Operation, constants: Constants) -> object:
+def _fold_cast(op: Operation, constants: Constants) -> Folded:
     source = op.operands[0]
     if source.type is op.result.type:
         return source
@@ -93,7 +92,7 @@ def _fold_cast(op: Operation, constants: Constants) -> object:
 
 
 @llvm.GETELEMENTPTR.folder
-def _fold_indices(op: Operation, constants: Constants) -> object:
+def _fold_indices(op: Operation, constants: Constants) -> Folded:
     indices, dynamic = op.integers("rawConstantIndices"), iter(op.operands[1:])
     kept: list[Value] = []
     for position, index in enumerate(indices):
@@ -125,7 +124,7 @@ def _constant_part(whole: Attribute, position: list[int]) -> Attribute | None:
 
 
 @llvm.EXTRACTVALUE.folder
-def _fold_extraction(op: Operation, constants: Constants) -> object:
+def _fold_extraction(op: Operation, constants: Constants) -> Folded:
     container, position = op.operands[0], op.integers("position")
     outer = container.defined_by(llvm.EXTRACTVALUE)
     if outer is not None and outer is not op:
@@ -137,7 +136,7 @@ def _fold_extraction(op: Operation, constants: Constants) -> object:
     return _past_insertions(op, container, position)
 
 
-def _past_insertions(op: Operation, container: Value, position: list[int]) -> object:
+def _past_insertions(op: Operation, container: Value, position: list[int]) -> Folded:
     """The value that was inserted at `position`; or else `op`, made to skip the insertions elsewhere."""
     source, depth = container, len(position)
     seen: set[Operation] = set()  # in a graph region, the insertions may form a cycle
@@ -163,7 +162,7 @@ def _redirect(extraction: Operation, container: Value, position: list[int]) -> O
 
 
 @llvm.SHUFFLEVECTOR.folder
-def _fold_shuffle(op: Operation, constants: Constants) -> object:
+def _fold_shuffle(op: Operation, constants: Constants) -> Folded:
     vector = op.operands[0]
     is_single = cast(VectorType, vector.type).element_count == 1 and not types.is_scalable(vector.type)
     return vector if is_single and op.integers("mask") == [0] and vector.type is op.result.type else None

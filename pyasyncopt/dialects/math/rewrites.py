@@ -6,11 +6,12 @@ from typing import Final
 
 from pyasyncopt.dialects import math
 from pyasyncopt.dialects.arith.constraints import element_width
-from pyasyncopt.dialects.arith.evaluation import Constants, elements_of, evaluate, uniform_float
+from pyasyncopt.dialects.arith.evaluation import elements_of, evaluate, uniform_float
 from pyasyncopt.dialects.arith.semantics import integers_of, reals_of
 from pyasyncopt.dialects.math.semantics import scalar_function
 from pyasyncopt.dialects.ub import POISON_VALUE
 from pyasyncopt.ir.operation import Operation
+from pyasyncopt.rewrite.folding import Constants
 
 _NEVER_FOLDED: Final = {math.CBRT, math.CLAMPF, math.FMA, math.FPOWI, math.RSQRT, math.SINCOS}
 _CLASSIFICATIONS: Final = {math.ISFINITE, math.ISINF, math.ISNAN, math.ISNORMAL}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pyasyncopt.dialects import linalg, tensor
 from pyasyncopt.dialects.common.extents import are_compatible
-from pyasyncopt.dialects.common.mixed_indices import constant_folded, set_mixed_values
+from pyasyncopt.dialects.common.mixed_indices import Mixed, constant_folded, set_mixed_values
 from pyasyncopt.dialects.common.slices import resliced, slice_lists
 from pyasyncopt.dialects.common.tensor_casts import (
     Destinations,
@@ -45,7 +45,8 @@ def absorb_casts(op: Operation, rewriter: Rewriter) -> bool:
     operands = [before_forgetting(operand) for operand in op.operands]
     if operands == op.operands:
         return False
-    plain, packed = [tensor_type(operand) for operand in operands[:2]][:: 1 if op.definition is linalg.PACK else -1]
+    source, dest = tensor_type(operands[0]), tensor_type(operands[1])
+    plain, packed = (source, dest) if op.definition is linalg.PACK else (dest, source)
     static = list(packed.shape[plain.rank :])
     if 0 in static or not are_compatible(packed_shape(op, plain.shape, static), packed.shape):
         return False
@@ -57,7 +58,7 @@ def absorb_casts(op: Operation, rewriter: Rewriter) -> bool:
     return replace_casting(rewriter, op, new.results)
 
 
-def _tiling(op: Operation) -> object:
+def _tiling(op: Operation) -> tuple[list[int], list[int], list[Mixed]]:
     return op.integers("inner_dims_pos"), outer_order(op), [constant_folded(tile) for tile in tiles_of(op)]
 
 

@@ -157,7 +157,7 @@ def forward_unchanged_operands(op: Operation, rewriter: Rewriter) -> bool:
     return replace_casting(rewriter, op, sources)
 
 
-def _encoding(type: object) -> Attribute | None:
+def _encoding(type: Type) -> Attribute | None:
     return type.encoding if isinstance(type, TensorType) else None
 
 

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from itertools import combinations
+
 from pyasyncopt.dialects import tensor
 from pyasyncopt.dialects.common.extents import are_compatible
 from pyasyncopt.dialects.common.mixed_indices import filled_in
@@ -28,18 +31,24 @@ def fold_same_type(op: Operation, constants: list[Attribute | None]) -> Value | 
 @tensor.BITCAST.canonicalization
 def merge_bitcasts(op: Operation, rewriter: Rewriter) -> bool:
     inner = op.operands[0].defined_by(tensor.BITCAST)
-    if inner is None or _common_shape(inner.operands[0].type, op.result.type) is False:
+    if inner is None or not _agree(inner.operands[0].type, op.result.type):
         return False
     rewriter.replace_with_new(op, tensor.BITCAST, inner.operands.copy())
     return True
 
 
-def _common_shape(*types: Type) -> list[int] | bool:
-    """All that the types tell together: True if that is nothing, and False if they disagree."""
-    shapes = [type.shape for type in types if isinstance(type, TensorType)]
-    if not all(are_compatible(first, second) for first in shapes for second in shapes):
-        return False
-    return [max(sizes) for sizes in zip(*shapes, strict=True)] if shapes else True
+def _ranked_shapes(types: Iterable[Type]) -> list[tuple[int, ...]]:
+    return [type.shape for type in types if isinstance(type, TensorType)]
+
+
+def _agree(*types: Type) -> bool:
+    return all(are_compatible(first, second) for first, second in combinations(_ranked_shapes(types), 2))
+
+
+def _common_shape(*types: Type) -> list[int] | None:
+    """All that types which agree tell together. None if not even the rank."""
+    shapes = _ranked_shapes(types)
+    return [max(sizes) for sizes in zip(*shapes, strict=True)] if shapes else None
 
 
 @tensor.CAST.canonicalization
@@ -48,8 +57,8 @@ def merge_casts(op: Operation, rewriter: Rewriter) -> bool:
     source = cast_source(op.operands[0])
     if source is None:
         return False
-    known = _common_shape(source.type, op.operands[0].type, op.result.type)
-    if known is False or known != _common_shape(source.type, op.result.type):
+    first, between, last = source.type, op.operands[0].type, op.result.type
+    if not _agree(first, between, last) or _common_shape(first, between, last) != _common_shape(first, last):
         return False
     rewriter.replace_with_new(op, tensor.CAST, [source])
     return True

@@ -58,11 +58,8 @@ def fold_dim(op: Operation, constants: list[Attribute | None]) -> Attribute | Va
     source, dim = op.value("source"), queried_dim(op)
     if dim is None:
         return None
-    type, generator, extraction = (
-        tensor_type(source),
-        source.defined_by(tensor.GENERATE),
-        source.defined_by(tensor.EXTRACT_SLICE),
-    )
+    type = tensor_type(source)
+    generator, extraction = source.defined_by(tensor.GENERATE), source.defined_by(tensor.EXTRACT_SLICE)
     if type.shape[dim] != DYNAMIC:
         return IntegerAttr.get(INDEX, type.shape[dim])
     if generator is not None:

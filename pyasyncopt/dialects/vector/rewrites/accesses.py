@@ -8,32 +8,39 @@ from pyasyncopt.dialects.memref.layout import strides_and_offset
 from pyasyncopt.dialects.vector.dialect import shape_of, vector_type
 from pyasyncopt.dialects.vector.masks import masking_op
 from pyasyncopt.dialects.vector.rewrites.matching import mask_state, numbers_in
-from pyasyncopt.ir.operation import Operation
+from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import MemRefType
 from pyasyncopt.rewrite.rewriter import Rewriter
 
 
+def _vector_of(op: Operation) -> Value:
+    """What it stores, or what it gives where the mask is clear."""
+    return op.value("pass_thru" if "pass_thru" in op.definition.groups else "valueToStore")
+
+
 def _has_rows(op: Operation) -> bool:
     """The base is a memref that a plain load or store of the vector can take."""
-    base = op.operands[0].type
+    base = op.value("base").type
     layout = strides_and_offset(base) if isinstance(base, MemRefType) else None
-    return layout is not None and layout[0][-1:] == [1] and len(layout[0]) >= vector_type(op.operands[-1]).rank
+    return layout is not None and layout[0][-1:] == [1] and len(layout[0]) >= vector_type(_vector_of(op)).rank
 
 
 def drop_unselected(op: Operation, rewriter: Rewriter) -> bool:
     if mask_state(op.value("mask")) is not False:
         return False
-    rewriter.replace(op, (op.operands[-1:] if "pass_thru" in op.definition.groups else op.operands)[: op.result_count])
+    unchanged = op.value("pass_thru" if "pass_thru" in op.definition.groups else "base")
+    rewriter.replace(op, [unchanged] * op.result_count)
     return True
 
 
 def drop_full_mask(op: Operation, rewriter: Rewriter) -> bool:
     if not mask_state(op.value("mask")) or not _has_rows(op):
         return False
+    base, indices = op.value("base"), op.group("indices")
     if op.results:
-        rewriter.replace_with_new(op, vector.LOAD, op.operands[:-2])
+        rewriter.replace_with_new(op, vector.LOAD, [base, indices])
     else:
-        rewriter.replace_with_new(op, vector.STORE, [op.operands[-1], *op.operands[:-2]])
+        rewriter.replace_with_new(op, vector.STORE, [_vector_of(op), base, indices])
     return True
 
 
@@ -46,7 +53,7 @@ def drop_consecutive_offsets(op: Operation, rewriter: Rewriter) -> bool:
     if not offsets.defined_by(vector.STEP) and (listed is None or listed != list(range(shape[0]))):
         return False
     heir = vector.MASKEDLOAD if op.definition is vector.GATHER else vector.MASKEDSTORE
-    rewriter.replace_with_new(op, heir, op.operands[:-3] + op.operands[-2:])
+    rewriter.replace_with_new(op, heir, [op.value("base"), op.group("offsets"), op.value("mask"), _vector_of(op)])
     return True
 
 

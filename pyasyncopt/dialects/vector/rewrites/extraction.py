@@ -11,8 +11,6 @@ from pyasyncopt.dialects.ub import POISON_VALUE
 from pyasyncopt.dialects.vector.dialect import POISON_INDEX, is_scalable, part_type, shape_of, vector_type
 from pyasyncopt.dialects.vector.elements import position_of
 from pyasyncopt.dialects.vector.rewrites.matching import (
-    Constants,
-    Folded,
     adopt_constant_position,
     becomes_broadcast,
     becomes_shape_cast,
@@ -32,6 +30,7 @@ from pyasyncopt.dialects.vector.slices import numbers
 from pyasyncopt.ir.elements import DenseElementsAttr
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import VectorType
+from pyasyncopt.rewrite.folding import Constants, Folded
 from pyasyncopt.rewrite.rewriter import Rewriter
 
 

@@ -12,8 +12,6 @@ from pyasyncopt.dialects.vector.elements import position_of
 from pyasyncopt.dialects.vector.rewrites.matching import (
     MOST_COPIED,
     MOST_LISTED,
-    Constants,
-    Folded,
     adopt_constant_position,
     becomes_broadcast,
     delinearized,
@@ -26,6 +24,7 @@ from pyasyncopt.dialects.vector.shapes import broadcast_complaint
 from pyasyncopt.ir.elements import DenseElementsAttr
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import VectorType
+from pyasyncopt.rewrite.folding import Constants, Folded
 from pyasyncopt.rewrite.rewriter import Rewriter
 
 

@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from pyasyncopt.dialects import arith, vector
 from pyasyncopt.dialects.vector.dialect import is_scalable, shape_of, vector_type
 from pyasyncopt.dialects.vector.masks import masked_op
-from pyasyncopt.dialects.vector.rewrites.matching import Constants, mask_state
+from pyasyncopt.dialects.vector.rewrites.matching import mask_state
 from pyasyncopt.ir.attributes import i64_array
 from pyasyncopt.ir.elements import DenseElementsAttr
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation, Value
+from pyasyncopt.rewrite.folding import Constants
 from pyasyncopt.rewrite.rewriter import Rewriter
 
 

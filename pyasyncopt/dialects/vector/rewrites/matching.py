@@ -18,9 +18,6 @@ from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import VectorType
 from pyasyncopt.rewrite.rewriter import Rewriter
 
-Constants = list[Attribute | None]
-Folded = Operation | Value | Attribute | None
-
 MOST_COPIED: Final = 256  # elements of a constant that a fold copies while others still use it
 MOST_LISTED: Final = 1 << 16  # elements that a rewrite spells out one by one
 

@@ -11,8 +11,6 @@ from pyasyncopt.dialects.vector import building
 from pyasyncopt.dialects.vector.dialect import POISON_INDEX, is_scalable, shape_of, vector_type
 from pyasyncopt.dialects.vector.rewrites.masks import becomes_constant_mask
 from pyasyncopt.dialects.vector.rewrites.matching import (
-    Constants,
-    Folded,
     becomes_broadcast,
     becomes_shape_cast,
     broadcast_source,
@@ -30,6 +28,7 @@ from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import VectorType
 from pyasyncopt.ir.types import F16, F32, IntegerType, bit_width
 from pyasyncopt.numerics.integers import WIDEST_FOLDED
+from pyasyncopt.rewrite.folding import Constants, Folded
 from pyasyncopt.rewrite.rewriter import Rewriter
 
 

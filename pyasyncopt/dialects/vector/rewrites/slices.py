@@ -8,8 +8,6 @@ from pyasyncopt.dialects.vector.dialect import is_scalable, shape_of, vector_typ
 from pyasyncopt.dialects.vector.rewrites.masks import becomes_constant_mask
 from pyasyncopt.dialects.vector.rewrites.matching import (
     MOST_COPIED,
-    Constants,
-    Folded,
     becomes_broadcast,
     becomes_shape_cast,
     box_cells,
@@ -21,6 +19,7 @@ from pyasyncopt.dialects.vector.rewrites.matching import (
 from pyasyncopt.dialects.vector.slices import box_of, numbers, numbers_attr
 from pyasyncopt.ir.elements import DenseElementsAttr
 from pyasyncopt.ir.operation import Operation, Value
+from pyasyncopt.rewrite.folding import Constants, Folded
 from pyasyncopt.rewrite.rewriter import Rewriter
 
 

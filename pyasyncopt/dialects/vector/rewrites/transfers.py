@@ -11,7 +11,7 @@ from pyasyncopt.dialects.memref.cast_folding import bypass_casts
 from pyasyncopt.dialects.vector import building
 from pyasyncopt.dialects.vector.dialect import vector_type, with_axes
 from pyasyncopt.dialects.vector.masks import masking_op
-from pyasyncopt.dialects.vector.rewrites.matching import Constants, Folded, mask_state
+from pyasyncopt.dialects.vector.rewrites.matching import mask_state
 from pyasyncopt.dialects.vector.transfers import (
     base_axes,
     base_type,
@@ -25,6 +25,7 @@ from pyasyncopt.ir.attributes import DYNAMIC
 from pyasyncopt.ir.elements import DenseElementsAttr
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import is_tensor
+from pyasyncopt.rewrite.folding import Constants, Folded
 from pyasyncopt.rewrite.rewriter import Rewriter
 
 _MOST_WRITES_PASSED: Final = 256  # or the time for an unrolled loop would be quadratic
@@ -138,11 +139,8 @@ def rearrange_written(op: Operation, rewriter: Rewriter) -> bool:
     write = op.operands[0].defined_by(vector.TRANSFER_WRITE)
     if write is None or not (_is_plain(op) and _is_plain(write)) or op.group("indices") != write.group("indices"):
         return False
-    type, read_axes, write_axes = (
-        vector_type(op.result),
-        base_axes(permutation_map(op)),
-        base_axes(permutation_map(write)),
-    )
+    type = vector_type(op.result)
+    read_axes, write_axes = base_axes(permutation_map(op)), base_axes(permutation_map(write))
     if not read_axes or _extents(op) != _extents(write) or type.element is not base_type(op).element:
         return False
     if type.element is not vector_type(transferred(write)).element:
