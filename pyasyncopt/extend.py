@@ -15,12 +15,8 @@ from pyasyncopt.conversion.retyping import has_legal_types, retype
 from pyasyncopt.conversion.splitting import cut_before
 from pyasyncopt.conversion.target import Target
 from pyasyncopt.conversion.types import TypeConverter
-from pyasyncopt.dialects.common.directives import (
-    index_list,
-    names_of_groups,
-    read_only_generic_form,
-    use_function_syntax,
-)
+from pyasyncopt.dialects.common.directives import index_list
+from pyasyncopt.dialects.common.plugin_syntax import names_of_groups, read_only_generic_form, use_function_syntax
 from pyasyncopt.dialects.common.protocols import OpParser, OpPrinter, ParsedOp, TextParser, TextSpelling
 from pyasyncopt.dialects.common.vocabulary import (
     ANY_FIXED_VECTOR,

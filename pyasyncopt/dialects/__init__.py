@@ -26,11 +26,10 @@ def _load_legacy() -> OldSpellings:
 
 register_legacy(_load_legacy)
 
-# All of mlir-opt's, so that the custom syntax of one that is not here is not taken for a misspelling.
+# mlir-opt's other dialects. They need no flag, and their custom syntax is not taken for a misspelling.
 register_foreign_dialects(
-    """acc amdgpu amx arm_neon arm_sme arm_sve bufferization complex dlti emitc irdl llvm ml_program mpi nvgpu nvvm omp
-    pdl pdl_interp ptr quant rocdl shape shard smt sparse_tensor spirv tensor tosa transform wasmssa x86vector xegpu
-    xevm""".split()  # noqa: SIM905
+    """acc amdgpu amx arm_neon arm_sme arm_sve dlti emitc irdl ml_program mpi omp pdl pdl_interp ptr quant rocdl shape
+    shard smt sparse_tensor spirv tosa transform wasmssa x86vector xevm""".split()  # noqa: SIM905
 )
 for _name in ("dlti", "rocdl", "sparse_tensor", "spirv", "xevm"):
     register_foreign_syntax(_name, f"{__name__}.foreign.{_name}")

@@ -136,7 +136,10 @@ class _Op:
             return name in self.operands and self.operands[name].arity == VARIADIC
         if kind == TOKEN:
             return name in self.results and self.results[name].only != ""
-        return name in self.properties and plain(self.properties[name].text("storageType")) == kind
+        declared = self.properties.get(name)
+        if declared is None or (kind == "IntegerAttr" and declared.integer("isOptional")):
+            return False
+        return plain(declared.text("storageType")) == kind
 
     def trait_names(self) -> str:
         names = dict.fromkeys(self.traits.traits)

@@ -15,7 +15,7 @@ from pyasyncopt.syntax.printing import PrintOptions, print_op
 
 LIT = Path(__file__).parents[1] / "lit"
 FOLDERS = ["affine", "arith", "async", "builtin", "cf", "func", "gpu", "ir", "legacy", "memref", "scf"]
-FOLDERS += ["bufferization", "linalg", "llvm", "nvgpu", "nvvm", "tensor", "vector", "xegpu"]
+FOLDERS += ["bufferization", "complex", "linalg", "llvm", "nvgpu", "nvvm", "tensor", "vector", "xegpu"]
 MUTANTS = 150  # of each kind, for each folder
 
 

@@ -9,14 +9,10 @@ custom<AsyncDependencies>(type($token), $after)     `async [%a, %b]`, with the t
 from __future__ import annotations
 
 import pyasyncopt.dialects.common.async_syntax  # noqa: F401 - defines custom<AsyncDependencies>
-from pyasyncopt.dialects.common.function_syntax import parse_function, print_function
-from pyasyncopt.dialects.common.functions import FUNCTION_PROPERTIES, MATCHES_SIGNATURE
 from pyasyncopt.dialects.common.mixed_indices import parse_mixed, print_mixed
 from pyasyncopt.ir.attributes import DYNAMIC, DenseArrayAttr, i64_array, spell_extent
 from pyasyncopt.ir.declarations import Rule
-from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.operation import Operation, Value
-from pyasyncopt.ir.traits import FUNCTION
 from pyasyncopt.syntax.format import define_directive
 from pyasyncopt.syntax.lexer import INTEGER
 from pyasyncopt.syntax.parser import Parser
@@ -62,33 +58,3 @@ def _print_dimensions(printer: Printer, op: Operation, sizes: DenseArrayAttr | N
 
 define_directive("OptionalDynamicIndexList", _parse_optional_list, _print_optional_list)
 define_directive("DimensionList", _parse_dimensions, _print_dimensions)
-
-
-def names_of_groups(op: Operation) -> list[str]:
-    """For `OpDef.result_names`: each group of results is named as it is declared."""
-    sizes = [(group.name, len(op.values_of(group))) for group in op.definition.results]
-    return ["" if index else name for name, size in sizes for index in range(size)]
-
-
-def use_function_syntax(definition: OpDef) -> None:
-    """Makes an op with a `sym_name`, a `function_type` and one region a function, written as `func.func` is."""
-    definition.traits |= FUNCTION
-
-    def verify(op: Operation) -> None:
-        for name, constraint in FUNCTION_PROPERTIES.items():
-            if name in op.attributes and not constraint.accepts(op.attributes[name]):
-                raise op.error(f"attribute '{name}' failed to satisfy constraint: {constraint.summary}")
-
-    definition.adopt([Rule(verify), MATCHES_SIGNATURE], definition.effects)
-    definition.parser(parse_function)
-    definition.printer(print_function)
-
-
-def read_only_generic_form(definition: OpDef, why: str) -> None:
-    """Has the custom form of an op refused with an error that says `why`."""
-
-    def refuse(parser: Parser, state: OpState) -> None:
-        way_out = "print the input with `mlir-opt -mlir-print-op-generic`, or give the op a syntax in its plugin"
-        raise parser.custom_error(f"can be read only in generic form, because {why}: {way_out}", state.offset)
-
-    definition.parser(refuse)

@@ -41,10 +41,10 @@ def _parse_typed_list(parser: Parser, state: OpState) -> tuple[list[Operand], De
 
 
 def _print_typed_list(
-    printer: Printer, op: Operation, values: list[Value], static: DenseArrayAttr, types: list[Type]
+    printer: Printer, op: Operation, values: list[Value], static: DenseArrayAttr | None, types: list[Type]
 ) -> None:
     printer.write("[")
-    for position, entry in enumerate(filled_in(values, static.values)):
+    for position, entry in enumerate(filled_in(values, () if static is None else static.values)):
         printer.write((", " if position else "") + spell_mixed([entry]))
         if isinstance(entry, Value):
             printer.write(" : ")

@@ -52,10 +52,6 @@ def back_reference(name: str) -> Type:
     return STRUCT.get(None, None, name)
 
 
-def is_back_reference(type: Type) -> bool:
-    return STRUCT.matches(type) and cast(DialectType, type).parameters[1] is None
-
-
 def address_space(pointer: Type) -> int:
     parameters = cast(DialectType, pointer).parameters
     return cast(int, parameters[0]) if parameters else 0
