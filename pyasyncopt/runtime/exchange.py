@@ -157,9 +157,8 @@ def _bounds(array: Array) -> tuple[int, int]:
     reaches = [(size - 1) * stride for size, stride in zip(array.shape, array.strides, strict=True)]
     if not array.size:
         return start, start
-    return start + sum(min(reach, 0) for reach in reaches), start + sum(
-        max(reach, 0) for reach in reaches
-    ) + array.itemsize
+    below, above = sum(reach for reach in reaches if reach < 0), sum(reach for reach in reaches if reach > 0)
+    return start + below, start + above + array.itemsize
 
 
 def borrowed(loans: Sequence[Loan], is_copied: bool = False) -> list[View]:

@@ -4,18 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from pyasyncopt.interfaces.terms import filled_in
 from pyasyncopt.ir.attributes import DYNAMIC, AffineMapAttr, StridedLayoutAttr
 from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.shaped import MemRefType
 from pyasyncopt.runtime.code import Fault
 from pyasyncopt.runtime.memory import Sizes, View, row_major_strides
 from pyasyncopt.runtime.values import spell_sizes
-
-
-def fill_in(static: Sequence[int], dynamic: Sequence[int]) -> Sizes:
-    """`static`, with each `DYNAMIC` replaced by the next of `dynamic`."""
-    remaining = iter(dynamic)
-    return tuple([next(remaining, 0) if entry == DYNAMIC else entry for entry in static])
 
 
 def static_layout(type: MemRefType) -> tuple[int, Sequence[int]]:
@@ -47,7 +42,7 @@ def arrangement(type: Type, operands: Sequence[int]) -> tuple[int, Sizes, Sizes,
     """
     if not isinstance(type, MemRefType):
         raise Fault(f"cannot allocate a '{type}'")
-    sizes = fill_in(type.shape, operands)
+    sizes = tuple(filled_in(type.shape, operands))
     if any(size < 0 for size in sizes):
         raise Fault(f"cannot allocate a memref of the negative size {spell_sizes(sizes)}")
     dense = row_major_strides(sizes)
@@ -56,7 +51,7 @@ def arrangement(type: Type, operands: Sequence[int]) -> tuple[int, Sizes, Sizes,
     (offset, static), symbols = static_layout(type), operands[type.dynamic_count :]
     layout = (offset, *static)
     if isinstance(type.layout, StridedLayoutAttr) and len(symbols) == layout.count(DYNAMIC):
-        layout = fill_in(layout, symbols)
+        layout = tuple(filled_in(layout, symbols))
     if DYNAMIC in layout or layout == (0, *dense):  # Where the type fixes none, any arrangement will do.
         return 0, sizes, dense, sizes
     reach = sum((size - 1) * max(stride, 0) for size, stride in zip(sizes, layout[1:], strict=True))

@@ -7,7 +7,7 @@ counts as its task's. Each launch and parallel loop is a `Team` with a level of 
 from __future__ import annotations
 
 from itertools import count
-from typing import TYPE_CHECKING, Final, final
+from typing import TYPE_CHECKING, Any, Final, final
 
 from pyasyncopt.hazards import reports
 from pyasyncopt.hazards.clocks import ZERO, Clock, join
@@ -155,7 +155,7 @@ class Access:
     def described(self) -> reports.Access:
         described = reports.Access(self.actor, self.verb, self.op, is_in_flight=self.party is IN_FLIGHT)
         if isinstance(self.party, Lane):
-            place: tuple = self.party.place  # type: ignore[type-arg]
+            place: Any = self.party.place
             if self.party.block is None:
                 described.iteration = self.party.team.op, place
             else:

@@ -159,7 +159,8 @@ class Writer:
         small, part = f"memref<2x{type}>", f"memref<2x{type}, strided<[1], offset: ?>>"
         cells = self.emit(f"memref.alloc() : {small}")
         view = self.emit(f"memref.subview %in_{type}[{self.any_index(SIZE - 1)}] [2] [1] : {MEMORY[type]} to {part}")
-        self.lines.append(f"linalg.fill ins({self.pick(type)} : {type}) outs({cells} : {small})")
+        fill = f"linalg.fill ins({self.pick(type)} : {type}) outs({cells} : {small})"
+        self.lines.append(self.random.choice([fill, f"memref.copy {view}, {cells} : {part} to {small}"]))
         self.lines.append(f"linalg.add ins({view}, {cells} : {part}, {small}) outs({cells} : {small})")
         free = f"memref.dealloc {cells} : {small}"
         self.lines.append(free if self.rarely() else "")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -23,6 +23,9 @@ from pyasyncopt.runtime.statements.loops import Reductions, parallel_loop
 from pyasyncopt.runtime.transfers import start_dma
 from pyasyncopt.runtime.values import as_value, fixed_shape
 
+if TYPE_CHECKING:
+    from pyasyncopt.runtime.lanes.groups import Group
+
 prepares(affine.LOAD)(load)
 prepares(affine.STORE)(lambda assembler, op: store(assembler, op, op.value("value")))
 prepares(affine.DMA_START)(start_dma)
@@ -37,7 +40,7 @@ def _box(assembler: Assembler, op: Operation, vector: Value) -> Block:
     return Block(assembler, only_access(op))
 
 
-def _indices(group: Any, corner: Sequence[Any], shape: tuple[int, ...]) -> list[Any]:
+def _indices(group: Group, corner: Sequence[Any], shape: tuple[int, ...]) -> list[Any]:
     """Of each lane's box in the last dimensions."""
     steps = [*[0] * (len(corner) - len(shape)), *np.indices(shape, sparse=True)]
     return [group.along(index, len(shape)) + step for index, step in zip(corner, steps, strict=True)]
@@ -48,7 +51,7 @@ def _vector_load(assembler: Assembler, op: Operation) -> None:
     box = _box(assembler, op, op.result)
     shape, rank = fixed_shape(op.result.type), ranked_type(op.value("memref")).rank
 
-    def in_lanes(group: Any, view: Any, *numbers: Any) -> Any:
+    def in_lanes(group: Group, view: Any, *numbers: Any) -> Any:
         return group.gather(box.site, view, _indices(group, numbers[:rank], shape), shape)
 
     assembler.compute(box.read, box.inputs, assembler.register(op.result), lanes=in_lanes)
@@ -59,7 +62,7 @@ def _vector_store(assembler: Assembler, op: Operation) -> None:
     box = _box(assembler, op, op.value("value"))
     stored, rank = op.value("value"), ranked_type(op.value("memref")).rank
 
-    def in_lanes(group: Any, value: Any, view: Any, *numbers: Any) -> None:
+    def in_lanes(group: Group, value: Any, view: Any, *numbers: Any) -> None:
         indices = _indices(group, numbers[:rank], fixed_shape(stored.type))
         group.scatter(box.site, group.spread(stored.type, value), view, indices)
 

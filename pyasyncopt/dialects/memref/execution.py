@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from typing import Any
+from math import prod
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from pyasyncopt.dialects import memref
 from pyasyncopt.interfaces.kernels import is_workgroup_memory
@@ -15,14 +18,17 @@ from pyasyncopt.runtime.bodies import Body, captured_by
 from pyasyncopt.runtime.code import Fault, Function
 from pyasyncopt.runtime.machine import Machine
 from pyasyncopt.runtime.memory import CONSTANT, GLOBAL, View, row_major_strides
-from pyasyncopt.runtime.registry import computes, does_nothing, prepares
+from pyasyncopt.runtime.registry import computes, does_nothing, in_lanes, prepares
 from pyasyncopt.runtime.sites import READS, WRITES, Site, copy
 from pyasyncopt.runtime.statements.accesses import element_registers, load, only_access, site_for, store
 from pyasyncopt.runtime.statements.calls import symbol_of
 from pyasyncopt.runtime.statements.views import check_whole, claims
 from pyasyncopt.runtime.strands import Thread
 from pyasyncopt.runtime.transfers import start_dma
-from pyasyncopt.runtime.values import constant_value
+from pyasyncopt.runtime.values import constant_value, is_number
+
+if TYPE_CHECKING:
+    from pyasyncopt.runtime.lanes.groups import Group
 
 prepares(memref.LOAD)(load)
 prepares(memref.STORE)(lambda assembler, op: store(assembler, op, op.value("value")))
@@ -63,6 +69,20 @@ def _generic_atomic_rmw(assembler: Assembler, op: Operation) -> None:
 def _copy(op: Operation, machine: Machine) -> Function:
     reading, writing = Site(machine, op, READS), Site(machine, op, WRITES)
     return lambda source, target: copy(source, target, reading, writing)
+
+
+@in_lanes(memref.COPY)
+def _copy_in_lanes(op: Operation, machine: Machine) -> Function | None:
+    reading, writing = Site(machine, op, READS), Site(machine, op, WRITES)
+
+    def copy_all(group: Group, source: Any, target: Any) -> Any:
+        if source.sizes != target.sizes or not is_number(source.buffer.element) or source.buffer.written is not None:
+            return NotImplemented
+        group.make_room(prod(source.sizes))
+        indices = np.indices(source.sizes, sparse=True)
+        return group.scatter(writing, group.gather(reading, source, indices, source.sizes), target, indices)
+
+    return copy_all
 
 
 @computes(memref.RESHAPE)
@@ -113,7 +133,7 @@ def _get_global(assembler: Assembler, op: Operation) -> None:
             return strand.workgroup.shared(symbol, name, type)
         return get(isinstance(strand, Thread))
 
-    def get_in_lanes(group: Any) -> Any:
+    def get_in_lanes(group: Group) -> Any:
         if is_shared:
             return group.shared(symbol, name, type, ())
         return get(group.batch.launch is not None or isinstance(machine.current, Thread))

@@ -16,7 +16,7 @@ from pyasyncopt.runtime.lanes.memory import Memory
 from pyasyncopt.runtime.lanes.plans import NEVER_SPREAD, Plan
 from pyasyncopt.runtime.lanes.views import Unfit
 from pyasyncopt.runtime.machine import Machine
-from pyasyncopt.runtime.values import Array, to_array, to_scalars
+from pyasyncopt.runtime.values import Array, to_array
 
 _MOST_CALL_DEPTH: Final = 64
 _CHECK_EVERY: Final = 1 << 11  # codes
@@ -153,11 +153,7 @@ class Batch:
         if any(plan.ranks[output] == NEVER_SPREAD for output in step.outputs):
             raise Unfit
         columns = [
-            [value] * count
-            if not spread
-            else list(value)
-            if plan.ranks[input]
-            else to_scalars(plan.types[input], value)
+            group.one_by_one(plan.types[input], value) if spread else [value] * count
             for input, value, spread in zip(step.inputs, values, is_spread, strict=True)
         ]
         assert step.function is not None

@@ -62,6 +62,11 @@ class Group:
         """With an element for each lane, even if all have the same."""
         return np.broadcast_to(to_array(type, value), (len(self.lanes), *element_shape(type)))
 
+    def one_by_one(self, type: Type, value: Any) -> list[Any]:
+        """What each lane would hold on the plain path."""
+        array = self.spread(type, value)
+        return list(array) if is_array(type) else to_scalars(type, array)
+
     @staticmethod
     def along(number: Any, rank: int) -> Any:
         """A number, which may differ between lanes, so that it broadcasts with their vectors of `rank`."""
@@ -196,10 +201,7 @@ class Group:
         return self.batch.memory.retyped(view, element, tuple(sizes), byte_shift)
 
     def print(self, spell: Callable[..., str], types: Sequence[Type], values: Sequence[Any]) -> None:
-        arrays = [self.spread(type, value) for type, value in zip(types, values, strict=True)]
-        columns = [
-            list(each) if is_array(type) else to_scalars(type, each) for type, each in zip(types, arrays, strict=True)
-        ]
+        columns = list(map(self.one_by_one, types, values))
         self.batch.memory.print(self, list(map(spell, *columns)) if columns else [spell()] * len(self.lanes))
 
     def update(self, site: Site, kind: str, combine: Elementwise, value: Any, view: Any, indices: Sequence[Any]) -> Any:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, Final
+from typing import TYPE_CHECKING, Any, Final
 
 from pyasyncopt.interfaces import kernels
 from pyasyncopt.interfaces.kernels import SUBGROUP_SIZE, Coordinate, Kernel, Locates
@@ -18,6 +18,9 @@ from pyasyncopt.runtime.statements.calls import has_body, return_from, routine_o
 from pyasyncopt.runtime.statements.order import enqueue
 from pyasyncopt.runtime.strands import SPINNING, Strand, as_thread
 from pyasyncopt.runtime.values import spell_sizes
+
+if TYPE_CHECKING:
+    from pyasyncopt.runtime.lanes.groups import Group
 
 # Of a thread, or of lanes, and an axis. Either has an `id`, a `block_id`, a `rank` in the block, and a `launch`.
 Place = Callable[[Any, int], Any]
@@ -78,7 +81,7 @@ def provide_shared(assembler: Assembler, key: object, memref: Value, sizes: Call
         thread = as_thread(machine.current)
         return thread.workgroup.shared(key, memref, memref.type, sizes(thread.launch))
 
-    def in_lanes(group: Any) -> Any:
+    def in_lanes(group: Group) -> Any:
         return group.shared(key, memref, memref.type, sizes(group.threads.launch))
 
     assembler.compute(shared, [], assembler.register(memref), lanes=in_lanes)

@@ -13,8 +13,8 @@ from typing import Any, Final, final
 import numpy as np
 
 from pyasyncopt.interfaces.control import CountedLoop, Range
-from pyasyncopt.ir.operation import Operation, Value
-from pyasyncopt.ir.traits import LOOP, NO_EFFECTS
+from pyasyncopt.ir.operation import Operation
+from pyasyncopt.ir.traits import NO_EFFECTS
 from pyasyncopt.ir.types import I1, INDEX
 from pyasyncopt.runtime import lanes
 from pyasyncopt.runtime.assembler import Assembler
@@ -24,9 +24,11 @@ from pyasyncopt.runtime.statements.calls import return_from
 from pyasyncopt.runtime.strands import Strand
 from pyasyncopt.runtime.values import Array, is_array
 
-FEWEST = 128  # iterations, below which generated code is faster
-_LIGHT: Final = 4  # times as many are needed where an iteration is a few scalar ops
+FEWEST = 64  # iterations, below which running them one by one is faster
+_FEWEST_STEPS_EACH: Final = 8  # for as many iterations, below which a try costs more than it saves
+_SCALAR_HANDICAP: Final = 4  # times as many iterations are needed to beat generated code on scalars that no one watches
 _MOST_LOOPS: Final = 8
+_DEEPEST: Final = 24  # level of a loop that is tried, since each try looks at all that is inside
 _MOST_LISTED: Final = 1 << 20  # iterations of the outer loops, whose indices are held in arrays
 _LARGEST_BOUND: Final = 1 << 40  # so that nothing here overflows
 
@@ -46,6 +48,13 @@ def _is_simple_loop(op: Operation) -> bool:
     if op.definition.interface(CountedLoop) is None or op.results:
         return False
     return all(each.type is INDEX for each in op.body.arguments) and not any(each.is_unsigned for each in _ranges(op))
+
+
+def _is_deep(op: Operation) -> bool:
+    outer: Operation | None = op
+    for _ in range(_DEEPEST):
+        outer = outer and outer.parent_op
+    return outer is not None
 
 
 def _nested_directly(loop: Operation) -> Operation | None:
@@ -91,30 +100,28 @@ class _Nest:
 
     def __init__(self, machine: Machine, op: Operation) -> None:
         self._machine = machine
+        self.captured = op.regions[0].captured_values()
         self._loops = [op]
         while len(self._loops) < _MOST_LOOPS and (inner := _nested_directly(self._loops[-1])) is not None:
             self._loops.append(inner)
         # A parallel loop by itself has lanes that tell a race from other reasons to give up.
         self._depths = list(range(1 + _statement(op).is_parallel, len(self._loops) + 1))
         self._routines: dict[tuple[int, bool], Routine] = {}
-        self._needed: dict[int, int] = {}
-        self.captured: list[Value] = op.regions[0].captured_values() if self._depths else []
-        self.fewest: float = inf if not self._depths else 1 if len(self._loops) > 1 else self._enough(1)
+        self._has_vectors: bool | None = None
+        self.fewest: float = inf if not self._depths else 1 if len(self._loops) > 1 else FEWEST
 
-    def _enough(self, depth: int) -> int:
-        if depth not in self._needed:
-            ops = [op for top in self._loops[depth - 1].body.ops for op in top.walk()]
-            is_heavy = any(op.has(LOOP) or any(map(is_array, op.operand_types)) for op in ops)
-            is_in_order = not all(_statement(loop).is_parallel for loop in self._loops[:depth])
-            self._needed[depth] = FEWEST * (1 if is_heavy else _LIGHT) if is_in_order else lanes.FEWEST
-        return self._needed[depth]
+    def _handicap(self, depth: int) -> int:
+        if self._has_vectors is None:
+            self._has_vectors = any(is_array(type) for op in self._loops[0].walk() for type in op.operand_types)
+        is_watched = self._machine.is_watching or any(_statement(loop).is_parallel for loop in self._loops[:depth])
+        return 1 if is_watched or self._has_vectors else _SCALAR_HANDICAP
 
     def run(self, bounds: Sequence[int], captured: list[Any]) -> bool:
         """Says whether it has run all the iterations. If not, it has run none."""
         spaces = self._spaces(bounds, captured)
         for depth in [depth for depth in reversed(self._depths) if depth <= len(spaces)]:
-            count = spaces[depth - 1].count
-            if count < self._enough(depth):
+            handicap = self._handicap(depth)
+            if spaces[depth - 1].count < FEWEST * handicap:
                 continue
             routine = self._routine(depth, gives_bounds=False)
             steps = sum(
@@ -124,6 +131,8 @@ class _Nest:
             outcome = lanes.run_together(self._machine, _work(routine, spaces[depth - 1], captured, steps), [])
             if outcome.done:
                 self._machine.pass_time(self._machine.current, outcome.time)
+                if outcome.time < FEWEST * _FEWEST_STEPS_EACH * handicap**2:
+                    self.fewest = 2 * spaces[0].count
                 return True
             self._depths.remove(depth)
         # It was too short, or is out of ways. Asking again only for a longer one keeps the cost of asking small.
@@ -186,7 +195,7 @@ def _work(routine: Routine, space: _Space, captured: list[Any], steps: int) -> l
 
 def try_as_nest(assembler: Assembler, op: Operation, bounds: list[int], after: Code) -> None:
     """Emits the attempt, which goes on with `after` if it has run the whole loop. `bounds` are registers."""
-    if not _is_simple_loop(op) or not bounds:
+    if not bounds or not _is_simple_loop(op) or _is_deep(op):
         return
     nest = _Nest(assembler.machine, op)
     if nest.fewest == inf:

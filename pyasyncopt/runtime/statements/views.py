@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from math import prod
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pyasyncopt.hazards.reports import name_of
 from pyasyncopt.interfaces import memory
@@ -17,6 +17,9 @@ from pyasyncopt.runtime.code import Fault
 from pyasyncopt.runtime.layouts import mismatch, static_layout
 from pyasyncopt.runtime.memory import BORROWED, CONSTANT, View
 from pyasyncopt.runtime.values import spell_sizes
+
+if TYPE_CHECKING:
+    from pyasyncopt.runtime.lanes.groups import Group
 
 
 def views_and_formulas(assembler: Assembler, op: Operation) -> None:
@@ -64,7 +67,7 @@ def _take_view(assembler: Assembler, stated: memory.View) -> None:
             raise lanes.Unfit
         return check_whole(taken, view, stated.source) if stated.is_whole else taken
 
-    def in_lanes(group: Any, *values: Any) -> Any:
+    def in_lanes(group: Group, *values: Any) -> Any:
         return take(*values[:2], *map(lanes.uniform, values[2 : 2 + 2 * rank]), *values[2 + 2 * rank :])
 
     return assembler.compute(take, [source, *assembler.numbers(numbers)], result, lanes=in_lanes)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial, reduce
-from typing import Any, Final
+from typing import TYPE_CHECKING, Any, Final
 
 import numpy as np
 
@@ -22,6 +22,9 @@ from pyasyncopt.runtime.parties import pass_barrier
 from pyasyncopt.runtime.registry import prepares
 from pyasyncopt.runtime.strands import Thread
 from pyasyncopt.runtime.values import Array
+
+if TYPE_CHECKING:
+    from pyasyncopt.runtime.lanes.groups import Group
 
 # The lane that a lane reads, given the offset.
 _SHUFFLES: Final[dict[str, Callable[[Any, Any], Any]]] = {
@@ -76,7 +79,7 @@ def _all_reduce(assembler: Assembler, op: Operation) -> None:
     def conclude(threads: list[Thread]) -> None:
         give(threads, result, reduce(partial(combine, threads[0]), [thread.registers[value] for thread in threads]))
 
-    def in_lanes(group: Any, values: Any) -> Array:
+    def in_lanes(group: Group, values: Any) -> Array:
         size, values = group.meet(), group.spread(type, values)
         if body is None:
             assert function is not None
@@ -102,7 +105,7 @@ def _subgroup_reduce(assembler: Assembler, op: Operation) -> None:
         for members in clusters.values():
             give(members, result, reduce(combine, [member.registers[value] for member in members]))
 
-    def in_lanes(group: Any, values: Any) -> Array:
+    def in_lanes(group: Group, values: Any) -> Array:
         if group.meet(is_in_subgroup=True) % (size * stride):
             raise Unfit
         return _reduced(combine, group.spread(op.result.type, values), size, stride)
@@ -128,7 +131,7 @@ def _exchange(assembler: Assembler, op: Operation, source_of: Callable[[Any, Any
             for valid in validity:
                 r[valid] = -is_valid
 
-    def in_lanes(group: Any, values: Any, *unused: Any) -> Any:
+    def in_lanes(group: Group, values: Any, *unused: Any) -> Any:
         size, positions = group.meet(is_in_subgroup=True), np.arange(len(group.lanes))
         lanes, limit = positions % size, group.registers[width]
         sources = source_of(lanes, group.spread(I32, group.registers[offset]).astype(np.int64))
@@ -160,7 +163,7 @@ def _subgroup_broadcast(assembler: Assembler, op: Operation) -> None:
         named = (thread for thread in threads if chosen and lane_of(thread) == threads[0].registers[chosen[0]])
         give(threads, result, next(named, threads[0]).registers[value])
 
-    def in_lanes(group: Any, values: Any, lane: Any = 0) -> Array:
+    def in_lanes(group: Group, values: Any, lane: Any = 0) -> Array:
         size = group.meet(is_in_subgroup=True)
         named = group.spread(I32, lane)[::size]
         sources = np.arange(0, len(group.lanes), size) + np.where((named >= 0) & (named < size), named, 0)

@@ -47,8 +47,9 @@ def _warp_execute(assembler: Assembler, op: Operation) -> None:
         for warp in warps(threads):
             for whole, share, tiles, type in inward:
                 joined = warp[0].registers[share] if tiles is None else zero_of(type)
-                for thread in warp if tiles is not None else ():
-                    joined[tiles[thread.registers[lane] % size]] = thread.registers[share]  # type: ignore[index]
+                if tiles is not None:
+                    for thread in warp:
+                        joined[tiles[thread.registers[lane] % size]] = thread.registers[share]
                 give(warp, whole, joined)
 
     def scatter(threads: list[Thread]) -> None:

@@ -1,3 +1,5 @@
 """What the `linalg` ops compute."""
 
-from pyasyncopt.dialects.linalg.execution import aggregates, structured  # noqa: F401
+from pyasyncopt.dialects.linalg.execution import aggregates, structured
+
+__all__ = ["aggregates", "structured"]

@@ -20,12 +20,12 @@ from pyasyncopt.ir.affine_expr import CONSTANT, DIM
 from pyasyncopt.ir.declarations import READ
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.traits import RECURSIVE_EFFECTS
+from pyasyncopt.runtime import lanes
 from pyasyncopt.runtime.bodies import Body, captured_by
 from pyasyncopt.runtime.code import Function
 from pyasyncopt.runtime.machine import Machine
 from pyasyncopt.runtime.memory import View
 from pyasyncopt.runtime.registry import computes, in_lanes
-from pyasyncopt.runtime.statements import nests
 from pyasyncopt.runtime.tensors import at
 from pyasyncopt.runtime.values import Array, check_size, is_number
 
@@ -101,17 +101,14 @@ class Nest:
             for index, operand in enumerate(self._operands[:position]):
                 other = held[index]
                 if operand.is_memref and (operand.is_read or index >= self._first_output) and overlap(other, view):
-                    is_same = other.buffer is view.buffer and (other.offset, other.strides) == (
-                        view.offset,
-                        view.strides,
-                    )
+                    is_same = _layout(other) == _layout(view)
                     if self._ordered or not is_same or operand.map is not output.map:
                         return True
         return False
 
     def _try_lanes(self, held: list[Any], counts: list[int], scope: Any) -> list[Any] | None:
         """For a body that branches or loads."""
-        if not self._can_try_lanes or prod(counts) < nests.FEWEST or self._has_aliases(held):
+        if not self._can_try_lanes or prod(counts) < lanes.FEWEST or self._has_aliases(held):
             return None
         outputs = list(zip(self._outputs, held[self._first_output :], strict=True))
         written = [view.buffer.root for output, view in outputs if output.is_memref]
@@ -185,6 +182,10 @@ class Nest:
             for loop in reversed(self._ordered):
                 flat, indices[loop] = np.divmod(flat, counts[loop])
             yield steps, indices
+
+
+def _layout(view: View) -> tuple[object, ...]:
+    return view.buffer, view.offset, view.strides
 
 
 def _only_reads_from_outside(op: Operation) -> bool:

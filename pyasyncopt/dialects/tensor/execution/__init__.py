@@ -1,3 +1,5 @@
 """What the `tensor` ops compute."""
 
-from pyasyncopt.dialects.tensor.execution import parts, values  # noqa: F401
+from pyasyncopt.dialects.tensor.execution import parts, values
+
+__all__ = ["parts", "values"]

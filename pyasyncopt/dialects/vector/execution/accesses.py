@@ -82,11 +82,11 @@ class Footprint:
             mask = other if mask is None else mask & other
         return indices, mask
 
-    def read(self, operands: Operands, other: Any = None, lanes: Any = None) -> Array:
+    def read(self, operands: Operands, other: Any = None, outer_mask: Any = None) -> Array:
         base = operands[self.base]
-        if self.site is not None and (row := self._row(operands, lanes)) is not None:
+        if self.site is not None and (row := self._row(operands, outer_mask)) is not None:
             return self.site.read_cells(base.buffer, row)
-        indices, mask = self.locate(operands, lanes)
+        indices, mask = self.locate(operands, outer_mask)
         if self.site is not None:
             block = self.site.gather(base, indices, mask, other, self.runs_on)
             return np.broadcast_to(block, (*self.shape, *element_shape(self.element)))
@@ -97,13 +97,13 @@ class Footprint:
         block[mask] = base.reshape(-1, *base.shape[len(indices) :])[cells]
         return block
 
-    def write(self, operands: Operands, block: Array, lanes: Any = None) -> Array | None:
+    def write(self, operands: Operands, block: Array, outer_mask: Any = None) -> Array | None:
         """A tensor is changed in place, and given."""
         base = operands[self.base]
-        if self.site is not None and (row := self._row(operands, lanes)) is not None:
+        if self.site is not None and (row := self._row(operands, outer_mask)) is not None:
             self.site.write_cells(base.buffer, row, block)
             return None
-        indices, mask = self.locate(operands, lanes)
+        indices, mask = self.locate(operands, outer_mask)
         if self.site is not None:
             if self.shape and not self.steps and self.offsets is None:
                 mask = np.ones(self.shape, bool) if mask is None else mask  # so that the lanes have their shape
@@ -147,7 +147,7 @@ def footprint_of(op: Operation, machine: Machine) -> Footprint:
 def _load(op: Operation, machine: Machine) -> Function:
     fixed_shape(op.result.type)
     block, passes_through = footprint_of(op, machine), op.definition is not vector.LOAD
-    return lambda *operands, lanes=None: block.read(operands, operands[-1] if passes_through else None, lanes)
+    return lambda *operands, outer_mask=None: block.read(operands, operands[-1] if passes_through else None, outer_mask)
 
 
 @computes(vector.STORE, vector.MASKEDSTORE, vector.SCATTER)
@@ -195,14 +195,16 @@ def _transferred_shape(op: Operation, moved: Value) -> tuple[int, ...]:
 def _read(op: Operation, machine: Machine) -> Function:
     shape, arrange = _transferred_shape(op, op.result), in_vector_order(op)
     block, padding = footprint_of(op, machine), 1 + len(op.group("indices"))
-    return lambda *operands, lanes=None: np.broadcast_to(arrange(block.read(operands, operands[padding], lanes)), shape)
+    return lambda *operands, outer_mask=None: np.broadcast_to(
+        arrange(block.read(operands, operands[padding], outer_mask)), shape
+    )
 
 
 def _writer(op: Operation, block: Footprint) -> Function:
     rank, axes = len(_transferred_shape(op, op.operands[0])), mask_axes(permutation_map(op))
     order = [*axes, *range(len(axes), rank)]
-    return lambda *operands, lanes=None: block.write(
-        operands, operands[0].transpose(order) if axes else operands[0][None], lanes
+    return lambda *operands, outer_mask=None: block.write(
+        operands, operands[0].transpose(order) if axes else operands[0][None], outer_mask
     )
 
 
@@ -210,7 +212,7 @@ def _writer(op: Operation, block: Footprint) -> Function:
 def _write(op: Operation, machine: Machine) -> Function:
     block = footprint_of(op, machine)
     write = _writer(op, block)
-    return lambda *operands, lanes=None: write(*block.with_own_base(operands), lanes=lanes)
+    return lambda *operands, outer_mask=None: write(*block.with_own_base(operands), outer_mask=outer_mask)
 
 
 @prepares(vector.TRANSFER_WRITE)

@@ -32,9 +32,9 @@ def reducer(op: Operation, axes: Sequence[int]) -> Callable[[Any, Array, Array |
     # Unlike 0.0, this leaves a sum of -0.0 as it is.
     skipped = -identity if isinstance(element, FloatType) and _kind(op) == "add" else identity
 
-    def reduce(start: Any, values: Array, lanes: Array | None) -> Array:
-        if lanes is not None:
-            values = np.where(lanes, values, skipped)
+    def reduce(start: Any, values: Array, outer_mask: Array | None) -> Array:
+        if outer_mask is not None:
+            values = np.where(outer_mask, values, skipped)
         values = np.moveaxis(values, axes, range(len(axes)))
         return combine.reduce(identity if start is None else start, values.reshape(-1, *values.shape[len(axes) :]))
 
@@ -54,7 +54,7 @@ def reduced_axes(op: Operation) -> list[int]:
 @maskable(vector.REDUCTION, vector.MULTI_REDUCTION, pure=True)
 def _reduction(op: Operation, machine: Machine) -> Function:
     reduce, type = reducer(op, reduced_axes(op)), op.result.type
-    return lambda source, acc=None, lanes=None: as_value(type, reduce(acc, source, lanes))
+    return lambda source, acc=None, outer_mask=None: as_value(type, reduce(acc, source, outer_mask))
 
 
 @computes(vector.SCAN, pure=True)
@@ -79,11 +79,11 @@ def outer_multiplier(op: Operation) -> Function:
     multiply, combine = method(element, "multiply"), combiner(_kind(op), element)
     fused = method(element, "multiply_add") if isinstance(element, FloatType) and _kind(op) == "add" else None
 
-    def outerproduct(column: Array, row: Any, acc: Array | None, lanes: Array | None) -> Any:
+    def outerproduct(column: Array, row: Any, acc: Array | None, outer_mask: Array | None) -> Any:
         if acc is None:
             return multiply(column, row)
         result = combine(multiply(column, row), acc) if fused is None else fused(column, row, acc)
-        return result if lanes is None else np.where(lanes, result, acc)
+        return result if outer_mask is None else np.where(outer_mask, result, acc)
 
     return outerproduct
 
@@ -91,7 +91,9 @@ def outer_multiplier(op: Operation) -> Function:
 @maskable(vector.OUTERPRODUCT, pure=True)
 def _outerproduct(op: Operation, machine: Machine) -> Function:
     multiply, is_matrix = outer_multiplier(op), len(fixed_shape(op.result.type)) == 2
-    return lambda lhs, rhs, acc=None, lanes=None: multiply(lhs[:, None] if is_matrix else lhs, rhs, acc, lanes)
+    return lambda lhs, rhs, acc=None, outer_mask=None: multiply(
+        lhs[:, None] if is_matrix else lhs, rhs, acc, outer_mask
+    )
 
 
 def contractor(op: Operation, loops: Sequence[list[int]], count: int) -> Callable[..., Array]:
@@ -107,12 +109,12 @@ def contractor(op: Operation, loops: Sequence[list[int]], count: int) -> Callabl
         shape = [factor.shape[own.index(loop)] if loop in own else 1 for loop in range(count)]
         return widen(factor.transpose(np.argsort(own)).reshape(shape))
 
-    def contract(lhs: Array, rhs: Array, acc: Any, lanes: Array | None) -> Array:
+    def contract(lhs: Array, rhs: Array, acc: Any, outer_mask: Array | None) -> Array:
         products, start = multiply(spread(lhs, lhs_loops), spread(rhs, rhs_loops)), to_array(element, acc)
-        if adds_last and lanes is None:
+        if adds_last and outer_mask is None:
             total: Array = add(reduce(None, products, None).transpose(to_result), start)
             return total
-        return reduce(start.transpose(np.argsort(to_result)), products, lanes).transpose(to_result)
+        return reduce(start.transpose(np.argsort(to_result)), products, outer_mask).transpose(to_result)
 
     return contract
 
@@ -120,4 +122,4 @@ def contractor(op: Operation, loops: Sequence[list[int]], count: int) -> Callabl
 @maskable(vector.CONTRACT, pure=True)
 def _contract(op: Operation, machine: Machine) -> Function:
     contract, type = contractor(op, operand_loops(op), len(fixed_shape(iteration_mask_type(op)))), op.result.type
-    return lambda lhs, rhs, acc, lanes=None: as_value(type, contract(lhs, rhs, acc, lanes))
+    return lambda lhs, rhs, acc, outer_mask=None: as_value(type, contract(lhs, rhs, acc, outer_mask))

@@ -84,16 +84,18 @@ def _create_mask(op: Operation, machine: Machine) -> Function | None:
 @in_lanes(vector.REDUCTION, vector.MULTI_REDUCTION)
 def _reduce(op: Operation, machine: Machine) -> Function | None:
     type, combine = op.operands[0].type, reducer(op, [1 + axis for axis in reduced_axes(op)])
-    return lambda group, source, start=None, lanes=None: combine(start, group.spread(type, source), lanes)
+    return lambda group, source, start=None, outer_mask=None: combine(start, group.spread(type, source), outer_mask)
 
 
 @in_lanes(vector.OUTERPRODUCT)
 def _outerproduct(op: Operation, machine: Machine) -> Function | None:
     multiply, is_matrix = outer_multiplier(op), len(element_shape(op.result.type)) == 2
 
-    def outerproduct(group: Group, lhs: Array, rhs: Any, acc: Array | None = None, lanes: Array | None = None) -> Any:
+    def outerproduct(
+        group: Group, lhs: Array, rhs: Any, acc: Array | None = None, outer_mask: Array | None = None
+    ) -> Any:
         factors = (lhs[..., None], rhs[..., None, :]) if is_matrix else (lhs, group.along(rhs, 1))
-        return multiply(*factors, acc, lanes)
+        return multiply(*factors, acc, outer_mask)
 
     return outerproduct
 
@@ -105,9 +107,9 @@ def _contract(op: Operation, machine: Machine) -> Function | None:
     loops = [[0, *[loop + 1 for loop in each]] for each in operand_loops(op)]
     contract = contractor(op, loops, len(space) + 1)
 
-    def in_group(group: Group, *values: Any, lanes: Array | None = None) -> Array:
+    def in_group(group: Group, *values: Any, outer_mask: Array | None = None) -> Array:
         group.make_room(prod(space))
-        return contract(*map(group.spread, op.operand_types, values), lanes)
+        return contract(*map(group.spread, op.operand_types, values), outer_mask)
 
     return in_group
 
@@ -130,17 +132,19 @@ def _load(op: Operation, machine: Machine) -> Function | None:
     if (footprint := _footprint(op, machine)) is None or (site := footprint.site) is None:
         return None
 
-    def load(group: Group, operands: Sequence[Any], other: Any, lanes: Any) -> Array:
-        indices, mask = _locate(group, footprint, operands, lanes)
+    def load(group: Group, operands: Sequence[Any], other: Any, outer_mask: Any) -> Array:
+        indices, mask = _locate(group, footprint, operands, outer_mask)
         return group.gather(site, operands[footprint.base], indices, footprint.shape, mask, other)
 
     if op.definition is not vector.TRANSFER_READ:
         passes_through = op.definition is not vector.LOAD
-        return lambda group, *values, lanes=None: load(group, values, values[-1] if passes_through else None, lanes)
+        return lambda group, *values, outer_mask=None: load(
+            group, values, values[-1] if passes_through else None, outer_mask
+        )
     arrange, padding = in_vector_order(op), 1 + len(op.group("indices"))
 
-    def read(group: Group, *values: Any, lanes: Any = None) -> Array:
-        block = load(group, values, group.along(values[padding], len(footprint.shape)), lanes)
+    def read(group: Group, *values: Any, outer_mask: Any = None) -> Array:
+        block = load(group, values, group.along(values[padding], len(footprint.shape)), outer_mask)
         return group.spread(op.result.type, np.moveaxis(arrange(np.moveaxis(block, 0, -1)), -1, 0))
 
     return read
@@ -154,8 +158,8 @@ def _store(op: Operation, machine: Machine) -> Function | None:
     position, axes = op.operands.index(stored), range(len(element_shape(stored.type)))
     order = mask_axes(permutation_map(op)) if op.definition is vector.TRANSFER_WRITE else axes
 
-    def store(group: Group, *values: Any, lanes: Any = None) -> None:
-        indices, mask = _locate(group, footprint, values, lanes)
+    def store(group: Group, *values: Any, outer_mask: Any = None) -> None:
+        indices, mask = _locate(group, footprint, values, outer_mask)
         block = group.spread(stored.type, values[position]).transpose(0, *[1 + axis for axis in order])
         group.scatter(site, block.reshape(-1, *footprint.shape), values[footprint.base], indices, mask)
 

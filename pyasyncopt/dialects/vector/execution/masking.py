@@ -24,7 +24,7 @@ _MASKABLE: Final[dict[OpDef, Make]] = {}
 
 
 def maskable(*definitions: OpDef, pure: bool = False) -> Callable[[Make], Make]:
-    """As `computes`, for a function that also takes the keyword `lanes`: the mask of a `vector.mask` around the op."""
+    """As `computes`, for a function that also takes the keyword `outer_mask`: that of a `vector.mask` around the op."""
 
     def register(make: Make) -> Make:
         _MASKABLE.update(dict.fromkeys(definitions, make))
@@ -57,11 +57,11 @@ def _mask(assembler: Assembler, op: Operation) -> None:
     arrange = in_vector_order(inner) if count == 2 else None
 
     def masked(*values: Any) -> Any:
-        result = function(*values[count:], lanes=values[0])
+        result = function(*values[count:], outer_mask=values[0])
         return result if arrange is None else np.where(arrange(values[0]), result, values[1])
 
     form = lanes_form(inner, assembler.machine) if count == 1 else None
-    in_lanes = form and (lambda group, mask, *values: form(group, *values, lanes=mask))
+    in_lanes = form and (lambda group, mask, *values: form(group, *values, outer_mask=mask))
     inputs = assembler.registers([*op.operands, *inner.operands])
     assembler.add(masked, inputs, assembler.registers(op.results), lanes=in_lanes)
 
