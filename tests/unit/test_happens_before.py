@@ -44,11 +44,11 @@ def finds_race(lines, seed):
     start = ["%one = arith.constant 1 : i32", "%cells = memref.alloc() : memref<3xi32>"]
     module = pyasyncopt.parse("\n".join(["func.func @main() {", *constants, *start, *lines, "return }"]))
     try:
-        pyasyncopt.run(module, schedule_seed=seed)
+        result = pyasyncopt.run(module, schedule_seed=seed)
     except pyasyncopt.DiagnosticError as error:
         assert error.diagnostics[0].message.startswith("data race")
         return True
-    return False
+    return bool(result.warnings)  # of stores that race, but are equal
 
 
 seeds = st.none() | st.integers(0, 100)
