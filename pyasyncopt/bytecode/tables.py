@@ -12,8 +12,8 @@ from pyasyncopt.ir.dialect import find_dialect
 from pyasyncopt.ir.elements import Resource
 from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.quoting import from_bytes, quote
+from pyasyncopt.syntax.growth import MAX_GROWTH, Growth
 from pyasyncopt.syntax.parsing import parse_fragment
-from pyasyncopt.syntax.symbol_parser import MAX_ALIAS_GROWTH
 from pyasyncopt.syntax.token_parser import MAX_NESTING
 
 _MOST_GROWTH: Final = 64  # times the file, for one entry with all that it refers to written out
@@ -21,14 +21,14 @@ _MOST_GROWTH: Final = 64  # times the file, for one entry with all that it refer
 
 @final
 class _Entry:
-    """An attribute or a type, decoded when first needed. `size` and `depth` count all that it refers to."""
+    """An attribute or a type, decoded when first needed. `growth` and `depth` count all that it refers to."""
 
     def __init__(self, dialect: str, cursor: Cursor, is_binary: bool) -> None:
         self.dialect = dialect
         self.cursor = cursor
         self.is_binary = is_binary
         self.value: Attribute | Type | None = None
-        self.size = cursor.remaining
+        self.growth = Growth(cursor.remaining)
         self.depth = 1
 
 
@@ -48,7 +48,7 @@ class Tables:
         self._attributes = self._read_entries(attribute_count, offsets, entries)
         self._types = self._read_entries(type_count, offsets, entries)
         offsets.expect_end("the offsets of attributes and types")
-        self._largest = MAX_ALIAS_GROWTH + _MOST_GROWTH * len(entries.data)
+        self._largest = MAX_GROWTH + _MOST_GROWTH * len(entries.data)
         self._under_way: list[_Entry] = []
 
     def _read_dialects(self, cursor: Cursor) -> None:
@@ -87,7 +87,7 @@ class Tables:
     def string(self, index: int) -> str:
         text = self._strings[checked_index(index, len(self._strings), "string")]
         if self._under_way:
-            self._under_way[-1].size += len(text)
+            self._under_way[-1].growth.add(Growth(len(text)))
         return text
 
     def attribute(self, index: int) -> Attribute:
@@ -102,22 +102,22 @@ class Tables:
             if entry in self._under_way:
                 raise BytecodeError("an attribute or type contains itself")
             self._under_way.append(entry)
-            self._check_limits(entry.size, len(self._under_way))
+            self._check_limits(True, len(self._under_way))
             entry.value = self._decode(entry, is_type) if entry.is_binary else self._parse(entry, is_type)
             entry.cursor.expect_end("an attribute or type")
-            self._check_limits(entry.size, entry.depth)
+            self._check_limits(entry.growth.settle(entry.value, self._largest), entry.depth)
             self._under_way.pop()
         if self._under_way:
             outer = self._under_way[-1]
-            outer.size += entry.size
+            outer.growth.add(entry.growth)
             outer.depth = max(outer.depth, entry.depth + 1)
-            self._check_limits(outer.size, outer.depth)
+            self._check_limits(outer.growth.short <= self._largest, outer.depth)
         return entry.value
 
-    def _check_limits(self, size: int, depth: int) -> None:
+    def _check_limits(self, fits: bool, depth: int) -> None:
         if depth > MAX_NESTING:
             raise BytecodeError(f"nesting is deeper than the limit of {MAX_NESTING} levels")
-        if size > self._largest:
+        if not fits:
             raise BytecodeError(f"an attribute or type expands to more than the limit of {self._largest} bytes")
 
     def _parse(self, entry: _Entry, is_type: bool) -> Attribute | Type:

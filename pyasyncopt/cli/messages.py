@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from typing import Final, final
 
-from pyasyncopt.ir.diagnostics import NOTE, Diagnostic
+from pyasyncopt.ir.diagnostics import NOTE, Diagnostic, DiagnosticError
 from pyasyncopt.ir.headroom import DEEP_STACK
 from pyasyncopt.ir.locations import UNKNOWN, CallSiteLocation, FileLocation, Location, Source, SourceOffset
 from pyasyncopt.ir.places import call_site_in, file_location_in
@@ -64,8 +64,11 @@ class Formatter:
             return [Diagnostic(NOTE, diagnostic.location, f"the character is {_describe(character)}")]
         if diagnostic.op is None or not self._shows_op:
             return diagnostic.notes
-        with DEEP_STACK:
-            text = print_for_diagnostic(diagnostic.op, self._debug_info)
+        try:
+            with DEEP_STACK:
+                text = print_for_diagnostic(diagnostic.op, self._debug_info)
+        except DiagnosticError:  # it is too large to show
+            return diagnostic.notes
         shown = "see current operation: " + ("\n" if "\n" in text else "") + text
         return [Diagnostic(NOTE, diagnostic.op.location, shown), *diagnostic.notes]
 

@@ -6,10 +6,11 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, Final, TypeVar, final
 
 from pyasyncopt.ir.attributes import with_type
-from pyasyncopt.ir.diagnostics import DeclarationError
+from pyasyncopt.ir.diagnostics import DeclarationError, error_at
 from pyasyncopt.ir.implementer import Implementer
 from pyasyncopt.ir.interned import WITHOUT_TYPE, Attribute, Spelling, Type
 from pyasyncopt.ir.interning import interning_table
+from pyasyncopt.ir.locations import UNKNOWN
 from pyasyncopt.ir.quoting import dialect_symbol
 from pyasyncopt.ir.types import NONE
 
@@ -200,6 +201,7 @@ class DialectAttr(Attribute):
     def __init__(self, definition: AttrDef, parameters: Parameters) -> None:
         self.definition = definition
         self.parameters = parameters
+        self.needs_alias = False  # it is too large to be written out in full
 
     def parameter(self, name: str) -> Any:
         return self.parameters[self.definition.positions[name]]
@@ -213,6 +215,9 @@ class DialectAttr(Attribute):
         return type
 
     def spell(self, spelling: Spelling, elision: int) -> str:
+        if self.needs_alias and not spelling.use_aliases:
+            name = f"#{self.definition.dialect}.{self.definition.mnemonic}"
+            raise error_at(UNKNOWN, f"a {name} is too large to be written without aliases")
         text = self.definition.spell_qualified("#", self.parameters, spelling)
         return with_type(text, self.value_type() or NONE, spelling, elision)
 

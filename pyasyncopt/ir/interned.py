@@ -53,6 +53,7 @@ class Spelling:
     """Writes types and attributes in full. The printer refines it with aliases."""
 
     def __init__(self) -> None:
+        self.use_aliases = False
         self.distinct_ids: dict[Attribute, int] = {}
         self.used_resources: list[Attribute] = []
         self._depth = 0

@@ -13,13 +13,12 @@ from pyasyncopt.ir.locations import Source
 from pyasyncopt.ir.quoting import evenly_spaced, quote
 from pyasyncopt.ir.types import NONE, OpaqueType
 from pyasyncopt.syntax.affine_parser import AffineParser
+from pyasyncopt.syntax.growth import MAX_GROWTH, Growth
 from pyasyncopt.syntax.lexer import BANG_NAME, KEYWORD
 from pyasyncopt.syntax.token_parser import MAX_NESTING, old_spellings
 
 if TYPE_CHECKING:
     from pyasyncopt.syntax.attribute_parser import AttributeParser
-
-MAX_ALIAS_GROWTH: Final = 1 << 22  # characters by which an alias, written out in full, may outgrow the input
 
 _OPENERS: Final = {">": "<", "]": "[", ")": "(", "}": "{"}
 _UNREGISTERED: Final = (
@@ -30,11 +29,11 @@ _UNREGISTERED: Final = (
 
 @final
 class _Alias:
-    """`size` and `depth` are those of the text with every alias in it written out. A type is held as a `TypeAttr`."""
+    """`depth` is that of the text with every alias in it written out. A type is held as a `TypeAttr`."""
 
-    def __init__(self, value: Attribute, size: int, depth: int) -> None:
+    def __init__(self, value: Attribute, growth: Growth, depth: int) -> None:
         self.value = value
-        self.size = size
+        self.growth = growth
         self.depth = depth
 
 
@@ -72,7 +71,7 @@ class SymbolParser(AffineParser):
         self.aliases: dict[str, _Alias] = {}  # by name, sigil included
         self.in_alias_definition = False
         self.context_uses = 0  # counts what was read that could mean something else in another input
-        self._used_size = 0
+        self._growth = Growth()
         self._used_depth = 0
         self._memories: dict[Family, dict[Any, Any]] = {}
         self._bracket_ends: dict[int, int] = {}  # so that nested bodies are scanned once, not once a level
@@ -94,14 +93,15 @@ class SymbolParser(AffineParser):
         self.advance()
         self.expect("=", f"expected '=' in {noun} alias definition")
         self.in_alias_definition = True
-        self._used_size = self._used_depth = 0
+        self._growth, self._used_depth = Growth(), 0
         value = TypeAttr.get(self._aliased_type()) if is_type else self.attribute()
         self.in_alias_definition = False
-        if self._used_size > MAX_ALIAS_GROWTH + len(self.text):
-            raise self.error_at(start, f"alias expands to more than the limit of {MAX_ALIAS_GROWTH} characters")
+        self._growth.add(Growth(self.start - start))
+        if not self._growth.settle(value, MAX_GROWTH + len(self.text)):
+            raise self.error_at(start, f"alias expands to more than the limit of {MAX_GROWTH} characters")
         if self._used_depth > MAX_NESTING:
             raise self.error_at(start, f"nesting is deeper than the limit of {MAX_NESTING} levels")
-        self.aliases[name] = _Alias(value, self.start - start + self._used_size, self._used_depth)
+        self.aliases[name] = _Alias(value, self._growth, self._used_depth)
 
     def _aliased_type(self) -> Type:
         old = old_spellings().read_type_alias(self) if self.token == "type" else None
@@ -110,7 +110,7 @@ class SymbolParser(AffineParser):
     def _use_alias(self, alias: _Alias) -> Attribute:
         self.context_uses += 1
         if self.in_alias_definition:
-            self._used_size += alias.size
+            self._growth.add(alias.growth)
             self._used_depth = max(self._used_depth, self.depth + alias.depth)
         return alias.value
 
