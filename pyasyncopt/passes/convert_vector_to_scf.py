@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from pyasyncopt.dialects.vector.lowering.loops import TO_LOOPS
+from pyasyncopt.dialects.vector.lowering.unrolling import unroll
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.passes.context import PassContext
-from pyasyncopt.rewrite.greedy import GreedyConfig, rewrite_greedily
 
 
 def run(op: Operation, context: PassContext) -> None:
-    rewrite_greedily(op, GreedyConfig(top_down=False, region_simplify="aggressive", patterns=TO_LOOPS))
+    unroll(op, TO_LOOPS)

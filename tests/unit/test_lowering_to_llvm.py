@@ -3,11 +3,13 @@
 `AUDIT_SCALE=20 pytest tests/unit/test_lowering_to_llvm.py` tries twenty times as many programs.
 """
 
+import math
 import re
 import struct
 from random import Random
 
 import async_programs
+import numpy as np
 import pytest
 import random_programs
 from audit.evaluator import outcome
@@ -15,6 +17,7 @@ from audit.flow_functions import control_flow
 from audit.index_functions import affine_maps, linearizations
 from audit.scalar_functions import Function, scalars
 from audit.scalar_semantics import FLOATS, POISON, signed
+from audit.vector_chains import Vectors
 from native import native_output, needs_runner
 from test_rewrites_keep_meaning import SCALE, counterexample, draw
 
@@ -108,3 +111,40 @@ def test_native_arithmetic_at_the_edges(passes, batch):
     program = "".join(functions) + "func.func @main() {\n" + "\n".join(main.lines) + "\nreturn\n}"
     for line, (right, text, arguments) in zip(native_output(program, passes).split(), wanted, strict=True):
         assert line == right, f"{text}on {arguments}"
+
+
+def contraction(random):
+    """As `Vectors.build`. Each loop is in both factors or in the result."""
+    sizes = {loop: random.randint(1, 3) for loop in "ijkl"[: random.randint(1, 4)]}
+    summed = [random.choice(list(sizes)), *random.sample(list(sizes), random.randint(0, 1))]
+    homes = {loop: (0, 1) if loop in summed else random.choice([(0, 2), (1, 2), (0, 1, 2)]) for loop in sizes}
+    loops = [[loop for loop in random.sample(list(sizes), len(sizes)) if at in homes[loop]] for at in range(3)]
+    shapes = [[sizes[loop] for loop in own] for own in loops]
+    data = [np.reshape(random.choices(range(9), k=math.prod(shape)), shape) for shape in shapes]
+    a, b, c = [Vectors(random).type_of(shape) for shape in shapes]
+    maps = ", ".join(f"affine_map<({', '.join(sizes)}) -> ({', '.join(own)})>" for own in loops)
+    kinds = ", ".join('"reduction"' if loop in summed else '"parallel"' for loop in sizes)
+    text = f"""func.func @f(%a: {a}, %b: {b}, %c: {c}) -> {c} {{
+      %r = vector.contract {{indexing_maps = [{maps}], iterator_types = [{kinds}]}} %a, %b, %c : {a}, {b} into {c}
+      return %r : {c} }}"""
+    return text, data, np.einsum("{},{}->{}".format(*map("".join, loops)), *data[:2]) + data[2]
+
+
+@needs_runner
+@pytest.mark.parametrize("batch", range(SCALE))
+def test_native_vectors(batch):
+    main, functions, wanted = Function(None, []), [], []
+    for seed in range(30 * batch, 30 * batch + 30):
+        text, arguments, result = Vectors(Random(seed)).build() if seed % 3 else contraction(Random(seed))
+        if "tensor" not in text:
+            signature = pyasyncopt.parse(text).body.first.attributes["function_type"].value
+            literals = [f"dense<{each.tolist()}>" if np.ndim(each) else each for each in arguments]
+            typed = zip(literals, signature.inputs, strict=True)
+            given = [main.emit(f"arith.constant {x} : {type}", str(type)) for x, type in typed]
+            returned = main.emit(f"func.call @f{seed}({', '.join(given)}) : {signature}", str(signature.results[0]))
+            main.emit(f"vector.print {returned} : {signature.results[0]}")
+            functions.append(text.replace("@f(", f"@f{seed}("))
+            wanted.append(np.ravel(result).tolist())
+    program = "".join(functions) + "func.func @main() {\n" + "\n".join(main.lines) + "\nreturn\n}"
+    for line, right, text in zip(native_output(program).splitlines(), wanted, functions, strict=True):
+        assert list(map(int, re.findall(r"-?\d+", line))) == right, text

@@ -42,6 +42,29 @@ PROGRAMS = {
           async.yield
         }}
         async.await %b : !async.token""",
+    "an unranked memref and a long vector as payloads": """
+        %t, %v, %u = async.execute -> (!async.value<vector<16xf64>>, !async.value<memref<*xindex>>) {
+          %long = arith.constant dense<2.5> : vector<16xf64>
+          %m = memref.alloc() : memref<3xindex>
+          %any = memref.cast %m : memref<3xindex> to memref<*xindex>
+          async.yield %long, %any : vector<16xf64>, memref<*xindex>
+        }
+        %long = async.await %v : !async.value<vector<16xf64>>
+        %any = async.await %u : !async.value<memref<*xindex>>
+        vector.print %long : vector<16xf64>
+        %size = memref.dim %any, %c0 : memref<*xindex>
+        vector.print %size : index""",
+    "an unranked result across an await": """
+        %a = async.execute { async.yield }
+        %b = async.execute {
+          %m = memref.alloc() : memref<3xindex>
+          %any = func.call @unranked(%m) : (memref<3xindex>) -> memref<*xindex>
+          async.await %a : !async.token
+          %size = memref.dim %any, %c0 : memref<*xindex>
+          vector.print %size : index
+          async.yield
+        }
+        async.await %b : !async.token""",
     "a declared library function": """
         vector.print %c1 : index
         func.call @printNewline() : () -> ()""",
@@ -128,6 +151,10 @@ def program(body):
     return f"""func.func private @printNewline()
     func.func private @puts(!llvm.ptr) -> i32
     func.func private @erff(%x: f32) -> f32 {{ %y = math.erf %x : f32 return %y : f32 }}
+    func.func @unranked(%m: memref<3xindex>) -> memref<*xindex> {{
+      %any = memref.cast %m : memref<3xindex> to memref<*xindex>
+      return %any : memref<*xindex>
+    }}
     func.func @hide(%n: index) -> index {{ return %n : index }}
     func.func @main() {{ {CONSTANTS} {body} \n return }}"""
 

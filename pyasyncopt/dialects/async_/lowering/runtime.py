@@ -7,19 +7,21 @@ from typing import Final, final
 from pyasyncopt.conversion.converter import Converter
 from pyasyncopt.conversion.patterns import Patterns
 from pyasyncopt.conversion.types import TypeConverter
-from pyasyncopt.dialects import arith, async_, func
+from pyasyncopt.dialects import arith, async_, func, llvm
 from pyasyncopt.dialects.async_.lowering import callbacks, draining
 from pyasyncopt.dialects.async_.lowering.library import FUNCTIONS, call
-from pyasyncopt.dialects.llvm.lowering import building
+from pyasyncopt.dialects.llvm.lowering import building, unranked
 from pyasyncopt.dialects.llvm.lowering.symbols import address_of
-from pyasyncopt.ir.attributes import StringAttr, SymbolRefAttr, TypeAttr
+from pyasyncopt.ir.attributes import IntegerAttr, StringAttr, SymbolRefAttr, TypeAttr
 from pyasyncopt.ir.builder import make_op
 from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.operation import Operation, Value
-from pyasyncopt.ir.shaped import is_tensor
+from pyasyncopt.ir.shaped import UnrankedMemRefType, VectorType, is_tensor
 from pyasyncopt.ir.symbols import SymbolTables
 from pyasyncopt.ir.traits import SYMBOL_TABLE
-from pyasyncopt.ir.types import I64
+from pyasyncopt.ir.types import I64, bit_width
+
+_STORAGE_ALIGNMENT: Final = 16  # that of `malloc`
 
 # The function for a token, for a value and for a group.
 _BY_KIND: Final = {
@@ -47,6 +49,14 @@ def declare_runtime(module: Operation) -> None:
 
 def _kind_of(awaitable: Value) -> int:
     return 0 if awaitable.type is async_.TOKEN else 2 if awaitable.type is async_.GROUP else 1
+
+
+def _alignment(payload: Type) -> dict[str, Attribute]:
+    """LLVM takes a vector to be aligned to its size, which is more than the runtime gives a long one."""
+    if not isinstance(payload, VectorType) or not payload.rank:
+        return {}
+    is_long = payload.shape[-1] * bit_width(payload.element) > 8 * _STORAGE_ALIGNMENT
+    return {"alignment": IntegerAttr.get(I64, _STORAGE_ALIGNMENT)} if is_long else {}
 
 
 @final
@@ -82,12 +92,16 @@ class RuntimeCalls:
 
     def _store(self, op: Operation, operands: list[Value], converter: Converter) -> bool:
         payload = converter.as_type(operands[0], self._stored_type(op, op.operands[1]))
-        building.store(converter, payload, call(converter, "GetValueStorage", operands[1:])[0])
+        if isinstance(op.operands[0].type, UnrankedMemRefType):  # it points into the frame of a task that is ending
+            payload = unranked.relocate(converter, payload, to_heap=True)
+        storage = call(converter, "GetValueStorage", operands[1:])[0]
+        converter.create(llvm.STORE, [payload, storage], [], _alignment(op.operands[0].type))
         return converter.erase(op)
 
     def _load(self, op: Operation, operands: list[Value], converter: Converter) -> bool:
         type = self._stored_type(op, op.operands[0])
-        return converter.replace_by(op, building.load(converter, call(converter, "GetValueStorage", operands)[0], type))
+        storage = call(converter, "GetValueStorage", operands)
+        return converter.replace_by(op, converter.emit(llvm.LOAD, storage, type, _alignment(op.result.type)))
 
     def _resume(self, op: Operation, operands: list[Value], converter: Converter) -> bool:
         if self._requeued is None:

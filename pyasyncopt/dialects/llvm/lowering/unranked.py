@@ -11,9 +11,11 @@ from pyasyncopt.dialects.llvm.lowering import building, descriptors
 from pyasyncopt.dialects.llvm.lowering.building import binary
 from pyasyncopt.dialects.llvm.lowering.symbols import call_function
 from pyasyncopt.dialects.llvm.lowering.type_converter import address_space
+from pyasyncopt.ir.attributes import ArrayAttr, StringAttr
 from pyasyncopt.ir.interned import Type
-from pyasyncopt.ir.operation import Value
+from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import MemRefType, UnrankedMemRefType
+from pyasyncopt.ir.traits import FUNCTION
 from pyasyncopt.ir.types import I8, I64, bit_width
 
 RANK: Final = 0
@@ -56,7 +58,7 @@ def buffer_fields(converter: Converter, descriptor: Value, type: Type, positions
 
 def ranked_bytes(converter: Converter, descriptor: Value) -> Value:
     """The size of the ranked descriptor: two pointers, and `2 * rank + 1` indices."""
-    index = building.index_type(converter)
+    index = types.member(descriptor.type, RANK)
     one, two, index_bytes, pointer_bytes = [
         building.index(converter, index, number) for number in (1, 2, (bit_width(index) + 7) // 8, POINTER_BYTES)
     ]
@@ -74,8 +76,19 @@ def on_the_stack(converter: Converter, type: Type, rank: Value) -> tuple[Value, 
     return building.insert(converter, descriptor, ranked, [RANKED]), ranked, size
 
 
+def _is_in_coroutine(op: Operation | None) -> bool:
+    function = None if op is None else op.enclosing(FUNCTION)
+    marks = None if function is None else function.attribute_view.get("passthrough")
+    return isinstance(marks, ArrayAttr) and StringAttr.get("presplitcoroutine") in marks.values
+
+
 def relocate(converter: Converter, descriptor: Value, to_heap: bool) -> Value:
-    """A function returns the ranked part on the heap, and its caller moves it to the stack."""
+    """A function returns the ranked part on the heap, and its caller moves it to the stack.
+
+    A coroutine leaves it there, since LLVM cannot give one stack of a size that varies.
+    """
+    if not to_heap and _is_in_coroutine(converter.current):
+        return descriptor
     size = ranked_bytes(converter, descriptor)
     if to_heap:
         copy = call_function(converter, "malloc", [size], [types.PTR])[0]

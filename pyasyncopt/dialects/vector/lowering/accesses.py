@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import prod
 from typing import Final
 
 from pyasyncopt.conversion.converter import Converter
@@ -96,10 +97,11 @@ def _masked(op: Operation, operands: list[Value], converter: Converter) -> bool:
 
 @ACCESSES.converts(vector.TYPE_CAST)
 def _type_cast(op: Operation, operands: list[Value], converter: Converter) -> bool:
-    """LLVM pads a row to a power of two, so only then do vectors lie in memory as their elements do."""
+    """LLVM pads a row to a power of two, so only then do several rows lie in memory as their elements do."""
     source, result = ranked_type(op.operands[0]), ranked_type(op.result)
     rows = [shape_of(type.element)[-1:] for type in (source, result)]
-    if rows[0] != rows[1] and any(length & (length - 1) for row in rows for length in row):
+    has_one_row = prod([*source.shape, *shape_of(source.element)][:-1]) == 1
+    if rows[0] != rows[1] and not has_one_row and any(length & (length - 1) for row in rows for length in row):
         return False
     allocated, aligned = [
         descriptors.field(converter, operands[0], at) for at in (descriptors.ALLOCATED, descriptors.ALIGNED)

@@ -95,6 +95,19 @@ def _widening(source: Type, target: Type) -> OpDef | None:
     return None if isinstance(source, FloatType) else arith.EXTSI
 
 
+def _spread(op: Operation, rewriter: Rewriter, factor: Value, axes: list[int], type: VectorType) -> Value:
+    """A vector of `type`, along whose `axes` the dimensions of `factor` run. It repeats along the others."""
+    if len(axes) > 1:
+        factor = building.transpose(rewriter, factor, [axes.index(axis) for axis in sorted(axes)])
+    outer = sorted(set(axes) - {type.rank - 1})
+
+    def row_at(position: Position) -> Value:
+        inner = part(rewriter, factor, tuple([position[axis] for axis in outer]))
+        return building.broadcast(rewriter, inner, part_type(type, len(position)))
+
+    return of_rows(rewriter, op, type, row_at)
+
+
 def contract_rows(op: Operation, rewriter: Rewriter) -> bool:
     element, given = element_type(op.result.type), element_type(op.operands[0].type)
     space, widening = iteration_mask_type(op).with_element(element), _widening(given, element)
@@ -106,9 +119,7 @@ def contract_rows(op: Operation, rewriter: Rewriter) -> bool:
     factors = []
     for factor, loops in zip(op.operands, factor_loops, strict=False):
         wide = factor if widening is None else scalars.cast(rewriter, widening, factor, element)
-        own = [loop for loop in order if loop not in loops] + loops
-        spread = building.broadcast(rewriter, wide, with_axes(space, own))
-        factors.append(building.transpose(rewriter, spread, [own.index(loop) for loop in order]))
+        factors.append(_spread(op, rewriter, wide, [order.index(loop) for loop in loops], with_axes(space, order)))
     lanes = None if mask is None else building.transpose(rewriter, mask, order)
     products = _without_masked(rewriter, op.attributes["kind"], _combine(rewriter, _MULTIPLY, *factors), lanes)
     if mask is not None or not sums_first(op):

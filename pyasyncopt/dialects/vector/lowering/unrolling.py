@@ -11,13 +11,24 @@ from pyasyncopt.dialects import arith, ub
 from pyasyncopt.dialects.vector import building
 from pyasyncopt.dialects.vector.dialect import vector_type
 from pyasyncopt.ir.builder import Builder
+from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import VectorType
+from pyasyncopt.rewrite.greedy import GreedyConfig, Pattern, rewrite_greedily
 from pyasyncopt.rewrite.rewriter import Rewriter
 
 MOST_UNROLLED: Final = 1 << 12
+_MOST_ROUNDS: Final = 8  # each allows many times the changes of the last
 
 Position = tuple[int, ...]
+
+
+def unroll(root: Operation, patterns: dict[OpDef, list[Pattern]]) -> None:
+    """The greedy driver gives up after so many changes for each op, which one large vector can exceed."""
+    config = GreedyConfig(top_down=False, region_simplify="aggressive", patterns=patterns)
+    for _ in range(_MOST_ROUNDS):
+        if rewrite_greedily(root, config):
+            break
 
 
 def positions(op: Operation, shape: Sequence[int]) -> list[Position]:
