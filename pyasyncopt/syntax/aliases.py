@@ -80,7 +80,8 @@ class PrinterSpelling(Spelling):
 
     def of_attribute(self, attribute: Attribute, elision: int = WITH_TYPE) -> str:
         entry = self._meet(attribute)
-        if entry.elision != elision:
+        # What a settled alias stands for waits for its definition, where its distinct attributes get their numbers.
+        if entry.elision != elision and not (self._is_settled and entry.alias):
             self._spell(entry, elision)
         return entry.alias or entry.text
 
@@ -113,8 +114,10 @@ class PrinterSpelling(Spelling):
         return f"loc({text})" if self.use_aliases else text
 
     def of_argument_location(self, location: Location) -> str:
-        self.of_attribute(location)
-        return self._entries[location].text
+        entry = self._meet(location)
+        if entry.elision != WITH_TYPE:
+            self._spell(entry, WITH_TYPE)
+        return entry.text
 
     def _meet(self, subject: Type | Attribute) -> _Entry:
         entry = self._entries.get(subject)
