@@ -153,10 +153,15 @@ class _Grid:
             self._follow_each(_samples(slowest_first, max(affordable, _LEAST_SAMPLES)))
             if prod(counts[3:]) <= affordable:
                 self._follow_each(product([0], [0], [0], *map(range, slowest_first[3:])))
-            with walker.taking_together():
-                self._follow([unknown(extent=count) if count > 1 else 0 for count in counts], None)
+            self._follow_together(counts)
+            if max(counts[:3]) > 1:  # A guard such as `id < n` may be sure to hold in all but the last blocks.
+                self._follow_together([count - 1 for count in counts[:3]] + counts[3:])
         walker.trace.faults += filter(None, map(find_divergence, self._groups.values()))
         walker.step(*self._ends)
+
+    def _follow_together(self, counts: list[int]) -> None:
+        with self._walker.taking_together():
+            self._follow([unknown(extent=count) if count > 1 else 0 for count in counts], None)
 
     def _follow_each(self, threads: Iterable[tuple[int, ...]]) -> None:
         for ids in threads:

@@ -98,9 +98,7 @@ def unfold_functions(root: Operation) -> Iterator[Unfolding]:
             _unfold(walker, function)
             spare -= extra - min(max(walker.fuel, 0), extra)
             if not trial:
-                # In a whole program, the callers have said which arguments are meant.
-                if _may_hide_faults(walker.trace) and not (program.has_main and function in program.callers):
-                    trials += walker.wishes.trials()
+                trials += walker.wishes.trials() if _may_hide_faults(walker.trace) else []
                 entered |= walker.entered
             if not (trial and (walker.trace.is_misused or walker.trace.most_rounds == 0)):
                 walker.trace.graph.settle_all()

@@ -1,7 +1,8 @@
 """Follows conditionals and loops.
 
 A loop is unrolled as far as the fuel goes. The rest of one that only computes is followed once, with a counter that
-stands for all its iterations; the rest of any other is skipped. With unknown bounds, only the first one is certain.
+stands for all but its last iteration; the rest of any other is skipped.
+With unknown bounds, only the first one is certain.
 """
 
 from __future__ import annotations
@@ -21,6 +22,7 @@ from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.traits import ALLOCATION_SCOPE
 
 _MOST_PLAIN_STEPS: Final = 2000  # spent on unrolling one loop that only computes
+_MOST_INNER_STEPS: Final = 100  # inside iterations or threads that are taken together
 _LEAST_SAMPLES: Final = 4  # iterations of any other that is too long to unroll
 _MOST_SAMPLES: Final = 18  # twice round a ring of eight buffers
 _MOST_SAMPLING_STEPS: Final = 600
@@ -88,16 +90,13 @@ def _counted_loop(
     is_plain, fuel = walker.program.is_plain(op), walker.fuel
     if not is_plain and walker.thread is None:
         walker.trace.most_rounds = max(walker.trace.most_rounds or 0, count)
-    plain_samples = 2 if is_parallel(op) else 1
-    allowance = min(_MOST_PLAIN_STEPS, fuel // 16) if is_plain else fuel // 2
     for done in range(count):
-        is_cheap = walker.thread is None and fuel - walker.fuel < _MOST_SAMPLING_STEPS
-        samples = plain_samples if is_plain else _MOST_SAMPLES if is_cheap else _LEAST_SAMPLES
-        is_sample = done < samples and walker.fuel > 0
-        if done and not is_sample and (fuel - walker.fuel) * count > allowance * done:
+        if done and not _can_go_on(walker, op, done, count, fuel):
             walker.lose_sight(op, "its later iterations are taken together" if is_plain else _ONLY_THE_FIRST)
             if is_plain and walker.fuel > 0:
-                _follow_together(walker, add(add(lower, done, step), unknown(extent=count - done), step), body)
+                if count - done > 1:
+                    _follow_apart(walker, add(lower, add(unknown(extent=count - done - 1), done), step), body)
+                _follow_apart(walker, add(lower, count - 1, step), body)  # The last tile is often a short one.
             return _skip_rest(walker, op, carried)
         walker.fuel -= 1
         carried = body(add(lower, done, step), carried)
@@ -106,7 +105,20 @@ def _counted_loop(
     return carried
 
 
-def _follow_together(walker: Walker, index: Scalar, body: Body) -> None:
+def _can_go_on(walker: Walker, op: Operation, done: int, count: int, fuel: int) -> bool:
+    """With a few iterations as samples, or with all if the `fuel` that there was at the start will do for them."""
+    spent = fuel - walker.fuel
+    if walker.program.is_plain(op):
+        samples = 2 if is_parallel(op) else 1
+        allowance = min(_MOST_INNER_STEPS if walker.is_taking_together else _MOST_PLAIN_STEPS, fuel // 16)
+    else:
+        is_cheap = walker.thread is None and spent < _MOST_SAMPLING_STEPS
+        samples, allowance = _MOST_SAMPLES if is_cheap else _LEAST_SAMPLES, fuel // 2
+    return (done < samples and walker.fuel > 0) or spent * count <= allowance * done
+
+
+def _follow_apart(walker: Walker, index: Scalar, body: Body) -> None:
+    """Without the values that earlier iterations hand on."""
     start = walker.path([])
     with walker.taking_together():
         body(index, [])

@@ -15,7 +15,7 @@ from pyasyncopt.interfaces.order import DEVICE, awaitable
 from pyasyncopt.interfaces.terms import Number, Operator, evaluate
 from pyasyncopt.ir.attributes import DYNAMIC
 from pyasyncopt.ir.operation import Operation, Value
-from pyasyncopt.ir.shaped import MemRefType, is_memref
+from pyasyncopt.ir.shaped import MemRefType, TensorType, is_memref
 from pyasyncopt.ir.types import INDEX, IntegerType
 
 
@@ -51,6 +51,7 @@ class Values:
         self.frame = Frame({})
         self.trial = trial
         self.wishes = Wishes()
+        self._tensor_sizes: dict[Value, list[Scalar]] = {}  # of the function's own arguments
 
     def get(self, value: Value) -> Known:
         known = self.frame.values.get(value)
@@ -95,12 +96,14 @@ class Values:
     def argument(self, value: Value) -> Known:
         """Of the function that is being unfolded."""
         type, name = value.type, value.name or f"argument {value.index}"
-        if isinstance(type, MemRefType):
+        if isinstance(type, (MemRefType, TensorType)):
             sizes = [
                 self.parameter(Parameter(f"dim({name}, {axis})")) if size == DYNAMIC else size
                 for axis, size in enumerate(type.shape)
             ]
-            return self.new_view(value, sizes)
+            if isinstance(type, MemRefType):
+                return self.new_view(value, sizes)
+            self._tensor_sizes[value] = sizes
         if (token := awaitable(type)) is not None and token.on is DEVICE:  # Its work was enqueued before the call.
             return self.trace.awaitable(WORK, value)
         if isinstance(type, IntegerType) and type.width:
@@ -141,6 +144,8 @@ class Values:
         return hash((known.buffer, likeness(known.offset))) if isinstance(known, View) else likeness(self.value(value))
 
     def size(self, shaped: Value, axis: int) -> Scalar:
+        if shaped in self._tensor_sizes and not self.frame.calls:
+            return self._tensor_sizes[shaped][axis]
         return (self.ranked(shaped).sizes or [])[axis] if isinstance(shaped.type, MemRefType) else unknown()
 
     def stride(self, memref: Value, axis: int) -> Scalar:

@@ -75,7 +75,7 @@ class Walker(Values):
         self.phase = Phase()
         self.depth = 0
         self._epochs: dict[object, Phase] = {}
-        self._is_taking_together = False
+        self.is_taking_together = False
         self._handler_of = handler_of
         self._handlers: dict[OpDef, Handler] = {}
 
@@ -108,15 +108,15 @@ class Walker(Values):
             self.trace.faults.append(Hazard(error, [self.here(op)], op))
 
     def lose_sight(self, op: Operation, reason: str) -> None:
-        if not self._is_taking_together:
+        if not self.is_taking_together:
             self.trace.blind_spots.setdefault(op, reason)
 
     @contextmanager
     def taking_together(self) -> Iterator[None]:
         """Many threads or iterations are followed as one. What that hides has been said of their launch or loop."""
-        was, self._is_taking_together = self._is_taking_together, True
+        was, self.is_taking_together = self.is_taking_together, True
         yield
-        self._is_taking_together = was
+        self.is_taking_together = was
 
     def lose_count(self) -> None:
         """The thread may pass any barriers from here on, so nothing more that it does races with the other threads."""

@@ -195,3 +195,25 @@ gpu.module @uniform_results {
     gpu.return
   }
 }
+
+// -----
+
+func.func @a_guarded_launch_against_the_host(%m: memref<100000xindex>) {
+  %c1 = arith.constant 1 : index
+  %c256 = arith.constant 256 : index
+  %c391 = arith.constant 391 : index
+  %n = arith.constant 100000 : index
+  %t = gpu.launch async blocks(%bx, %by, %bz) in (%gx = %c391, %gy = %c1, %gz = %c1)
+      threads(%tx, %ty, %tz) in (%sx = %c256, %sy = %c1, %sz = %c1) {
+    %id = gpu.global_id x
+    %inside = arith.cmpi ult, %id, %n : index
+    scf.if %inside {
+      // expected-note @below {{writes %m[54321] here}}
+      memref.store %id, %m[%id] : memref<100000xindex>
+    }
+    gpu.terminator
+  }
+  // expected-error @below {{data race on %m[54321]}}
+  %x = affine.load %m[54321] : memref<100000xindex>
+  return
+}

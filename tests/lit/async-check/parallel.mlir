@@ -92,3 +92,27 @@ func.func @under_a_lock(%lock: memref<i32>, %total: memref<i32>) {
   }
   return
 }
+
+// -----
+
+func.func @only_the_last_iteration_wraps_around(%m: memref<99999xindex>) {
+  affine.parallel (%i) = (0) to (100000) {
+    // expected-error @below {{iteration 99999 of the affine.parallel}}
+    // expected-note @below {{nothing orders the iterations}}
+    affine.store %i, %m[%i mod 99999] : memref<99999xindex>
+  }
+  return
+}
+
+// -----
+
+func.func @as_many_as_a_tensor_has(%t: tensor<?xindex>, %m: memref<index>) {
+  %c0 = arith.constant 0 : index
+  %n = tensor.dim %t, %c0 : tensor<?xindex>
+  scf.forall (%i) in (%n) {
+    // expected-error @below {{when dim(%t, 0) = 2}}
+    // expected-note @below {{nothing orders the iterations}}
+    memref.store %i, %m[] : memref<index>
+  }
+  return
+}
