@@ -116,7 +116,8 @@ def fingerprint(root: Operation) -> list[object]:
     """Equal for two states of the IR only if nothing was changed between them."""
     parts: list[object] = []
     for op in root.walk():
-        parts += [op, op.parent, op.location, dict(op.attributes), *op.operands, *op.successors, *op.result_types]
+        parts += [op, op.parent, op.location.resolved(), dict(op.attributes)]
+        parts += [*op.operands, *op.successors, *op.result_types]
         for region in op.regions:
             parts += [(argument, argument.type) for block in region.blocks for argument in block.arguments]
     return parts
