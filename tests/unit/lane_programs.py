@@ -91,7 +91,12 @@ class Writer:
         cell = self.emit(f"arith.constant {self.random.randrange(4, 9)} : index")
         operands = f"{self.pick(type)}, %sum_{type}[{self.random.choice([cell, self.any_index(5)])}]"
         used = type if self.random.random() < 0.2 else None
-        self.emit(f"memref.atomic_rmw {kind} {operands} : ({type}, {MEMORY[type]}) -> {type}", used)
+        name = f"%old{self.count}"
+        generic = f"""memref.generic_atomic_rmw %sum_{type}[{cell}] : {MEMORY[type]} {{ ^bb0({name}: {type}):
+            {name}new = arith.sub{type[0]} {self.pick(type)}, {name} : {type}
+            memref.atomic_yield {name}new : {type} }}"""
+        named = f"memref.atomic_rmw {kind} {operands} : ({type}, {MEMORY[type]}) -> {type}"
+        self.emit(self.random.choice([named, named, generic]), used)
 
     def private(self, type, depth):
         cells = self.emit(f"memref.alloca() : memref<3x{type}>")

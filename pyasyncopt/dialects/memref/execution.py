@@ -16,6 +16,7 @@ from pyasyncopt.runtime.arithmetic import combiner
 from pyasyncopt.runtime.assembler import Assembler
 from pyasyncopt.runtime.bodies import Body, captured_by
 from pyasyncopt.runtime.code import Fault, Function
+from pyasyncopt.runtime.elementwise import Elementwise
 from pyasyncopt.runtime.machine import Machine
 from pyasyncopt.runtime.memory import CONSTANT, GLOBAL, View, row_major_strides
 from pyasyncopt.runtime.registry import computes, does_nothing, in_lanes, prepares
@@ -60,9 +61,26 @@ def _generic_atomic_rmw(assembler: Assembler, op: Operation) -> None:
         return site.update(lambda old: body.call(values[: len(scope)], old)[0], view, indices, may_spin)
 
     assembler.switch_point()
-    assembler.compute(update, [*scope, *element_registers(assembler, only_access(op))], assembler.register(op.result))
+    inputs = [*scope, *element_registers(assembler, only_access(op))]
+    assembler.compute(update, inputs, assembler.register(op.result), lanes=_generic_in_lanes(op, site, body))
     if may_spin:
         assembler.yield_point()
+
+
+def _generic_in_lanes(op: Operation, site: Site, body: Body) -> Function | None:
+    """Where the body combines the element with one other of its type, and with constants."""
+    scope, type = captured_by(op), op.result.type
+    given = [position for position, value in enumerate(scope) if value.constant is None]
+    if not body.is_straight or len(given) != 1 or scope[given[0]].type is not type:
+        return None
+
+    def update(group: Group, *values: Any) -> Any:
+        before, (term, *after) = values[: given[0]], values[given[0] : len(scope)]
+        view, *indices = values[len(scope) :]
+        combine = Elementwise([type, type], [type], lambda old, new: body.call([*before, new, *after], old)[0])
+        return group.update(site, op, combine, term, view, indices)
+
+    return update
 
 
 @computes(memref.COPY)

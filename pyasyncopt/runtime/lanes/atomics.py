@@ -34,8 +34,8 @@ class _Series:
 class Atomics:
     """Those of one batch.
 
-    Integer updates of one kind commute. Others are put off, and then done in the order of the plain path. One whose
-    result is used can be done at once, as a series of its own. No two series may have a cell in common.
+    Integer updates of one named kind commute. Others are put off, and then done in the order of the plain path. One
+    whose result is used can be done at once, as a series of its own. No two series may have a cell in common.
     """
 
     def __init__(self, ledger: Ledger) -> None:
@@ -50,7 +50,7 @@ class Atomics:
     def update(
         self,
         buffer: Buffer,
-        kind: str,
+        kind: object,
         combine: Elementwise,
         cells: Array,
         values: Array,
@@ -64,7 +64,8 @@ class Atomics:
         others = [other for other in known.values() if other is not series]
         if len(others) > _MOST_SERIES or any(each.lowest <= highest and lowest <= each.highest for each in others):
             raise Unfit
-        if is_used or (kind != "assign" and not isinstance(buffer.element, FloatType)):
+        commutes = isinstance(kind, str) and kind != "assign" and not isinstance(buffer.element, FloatType)
+        if is_used or commutes:
             return self._apply(buffer, combine, cells, values, is_used)
         self._deferred_count += len(cells)
         if self._deferred_count > _MOST_DEFERRED:

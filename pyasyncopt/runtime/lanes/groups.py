@@ -204,8 +204,10 @@ class Group:
         columns = list(map(self.one_by_one, types, values))
         self.batch.memory.print(self, list(map(spell, *columns)) if columns else [spell()] * len(self.lanes))
 
-    def update(self, site: Site, kind: str, combine: Elementwise, value: Any, view: Any, indices: Sequence[Any]) -> Any:
-        """Atomically. Gives the old values, if the op's result is used."""
+    def update(
+        self, site: Site, kind: object, combine: Elementwise, value: Any, view: Any, indices: Sequence[Any]
+    ) -> Any:
+        """Atomically. The `kind` is a name, or else the op. Gives the old values, if the op's result is used."""
         return self.batch.memory.update(self, site, kind, combine, self.spread(combine.inputs[1], value), view, indices)
 
     def private(self, origin: Value, type: Type, operands: Sequence[Any]) -> LaneView:

@@ -241,7 +241,7 @@ class Memory:
         self,
         group: Group,
         site: Site,
-        kind: str,
+        kind: object,
         combine: Elementwise,
         values: Array,
         view: Any,
