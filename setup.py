@@ -30,8 +30,10 @@ COMPILED = """
     passes/cse.py passes/references.py passes/coroutines/*.py passes/async_to_async_runtime.py
     passes/async_runtime_ref_counting/*.py passes/async_runtime_ref_counting_opt.py
 """.split()  # noqa: SIM905
-# Lets small methods and mypyc's list primitives be inlined across modules, which takes a twentieth off a run.
+# Lets small methods and mypyc's list primitives be inlined across modules, which takes a tenth off a run. The limits
+# are raised because mypyc's error paths make even a getter look large.
 WHOLE_PROGRAM = ["-flto=auto", "-fvisibility=hidden", "-fno-plt"]
+WHOLE_PROGRAM += ["--param=max-inline-insns-auto=60", "--param=inline-unit-growth=60"]
 
 
 class ParallelBuild(build_ext):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Final, final
 
 from pyasyncopt.ir.interned import MAX_DEPTH, Type
 from pyasyncopt.ir.locations import UNKNOWN, Location
-from pyasyncopt.ir.values import NO_VALUES, Value, types_of
+from pyasyncopt.ir.values import NO_VALUES, BlockArgument, Value, types_of
 
 if TYPE_CHECKING:
     from pyasyncopt.ir.operation import Operation
@@ -75,9 +75,7 @@ class Block:
         return [branch.block for branch in reversed(self.incoming)]
 
     def add_argument(self, type: Type, location: Location) -> Value:
-        argument = Value(type, None, len(self.arguments))
-        argument.block = self
-        argument.argument_location = location
+        argument = BlockArgument(type, self, len(self.arguments), location)
         self.arguments.append(argument)
         return argument
 

@@ -109,7 +109,7 @@ class FileLocation(Location):
 @final
 @mypyc_attr(acyclic=True, free_list_len=1)
 class SourceOffset(Location):
-    """A `FileLocation` that has not been worked out yet. It is made on demand, and not interned."""
+    """A `FileLocation` that has not been worked out yet. The parser makes one for each op, so it is not interned."""
 
     def __init__(self, source: Source, offset: int) -> None:
         self.source = source

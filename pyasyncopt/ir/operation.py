@@ -57,9 +57,9 @@ class Operation:
         successors: list[Block] = NO_BLOCKS,
     ) -> None:
         self.definition = definition
-        # A place in a source is kept as its two parts, which saves an object for each op.
-        self._place: Location | Source = location
+        self._place: Location | Source = location  # see `pack_location`
         self._offset: i32 = 0
+        self.worklist_slot: i32 = -1  # the rewrite driver's; it shares a word with `_offset`
         self._attributes = _stored(definition, attributes)
         self.operands = NO_VALUES
         self._results: Value | list[Value] = NO_VALUES
@@ -70,11 +70,9 @@ class Operation:
         self.previous: Operation | None = None
         self.next: Operation | None = None
         self.order = 0
-        self.worklist_slot: i32 = -1  # the rewrite driver's
         # Chained, as a list for each op would add a tenth to the IR's memory. `_uses` makes one when it is needed.
         self._first_operand: Use | None = None
         self._listed_uses = _NO_USES
-        self.location = location
         if operands:
             self._adopt_operands(operands)
         if len(result_types) == 1:
@@ -109,14 +107,20 @@ class Operation:
     @property
     def location(self) -> Location:
         place = self._place
-        return SourceOffset(place, self._offset) if isinstance(place, Source) else place
+        if not isinstance(place, Source):
+            return place
+        location = self._place = SourceOffset(place, self._offset)
+        return location
 
     @location.setter
     def location(self, location: Location) -> None:
-        if isinstance(location, SourceOffset) and location.offset <= _LARGEST_OFFSET:
-            self._place, self._offset = location.source, location.offset
-        else:
-            self._place = location
+        self._place = location
+
+    def pack_location(self) -> None:
+        """Holds a place in a source as its two parts until it is asked for, which for most ops is never."""
+        place = self._place
+        if isinstance(place, SourceOffset) and place.offset <= _LARGEST_OFFSET:
+            self._place, self._offset = place.source, place.offset
 
     @property
     def attributes(self) -> dict[str, Attribute]:

@@ -27,7 +27,6 @@ class Use:
         self.next: Use | None = None
 
 
-@final
 class Value:
     """Result `index` of `op`, or argument `index` of `block`."""
 
@@ -38,9 +37,7 @@ class Value:
         self.block: Block | None = None
         self.first_use: Use | None = None
         self.name = ""  # as in the source, with its `%`
-        self.name_offset = 0  # where the parser met that name
         self.label = ""  # as last printed
-        self.argument_location: Location = UNKNOWN
 
     def __repr__(self) -> str:
         return f"Value({self.name or '%?'} : {self.type})"
@@ -48,6 +45,15 @@ class Value:
     @property
     def location(self) -> Location:
         return self.argument_location if self.op is None else self.op.location
+
+    @property
+    def argument_location(self) -> Location:
+        return self.declared_at if isinstance(self, BlockArgument) else UNKNOWN
+
+    @argument_location.setter
+    def argument_location(self, location: Location) -> None:
+        assert isinstance(self, BlockArgument)
+        self.declared_at = location
 
     @property
     def defining_block(self) -> Block | None:
@@ -113,6 +119,16 @@ class Value:
             use.previous.next = use.next
         if use.next is not None:
             use.next.previous = use.previous
+
+
+@final
+class BlockArgument(Value):
+    """A class of its own only so that results, which are most values, need no room for a location."""
+
+    def __init__(self, type: Type, block: Block, index: int, location: Location) -> None:
+        super().__init__(type, None, index)
+        self.block = block
+        self.declared_at = location
 
 
 def types_of(values: list[Value]) -> list[Type]:

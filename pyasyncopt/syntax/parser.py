@@ -92,6 +92,7 @@ class Parser(ScopeParser):
             state.successors,
         )
         op.foreign_properties = state.properties
+        op.pack_location()
         return op
 
     def _result_names(self, start: int) -> list[Operand]:
@@ -293,7 +294,7 @@ class Parser(ScopeParser):
             earlier = self.value_named(argument.name)
             if earlier is not None:
                 error = self.error_at(argument.offset, f"region entry argument '{argument.name}' is already in use")
-                raise error.note(self.location(earlier.name_offset), "previously referenced here")
+                raise error.note(self.location(self.binding(argument.name).offset), "previously referenced here")
             value = block.add_argument(argument.type, argument.location or self.location(argument.offset))
             self.define(argument.name, 0, argument.offset, value)
         self._block_body(block)

@@ -21,6 +21,7 @@ class Binding:
 
     def __init__(self) -> None:
         self.value: Value | None = None
+        self.offset = 0  # of its definition, or of its first use while it has none
         self.earlier_in_scope: Binding | None = None
 
 
@@ -48,7 +49,7 @@ class ScopeParser(AttributeParser):
         super().__init__(source, start, end, allow_unregistered)
         self.scope = Scope(None)
         self._bindings: dict[str, Binding] = {}
-        self.placeholders: set[Value] = set()  # for the values that were used and are not yet defined
+        self.placeholders: set[Binding] = set()  # of the names that were used and are not yet defined
 
     def open_scope(self) -> None:
         self.scope = Scope(self.scope)
@@ -67,7 +68,7 @@ class ScopeParser(AttributeParser):
 
     def check_all_defined(self) -> None:
         if self.placeholders:
-            offsets = [value.name_offset for value in self.placeholders]
+            offsets = [binding.offset for binding in self.placeholders]
             raise self._error_at_each(offsets, "use of undeclared SSA value name")
 
     def _error_at_each(self, offsets: list[int], message: str) -> DiagnosticError:
@@ -77,7 +78,7 @@ class ScopeParser(AttributeParser):
         binding = self._bindings.get(name)
         return None if binding is None else binding.value
 
-    def _binding(self, key: str) -> Binding:
+    def binding(self, key: str) -> Binding:
         binding = self._bindings.get(key)
         if binding is None:
             binding = self._bindings[key] = Binding()
@@ -85,10 +86,10 @@ class ScopeParser(AttributeParser):
 
     def define(self, name: str, number: int, offset: int, value: Value) -> None:
         key = _key(name, number)
-        binding = self._binding(key)
+        binding = self.binding(key)
         earlier = binding.value
         if earlier is not None:
-            seen_at = self.location(earlier.name_offset)
+            seen_at = self.location(binding.offset)
             if not _is_placeholder(earlier):
                 error = self.error_at(offset, f"redefinition of SSA value '{name}'")
                 raise error.note(seen_at, "previously defined here")
@@ -96,28 +97,28 @@ class ScopeParser(AttributeParser):
                 error = self.error_at(offset, f"definition of SSA value '{name}#{number}' has type '{value.type}'")
                 raise error.note(seen_at, f"previously used here with type '{earlier.type}'")
             earlier.replace_uses(value)
-            self.placeholders.remove(earlier)
+            self.placeholders.remove(binding)
         value.name = key
-        value.name_offset = offset
+        binding.offset = offset
         binding.value = value
         binding.earlier_in_scope, self.scope.latest_binding = self.scope.latest_binding, binding
 
     def resolve(self, operand: Operand, type: Type) -> Value:
-        binding = self._binding(_key(operand.name, operand.number))
+        binding = self.binding(_key(operand.name, operand.number))
         value = binding.value
         if value is not None:
             if value.type is not type:
                 raise self.error_at(
                     operand.offset,
                     f"use of value '{operand.name}' expects different type than prior uses: '{type}' vs '{value.type}'",
-                ).note(self.location(value.name_offset), "prior use here")
+                ).note(self.location(binding.offset), "prior use here")
             return value
         first = self.value_named(operand.name)
         if first is not None and not _is_placeholder(first):
             raise self.error_at(operand.offset, "reference to invalid result number")
         value = binding.value = Value(type, None, 0)
-        value.name_offset = operand.offset
-        self.placeholders.add(value)
+        binding.offset = operand.offset
+        self.placeholders.add(binding)
         return value
 
     def resolve_all(self, operands: list[Operand], type: Type) -> list[Value]:
