@@ -42,9 +42,13 @@ def _any_body(call: Operation, callee: Operation) -> bool:
 @final
 @dataclass(frozen=True)
 class HostsInlining:
-    """A call directly in this op, or in any op of this dialect, may be inlined if it `accepts` the call and callee."""
+    """A call directly in this op, or in any op of this dialect, may be inlined if it `accepts` the call and callee.
+
+    `repeats` is for an op that is no loop, but runs its body once for each element.
+    """
 
     accepts: Callable[[Operation, Operation], bool] = _any_body
+    repeats: bool = False
     aspect: ClassVar[str] = "meaning"
 
 

@@ -16,7 +16,7 @@ from pyasyncopt.ir.declarations import READ, WRITE
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import is_memref
 
-DIALECT.implements(Movable(), HostsInlining(lambda call, callee: callee.regions[0].has_one_block))
+DIALECT.implements(Movable(), HostsInlining(lambda call, callee: callee.regions[0].has_one_block, repeats=True))
 
 
 def _is_linear(index: AffineExpr) -> bool:

@@ -20,6 +20,6 @@ def _dim(op: Operation) -> Sequence[terms.Number | None]:
     return [terms.size(source, axis or 0) if is_known else None]
 
 
-DIALECT.implements(Movable(), HostsInlining(lambda call, callee: callee.regions[0].has_one_block))
+DIALECT.implements(Movable(), HostsInlining(lambda call, callee: callee.regions[0].has_one_block, repeats=True))
 tensor.DIM.implements(Formulas(_dim))
 tensor.PARALLEL_INSERT_SLICE.implements(UpdatesSharedOutput("dest"), Accesses(lambda op: []))

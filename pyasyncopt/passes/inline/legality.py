@@ -77,7 +77,8 @@ def needs_stack_scope(call: Operation, body: BodySummary) -> bool:
         return False
     op: Operation | None = call
     while op is not None and not op.has(FUNCTION):
-        if op.has(LOOP) or (op.parent is not None and _is_in_cycle(op.parent)):
+        hosts = _of_op_or_dialect(op.definition, HostsInlining)
+        if op.has(LOOP) or (hosts is not None and hosts.repeats) or (op.parent is not None and _is_in_cycle(op.parent)):
             return True
         op = op.parent_op
     return False

@@ -6,7 +6,7 @@ from pyasyncopt.dialects import memref
 from pyasyncopt.dialects.memref.layout import ranked_type
 from pyasyncopt.dialects.memref.rewrites.retyping import replace_with_cast, with_constant_sizes
 from pyasyncopt.ir.operation import Operation
-from pyasyncopt.ir.traits import ALLOCATION_SCOPE, FOREIGN, NO_EFFECTS, RECURSIVE_EFFECTS, TERMINATOR
+from pyasyncopt.ir.traits import ALLOCATION_SCOPE, FOREIGN, LOOP, NO_EFFECTS, RECURSIVE_EFFECTS, TERMINATOR
 from pyasyncopt.rewrite.rewriter import Rewriter
 
 
@@ -46,6 +46,8 @@ def inline_scope(op: Operation, rewriter: Rewriter) -> bool:
     ends_with_parent = parent is not None and parent.has(ALLOCATION_SCOPE) and _ends_its_region(op)
     if not ends_with_parent and _may_allocate_within(op):
         return False
+    if _bounds_stack_of_loop(op) and not (ends_with_parent and parent is not None and not parent.has(LOOP)):
+        return False
     terminator = op.body.terminator
     rewriter.inline_block_before(op.body, op)
     rewriter.replace(op, terminator.operands.copy())
@@ -63,6 +65,8 @@ def hoist_stack_allocations(op: Operation, rewriter: Rewriter) -> bool:
         around = outermost.parent_op
         if around is None or not _ends_its_region(outermost):
             return False
+        if around.has(ALLOCATION_SCOPE) and around.has(LOOP):
+            return False
         if around.has(ALLOCATION_SCOPE):
             break
         inner, outermost = outermost, around
@@ -77,6 +81,19 @@ def hoist_stack_allocations(op: Operation, rewriter: Rewriter) -> bool:
     for alloca in hoistable:
         rewriter.replace(alloca, rewriter.clone(alloca, {}).results)
     return bool(hoistable)
+
+
+def _bounds_stack_of_loop(scope: Operation) -> bool:
+    """A loop is a scope in name only: once lowered, it frees nothing between its iterations."""
+    may_repeat = scope.enclosing(LOOP) is not None or not scope.block.region.has_one_block
+    return may_repeat and any(op.definition is memref.ALLOCA and _real_scope(op) is scope for op in scope.walk())
+
+
+def _real_scope(op: Operation) -> Operation | None:
+    scope = op.enclosing(ALLOCATION_SCOPE)
+    while scope is not None and scope.has(LOOP):
+        scope = scope.enclosing(ALLOCATION_SCOPE)
+    return scope
 
 
 def _ends_its_region(op: Operation) -> bool:
