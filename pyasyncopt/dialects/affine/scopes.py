@@ -27,6 +27,7 @@ _SIZE_OPERANDS: Final = {"memref.alloc": "dynamicSizes", "memref.view": "sizes",
 _SPECULATABLE_NESTS: Final = frozenset(["affine.for", "affine.if", "affine.parallel", "scf.for", "scf.if"])
 _UNSIGNED_DIVISIONS: Final = frozenset(["arith.divui", "arith.ceildivui"])
 _SIGNED_DIVISIONS: Final = frozenset(["arith.divsi", "arith.ceildivsi"])
+_NEED_CONSTANTS: Final = _DIM_OPS | _UNSIGNED_DIVISIONS | _SIGNED_DIVISIONS  # as their axis or divisor
 _PATIENCE: Final = 100  # rewrites cannot share verdicts, so a full search would be quadratic on a long chain
 
 # A rule gives the values that have to meet it in turn for a value to meet it, or None if that value cannot.
@@ -191,6 +192,9 @@ def inner_origins(inputs: list[Value]) -> list[Operation]:
         if origin is not None and origin not in origins and not _is_scope(origin.parent_op):
             origins[origin] = None
             pending += [value.op for value in origin.operands]
+            last = origin.operands[-1].op if origin.name in _NEED_CONSTANTS else None
+            if last is not None and last.has(CONSTANT):  # wherever it stands
+                origins[last] = None
     return list(origins)
 
 

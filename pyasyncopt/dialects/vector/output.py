@@ -51,3 +51,11 @@ PRINT: Final = DIALECT.op(
     effects=[Effect(WRITE)],
     syntax="($source^ `:` type($source))? oilist(`str` $stringLiteral | `punctuation` $punctuation) attr-dict",
 )
+
+
+@PRINT.custom_form_test
+def _ends_clearly(op: Operation) -> bool:
+    """After a bare `vector.print`, the name of the next op's result would be read as what is printed."""
+    if op.operands or op.next is None or not op.next.result_count:
+        return True
+    return dict(op.attribute_view) not in ({}, {"punctuation": _NEWLINE})

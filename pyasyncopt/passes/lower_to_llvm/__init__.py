@@ -38,11 +38,18 @@ def run(module: Operation, context: PassContext) -> None:
     chain.lower_async()
     chain.run("scf", "convert-scf-to-cf")
     chain.run("vector", "convert-vector-to-llvm{force-32bit-vector-indices=false}")
-    for _ in range(2):  # a fold may leave a constant of `arith` behind
-        if leftovers(module):
-            convert_to_llvm(module, TO_LLVM, _OPTIONS)
-            reconcile_inside(module)
+    _convert(module)
+    if leftovers(module):  # such as a loop that stood in a region of one block, or that a plugin's pattern made
+        chain.survey()
+        chain.run("affine", "lower-affine")
+        chain.run("scf", "convert-scf-to-cf")
+        _convert(module)
     refuse_leftovers(module)
+
+
+def _convert(module: Operation) -> None:
+    convert_to_llvm(module, TO_LLVM, _OPTIONS)
+    reconcile_inside(module)
 
 
 @final
@@ -51,9 +58,9 @@ class _Chain:
         self._module = module
         self._context = context
         self._kinds: set[OpDef] = set()
-        self._survey()
+        self.survey()
 
-    def _survey(self) -> None:
+    def survey(self) -> None:
         self._kinds = {op.definition for op in self._module.walk()}
 
     def _has(self, dialect: str) -> bool:
@@ -62,14 +69,14 @@ class _Chain:
     def run(self, dialect: str, name: str) -> None:
         if self._has(dialect):
             self._context.run_pipeline(name, self._module)
-            self._survey()
+            self.survey()
 
     def expand_complex(self) -> None:
         if self._has("complex"):
             from pyasyncopt.dialects.complex.lowering import expand_formulas
 
             expand_formulas(self._module)
-            self._survey()
+            self.survey()
 
     def expand_math(self) -> None:
         if self._has("math"):
@@ -78,7 +85,7 @@ class _Chain:
 
             rename_namesakes(self._module, self._context)
             expand_all_but_intrinsics(self._module)
-            self._survey()
+            self.survey()
 
     def expand_narrow_floats(self) -> None:
         if self._kinds.intersection(_FLOAT_CASTS):
@@ -91,7 +98,7 @@ class _Chain:
             from pyasyncopt.dialects.memref.expansion import EXPANSIONS
 
             convert(self._module, Target(unknown=_EXPANDED, others=True), EXPANSIONS)
-            self._survey()
+            self.survey()
 
     def lower_stack(self) -> None:
         if memref.ALLOCA in self._kinds and self._has("async"):
@@ -112,7 +119,7 @@ class _Chain:
             self._context.run_pipeline("async-runtime-ref-counting", self._module)
             self._context.run_pipeline("async-runtime-ref-counting-opt", self._module)
         lower_runtime_ops(self._module, is_whole_program=True)
-        self._survey()
+        self.survey()
 
 
 def _passes_async_types(module: Operation) -> bool:

@@ -1,4 +1,5 @@
 // RUN: pyasyncopt %s -convert-vector-to-scf -convert-vector-to-llvm=use-vector-alignment | FileCheck %s
+// RUN: pyasyncopt %s -convert-vector-to-scf | pyasyncopt | FileCheck %s --check-prefix=SCF
 
 // CHECK-LABEL: @masked_sum
 // CHECK-NEXT: %[[LANES:.*]] = llvm.mlir.constant(4 : i32)
@@ -32,4 +33,16 @@ func.func @column(%m: memref<?x?xi8>, %i: index, %pad: i8) -> vector<3xi8> {
   %0 = vector.transfer_read %m[%i, %i], %pad {in_bounds = [true], permutation_map = affine_map<(r, c) -> (r)>}
     : memref<?x?xi8>, vector<3xi8>
   return %0 : vector<3xi8>
+}
+
+// The end of a line, in its short form, would swallow the name that follows.
+// CHECK-LABEL: @line_end
+// CHECK: llvm.call @printNewline
+// SCF-LABEL: @line_end
+// SCF: "vector.print"() <{punctuation = #vector.punctuation<newline>}>
+// SCF-NEXT: arith.addf
+func.func @line_end(%v: vector<2xf32>) -> vector<2xf32> {
+  vector.print %v : vector<2xf32>
+  %0 = arith.addf %v, %v : vector<2xf32>
+  return %0 : vector<2xf32>
 }
