@@ -52,6 +52,7 @@ class Converter(Builder):
         block = self.block if before is None else before.parent  # it may have moved
         assert block is not None, "the converter has no insertion point"
         block.insert(op, before)
+        op.pack_location()
         self.created.append(op)
         return op
 

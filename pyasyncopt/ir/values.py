@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import TYPE_CHECKING, Final, cast, final
 
 from pyasyncopt.ir.attributes import IntegerAttr
 from pyasyncopt.ir.definition import OpDef
@@ -52,8 +52,7 @@ class Value:
 
     @argument_location.setter
     def argument_location(self, location: Location) -> None:
-        assert isinstance(self, BlockArgument)
-        self.declared_at = location
+        cast(BlockArgument, self).declared_at = location
 
     @property
     def defining_block(self) -> Block | None:

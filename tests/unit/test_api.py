@@ -26,9 +26,24 @@ func.func @count() {
 """
 
 
-@pytest.mark.parametrize("module", [pyasyncopt, edit, extend])
-def test_every_public_name_exists(module):
+RELEASED_NAMES = {
+    pyasyncopt: "Diagnostic DiagnosticError RunResult load_plugin optimize parse run",
+    edit: """
+        F32 F64 I1 I32 I64 INDEX UNIT ArrayAttr Attribute Block Builder DictionaryAttr FileLocation FloatAttr FloatType
+        FunctionType IntegerAttr IntegerType Location MemRefType OpDef Operation Region Rewriter StringAttr
+        SymbolRefAttr TensorType Type TypeAttr Use Value VectorType op_named verify""",
+    extend: """
+        ALLOCATE ANY_ATTR ANY_FLOAT ANY_INTEGER ANY_MEMREF ANY_REGION ANY_TYPE COMMUTATIVE FREE I64_ATTR INDEX_TYPE
+        ISOLATED NO_TERMINATOR ONE_BLOCK PURE READ RECURSIVE_EFFECTS SAME_OPERANDS_AND_RESULT_TYPE STRING_ATTR
+        TERMINATOR UNIT_ATTR WRITE AttrConstraint Dialect Effect Option Optional PassContext TypeConstraint Variadic
+        all_types_match define_pass exactly of_family""",
+}
+
+
+@pytest.mark.parametrize("module", RELEASED_NAMES)
+def test_every_public_name_exists_and_none_that_was_released_is_gone(module):
     assert [name for name in module.__all__ if not hasattr(module, name)] == []
+    assert set(RELEASED_NAMES[module].split()) <= set(module.__all__)
 
 
 def test_parse_optimize_and_run_print_nothing(capfd):
