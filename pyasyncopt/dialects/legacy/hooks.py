@@ -9,8 +9,9 @@ from pyasyncopt.dialects.legacy.keywords import renamed_keyword
 from pyasyncopt.dialects.legacy.names import BODY_ENDS
 from pyasyncopt.dialects.legacy.types import read_retired_attribute, read_retired_type, read_strides, read_type_alias
 from pyasyncopt.ir.definition import OpDef
+from pyasyncopt.ir.diagnostics import DiagnosticError, error_at
 from pyasyncopt.ir.invariants import verify_invariants
-from pyasyncopt.ir.operation import Block
+from pyasyncopt.ir.operation import Block, Operation
 from pyasyncopt.syntax.parser import Parser
 
 __all__ = [
@@ -38,8 +39,19 @@ def upgrade_file(top: Block) -> None:
         forms = op.definition.interface(OldForms)
         if op.name in BODY_ENDS and not op.results and not op.regions:
             op.erase()
+        elif forms is not None and forms.is_retired:
+            _replace_retired(op, forms)
         elif forms is not None:
-            if forms.is_retired:
-                verify_invariants(op)
             for finish in forms.finishers:
                 finish(op)
+
+
+def _replace_retired(op: Operation, forms: OldForms) -> None:
+    """One that was invalid in its own time too gets today's error."""
+    try:
+        verify_invariants(op)
+        for finish in forms.finishers:
+            finish(op)
+    except DiagnosticError as error:
+        why = f"earlier releases had it, but not in this form: {error.diagnostics[0].message}"
+        raise error_at(op.location, f"custom op '{op.name}' is unknown").note(op.location, why) from None

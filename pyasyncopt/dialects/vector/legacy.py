@@ -16,7 +16,7 @@ from pyasyncopt.dialects.vector.shapes import doubled, infer_shuffle
 from pyasyncopt.dialects.vector.transfers import in_bounds_attr
 from pyasyncopt.ir.attributes import AffineMapAttr, ArrayAttr, IntegerAttr, StringAttr, bool_attr, i64_array
 from pyasyncopt.ir.builder import Builder
-from pyasyncopt.ir.constraints import ANY_SHAPED, ANY_TYPE, ANY_VECTOR, I32_ATTR, SIGNLESS_INTEGER_OR_INDEX
+from pyasyncopt.ir.constraints import ANY_TENSOR, ANY_TYPE, ANY_VECTOR, I32_ATTR, SIGNLESS_INTEGER_OR_INDEX, any_of
 from pyasyncopt.ir.declarations import Optional
 from pyasyncopt.ir.interned import Attribute
 from pyasyncopt.ir.operation import Operation, Value
@@ -40,7 +40,7 @@ SPLAT: Final = retired(
     DIALECT,
     "splat",
     operands={"input": ANY_TYPE},
-    results={"aggregate": ANY_SHAPED},
+    results={"aggregate": any_of([ANY_VECTOR, ANY_TENSOR])},
     rules=[type_follows("operand type matches element type of result", "aggregate", "input", element_type)],
     syntax="$input attr-dict `:` type($aggregate)",
 )

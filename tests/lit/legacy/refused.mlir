@@ -74,3 +74,12 @@ func.func @public_declaration(i32)
 
 // expected-error @below {{attribute 'dimension' failed to satisfy constraint}}
 %0 = "gpu.thread_id"() {dimension = "w"} : () -> index
+
+// -----
+
+func.func @lane_of_a_matrix(%v: vector<2x2xf32>, %i: i32) {
+  // expected-error @below {{custom op 'vector.extractelement' is unknown}}
+  // expected-note @below {{earlier releases had it, but not in this form: 'vector.extractelement' op expected a position}}
+  %x = vector.extractelement %v[%i : i32] : vector<2x2xf32>
+  return
+}
