@@ -46,3 +46,10 @@ func.func @line_end(%v: vector<2xf32>) -> vector<2xf32> {
   %0 = arith.addf %v, %v : vector<2xf32>
   return %0 : vector<2xf32>
 }
+
+// CHECK-LABEL: @idle_mask
+// CHECK-NEXT: return %arg0
+func.func @idle_mask(%v: vector<4xf32>, %mask: vector<4xi1>) -> vector<4xf32> {
+  %0 = vector.mask %mask { vector.yield %v : vector<4xf32> } : vector<4xi1> -> vector<4xf32>
+  return %0 : vector<4xf32>
+}

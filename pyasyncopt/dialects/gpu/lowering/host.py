@@ -143,9 +143,8 @@ def _launch(op: Operation, operands: list[Value], converter: Converter) -> bool:
     """The op stays, with its stream and with arguments of LLVM's types. LLVM's translation makes the calls."""
     given, inputs = by_group(op, operands), [argument.type for argument in op.group("kernelOperands")]
     is_bare = converter.flag("use-bare-pointers-for-kernels")
-    if (token_of(op) is None and operands == op.operands and not any(map(is_memref, inputs))) or (
-        argument_pieces(inputs, is_bare, converter) is None
-    ):
+    is_lowered = token_of(op) is None and operands == op.operands and not any(map(is_memref, inputs))
+    if is_lowered or argument_pieces(inputs, is_bare, converter) is None:
         return False
     arguments = pass_arguments(converter, inputs, given["kernelOperands"], is_bare)
     if converter.flag("intersperse-sizes-for-kernels"):

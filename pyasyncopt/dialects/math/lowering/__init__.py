@@ -113,8 +113,5 @@ def _by_definition(op: Operation, operands: list[Value], converter: Converter) -
             return apply(llvm.LOG, apply(llvm.FADD, one, rows[0]))
         return apply(llvm.FDIV, one, apply(llvm.SQRT, rows[0]))
 
-    if has_foreign_floats(op) or (
-        op.definition is math.LOG1P and converter.options.get("approximate-log1p") == "false"
-    ):
-        return False
-    return by_rows(op, operands, converter, compute)
+    must_be_exact = op.definition is math.LOG1P and converter.options.get("approximate-log1p") == "false"
+    return not must_be_exact and not has_foreign_floats(op) and by_rows(op, operands, converter, compute)

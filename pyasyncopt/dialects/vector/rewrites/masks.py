@@ -54,6 +54,13 @@ def use_constant_bounds(op: Operation, rewriter: Rewriter) -> bool:
     return becomes_constant_mask(rewriter, op, bounds)
 
 
+@vector.MASK.folder
+def fold_empty_mask(op: Operation, constants: Constants) -> list[Value] | None:
+    yielded = op.body.terminator.operands
+    is_idle = masked_op(op) is None and op.optional("passthru") is None
+    return yielded.copy() if is_idle and yielded and [value.type for value in yielded] == op.result_types else None
+
+
 @vector.MASK.canonicalization
 def unmask(op: Operation, rewriter: Rewriter) -> bool:
     inner, passthru, yielded = masked_op(op), op.optional("passthru"), op.body.terminator.operands.copy()
