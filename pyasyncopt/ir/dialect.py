@@ -63,6 +63,7 @@ class Dialect(Implementer):
         # Makes the detached op that stands for a folded constant, if the dialect can.
         self.materialize_constant: Callable[[Attribute, Type, Location], Operation | None] | None = None
         self.unknown_type = f"unknown  type `{{}}` in dialect `{name}`"  # the error, with a gap for the mnemonic
+        self.builtin_type_inside = ""  # the error for a mnemonic that starts a builtin type, if it has its own
         self._has_rewrites = False
         _dialects[name] = self
 

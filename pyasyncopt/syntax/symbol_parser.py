@@ -254,6 +254,8 @@ class SymbolParser(AffineParser):
             return self.error_at(self.start, f"dialect '{dialect.name}' provides no type parsing hook")
         if self.kind != KEYWORD:
             return self.error_at(self.start, "expected valid keyword")
+        if dialect.builtin_type_inside and cast("AttributeParser", self).at_type():
+            return self.error(dialect.builtin_type_inside)
         return self.error(dialect.unknown_type.format(self.token))
 
     def _unknown_attribute(self, dialect: Dialect) -> DiagnosticError:

@@ -133,7 +133,7 @@ def read_insert(parser: Parser, state: OpState) -> bool:
     parser.expect_keyword("into")
     state.result_types = [parser.type()]
     state.operands = parser.resolve_each(operands, [part, *state.result_types], state.offset)
-    return True
+    return isinstance(state.result_types[0], VectorType)
 
 
 @old_custom_form(vector.SHUFFLE)

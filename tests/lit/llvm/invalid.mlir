@@ -993,3 +993,8 @@ module attributes {llvm.data_layout = 1} {}
 
 // expected-error@below {{'builtin.module' op invalid data layout descriptor: empty specification is not allowed}}
 module attributes {llvm.data_layout = "e--p"} {}
+
+// -----
+
+// expected-error@below {{unexpected type, expected keyword}}
+llvm.func @prefixed(!llvm.i32)
