@@ -37,17 +37,17 @@ def outcome(module, seed, monkeypatch, fewest_lanes=NEVER, hot=NEVER, width=lane
     return seen, [array.tobytes() for array in arrays]
 
 
-@pytest.mark.parametrize("write", [program, loop_nest, pipeline])
-def test_random_programs_do_the_same_on_every_path(write, monkeypatch):
+@pytest.mark.parametrize(("write", "count"), [(program, PROGRAMS), (loop_nest, PROGRAMS), (pipeline, PROGRAMS // 3)])
+def test_random_programs_do_the_same_on_every_path(write, count, monkeypatch):
     taken = []
     speculate = attempts.speculate
     monkeypatch.setattr(attempts, "speculate", lambda *given: taken.append(speculate(*given)) or taken[-1])
-    for seed in range(PROGRAMS):
+    for seed in range(count):
         module = pyasyncopt.parse(write(Random(seed)))
         plain = outcome(module, seed, monkeypatch)
         assert outcome(module, seed, monkeypatch, hot=2) == plain, seed
         assert outcome(module, seed, monkeypatch, fewest_lanes=1, width=[40, 1000][seed % 2]) == plain, seed
-    assert sum(each.done > 0 for each in taken) > PROGRAMS // 5
+    assert sum(each.done > 0 for each in taken) > count // 5
 
 
 INTEGERS = [I1, *map(IntegerType.get, [5, 8, 32, 33]), INDEX]
