@@ -118,6 +118,8 @@ class _Compiler(FormatReader):
         anchor = self.swap_anchor(outer_anchor)
         if anchor is None:
             raise self.mistake("an optional group needs an anchor")
+        if all(isinstance(piece, Token) and not piece.token for piece in present):
+            raise self.mistake("an optional group cannot be empty")
         return Choice(present, absent, anchor)
 
     def struct(self) -> Piece:

@@ -134,6 +134,8 @@ class _Compiler(FormatReader):
             element = self.functional_type()
         else:
             element = self.variable()
+        if isinstance(element, Constant):
+            raise self.mistake("a string can only be an argument of a directive")
         if isinstance(element, Property) and element.constraint is UNIT_ATTR and self.optional_depth:
             return Flag(element.name)
         element.lead = self.variable_lead()
@@ -165,6 +167,9 @@ class _Compiler(FormatReader):
         anchor = self.swap_anchor(outer_anchor)
         if anchor is None:
             raise self.mistake("an optional group needs an anchor")
+        read = [element for element in present if not isinstance(element, Space)]
+        if not read or not isinstance(read[0], (Literal, Custom, Variable, Flag)):
+            raise self.mistake("an optional group must start with a literal, a variable or a directive")
         return OptionalGroup(present, absent, anchor)
 
     def clauses(self) -> Element:
@@ -172,6 +177,8 @@ class _Compiler(FormatReader):
         self.expect("(")
         self.optional_depth += 1
         while not clauses or self.accept("|"):
+            if not self.words or not self.words[-1].startswith("`"):
+                raise self.mistake("a clause must start with a keyword")
             keyword = self.words[-1][1:]
             clauses[keyword] = self.sequence()
             for element in clauses[keyword]:

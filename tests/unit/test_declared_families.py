@@ -109,6 +109,7 @@ def test_the_walk_reaches_every_part():
     [
         ('parameters={"x": INT32}, syntax="`<` $y `>`"', "'$y' is no parameter"),
         ('parameters={"x": INT32, "y": INT32}, syntax="`<` $x `>`"', "it leaves out '$y'"),
+        ('parameters={"x": INT32}, syntax="():($x^)?"', "an optional group cannot be empty"),
         ('parameters={"x": "int"}, syntax="`<` $x `>`"', "which is no kind of parameter"),
         ('lambda parser: (parser.delimited("<", parser.integer),), str', "must be hashable"),
     ],
