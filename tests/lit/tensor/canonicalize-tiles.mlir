@@ -1,4 +1,8 @@
 // RUN: pyasyncopt %s -canonicalize | FileCheck %s
+// DEFINE: %{same} = pyasyncopt %s -canonicalize -verify-execution -o /dev/null
+// RUN: %{same} -entry=rows_then_columns -arg=20x20 -arg=4 -arg=5 -arg=2 -arg=2
+// RUN: %{same} -entry=partial_vector -arg=4 -arg=10 -arg=7 -arg=3
+// RUN: %{same} -entry=last_tile
 // What tiling, padding and vectorizing leave behind.
 
 // CHECK-LABEL: @rows_then_columns(

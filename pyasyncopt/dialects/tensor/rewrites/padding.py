@@ -18,6 +18,7 @@ from pyasyncopt.dialects.common.tensor_casts import before_forgetting, is_as_sta
 from pyasyncopt.dialects.tensor.assembly import padded_type
 from pyasyncopt.dialects.tensor.dialect import tensor_type, with_shape
 from pyasyncopt.dialects.tensor.reshapes import can_cast
+from pyasyncopt.dialects.tensor.rewrites.slices import is_in_bounds
 from pyasyncopt.ir.affine_expr import ADD, AffineExpr
 from pyasyncopt.ir.attributes import DYNAMIC
 from pyasyncopt.ir.interned import Attribute
@@ -136,8 +137,10 @@ def merge_padded_slices(op: Operation, rewriter: Rewriter) -> bool:
             offsets[dim] = earlier_offsets[dim]
         elif constant_folded(earlier_offsets[dim]) != 0:
             return False
-    type = with_shape(tensor_type(later.result), static_values(sizes))
-    merged = resliced(rewriter, later, [earlier.value("source")], [offsets, sizes, strides], [type])
+    whole, lists = earlier.value("source"), [offsets, sizes, strides]
+    if not is_in_bounds(whole, lists):
+        return False
+    merged = resliced(rewriter, later, [whole], lists, [with_shape(tensor_type(later.result), static_values(sizes))])
     return _repad(rewriter, op, merged.result, [low, high], tensor_type(op.result))
 
 
