@@ -24,6 +24,9 @@ from pyasyncopt.ir.constraints import ANY_TYPE, BOOL_ATTR, I32_ATTR, STRING_ATTR
 from pyasyncopt.ir.declarations import Optional, Rule, Variadic
 from pyasyncopt.ir.rules import all_types_match, holds
 from pyasyncopt.ir.traits import PURE
+from pyasyncopt.syntax.format import format_of
+from pyasyncopt.syntax.parser import Parser
+from pyasyncopt.syntax.state import OpState
 
 _WORD: Final = one_of("i32", "f32")
 _FROM_VALUE: Final = "attr-dict `:` type($val) `->` type($res)"
@@ -127,7 +130,7 @@ op(
     regCount=I32_ATTR,
     action=enum("action"),
 )
-op(
+_INLINE_PTX: Final = op(
     "inline_ptx",
     "PTX text with operands",
     "$ptxCode (`ro` `(` $readOnlyArgs^ `:` type($readOnlyArgs) `)`)? "
@@ -138,6 +141,15 @@ op(
     predicate=MAYBE_I1,
     ptxCode=STRING_ATTR,
 )
+
+
+@_INLINE_PTX.parser
+def _parse_inline_ptx(parser: Parser, state: OpState) -> None:
+    """The format fits the start of the old form too, which is tried only after a failure."""
+    format_of(_INLINE_PTX).parse(parser, state)
+    if parser.token == "(":
+        raise parser.wrong_token("expected 'ro' or 'rw' ahead of the operands")
+
 
 op("rcp.approx.ftz.f", "An approximate reciprocal", f"$arg {_RESULT}", {"res": F32}, PURE, arg=F32)
 op(

@@ -6,7 +6,8 @@ from typing import Final
 
 from pyasyncopt.dialects.common.mixed_indices import parse_mixed
 from pyasyncopt.dialects.common.vocabulary import INTEGER_ATTR
-from pyasyncopt.dialects.legacy import old_custom_form, retired_attribute
+from pyasyncopt.dialects.legacy import old_custom_form, old_generic_form, once_read, retired_attribute
+from pyasyncopt.dialects.xegpu import CONVERT_LAYOUT
 from pyasyncopt.dialects.xegpu.types import BLOCK_ENCODING, DIALECT, LAYOUT, MEMORY_SPACE, SCATTER_ENCODING
 from pyasyncopt.ir.attributes import TRUE
 from pyasyncopt.ir.constraints import BOOL_ATTR, I32_ARRAY_ATTR, AttrConstraint
@@ -69,3 +70,13 @@ def read_unnamed_lists(parser: Parser, state: OpState) -> bool:
     parser.expect("->")
     state.result_types = [parser.type()]
     return True
+
+
+def _rename_layouts(attributes: dict[str, Attribute]) -> None:
+    for old, new in (("srcMap", "input_layout"), ("resMap", "target_layout")):
+        if old in attributes and new not in attributes:
+            attributes[new] = attributes.pop(old)
+
+
+old_generic_form(CONVERT_LAYOUT)(lambda parser, state: _rename_layouts(state.attributes))
+once_read(CONVERT_LAYOUT)(lambda op: _rename_layouts(op.attributes))

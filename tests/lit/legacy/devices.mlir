@@ -37,3 +37,24 @@ llvm.func @copy(%to: !llvm.ptr<i8, 3>, %from: !llvm.ptr<i8, 1>) {
   "nvvm.wgmma.wait.group.sync.aligned"() <{group = 2 : i32}> : () -> ()
   llvm.return
 }
+
+// CHECK-LABEL: @narrow
+llvm.func @narrow(%x: f32, %pair: vector<2xf16>, %on: i1, %i: i32) {
+  // CHECK: nvvm.convert.f32x2.to.f6x2 %arg0, %arg0 {relu = true} : i16(f6E2M3FN)
+  %six = nvvm.convert.f32x2.to.f6x2 <e2m3> %x, %x {relu = true} : i16
+  // CHECK: nvvm.convert.f16x2.to.f8x2 %arg1 : vector<2xf16> -> i16(f8E5M2)
+  %eight = nvvm.convert.f16x2.to.f8x2 <e5m2> %pair : vector<2xf16> -> i16
+  // CHECK: nvvm.inline_ptx "ex2.approx.f32 $0, $1;" ro(%arg0 : f32), predicate = %arg2 -> f32
+  %power = nvvm.inline_ptx "ex2.approx.f32 $0, $1;" (%x), predicate = %on : f32, i1 -> f32
+  // CHECK: nvvm.tcgen05.relinquish_alloc_permit {group = #nvvm.cta_group<cta_2>}
+  nvvm.tcgen05.relinquish_alloc_permit {group = #nvvm.tcgen05_group<cta_2>}
+  llvm.return
+}
+
+// CHECK-LABEL: @layouts
+func.func @layouts(%v: vector<8x16xf16>) {
+  // CHECK: xegpu.convert_layout %arg0 <{input_layout = {{.*}}, target_layout = {{.*}}[2, 1]>}>
+  %0 = xegpu.convert_layout %v {srcMap = #xegpu.layout<lane_layout = [1, 16], lane_data = [1, 1]>,
+    resMap = #xegpu.layout<lane_layout = [1, 16], lane_data = [2, 1]>} : vector<8x16xf16>
+  return
+}
