@@ -10,13 +10,16 @@ custom<Name>($a, ref($b))  a hand-written part; see `Family.directive`
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, final
 
+from pyasyncopt.ir.constraints import AttrConstraint, TypeConstraint
+from pyasyncopt.ir.enums import Keywords
 from pyasyncopt.ir.families import Family, Parameters
 from pyasyncopt.ir.family_pieces import Choice, Directive, Listed, Piece, Struct, Token, Variable, spell_all
 from pyasyncopt.ir.format_reader import FormatReader
 from pyasyncopt.ir.interned import Spelling, Type
-from pyasyncopt.ir.parameters import Declared, parameter
+from pyasyncopt.ir.parameters import Parameter, parameter
 
 if TYPE_CHECKING:
     from pyasyncopt.syntax.attribute_parser import AttributeParser
@@ -174,7 +177,8 @@ class _Compiler(FormatReader):
         family = self.family
         if name not in family.declared:
             raise self.mistake(f"'${name}' is no parameter")
-        if not isinstance(family.declared[name], Declared):
-            raise self.mistake(f"'${name}' is declared as {family.declared[name]!r}, which is no kind of parameter")
+        given: Mapping[str, object] = family.declared  # a plugin's annotations are not checked
+        if not isinstance(given[name], (Parameter, TypeConstraint, AttrConstraint, Keywords)):
+            raise self.mistake(f"'${name}' is declared as {given[name]!r}, which is no kind of parameter")
         self.shown.add(name)
         return Variable(family.name, name, family.positions[name], parameter(family.declared[name]))
