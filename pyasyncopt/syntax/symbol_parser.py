@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Final, cast, final
 from pyasyncopt.ir.attributes import OpaqueAttr, TypeAttr
 from pyasyncopt.ir.diagnostics import DiagnosticError
 from pyasyncopt.ir.dialect import Dialect, find_dialect, find_foreign_syntax, foreign_dialects, needs_no_flag
-from pyasyncopt.ir.families import AS_TEXT, AttrDef, Family, Parameters
+from pyasyncopt.ir.families import AS_TEXT, AttrDef, DialectAttr, Family, Parameters
 from pyasyncopt.ir.interned import NESTED_MARK, WITH_TYPE, Attribute, Spelling, Type
 from pyasyncopt.ir.locations import Source
 from pyasyncopt.ir.quoting import evenly_spaced, quote
@@ -111,8 +111,13 @@ class SymbolParser(AffineParser):
         self.context_uses += 1
         if self.in_alias_definition:
             self._growth.add(alias.growth)
-            self._used_depth = max(self._used_depth, self.depth + alias.depth)
+            self._used_depth = max(self._used_depth, self._levels_above(alias) + alias.depth)
         return alias.value
+
+    def _levels_above(self, alias: _Alias) -> int:
+        """A link from one node of debug information to the next takes the parser three levels, and counts as one."""
+        is_node = isinstance(alias.value, DialectAttr) and alias.value.definition.alias != ""
+        return max(self.depth - 2, 1) if is_node else self.depth
 
     def _at_alias(self) -> bool:
         return "." not in self.token and self.text[self.end] != "<"

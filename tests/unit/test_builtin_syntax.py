@@ -157,11 +157,11 @@ def test_aliases_cannot_double_without_end(pair):
 
 def test_debug_information_may_double_since_it_keeps_its_aliases(command, tmp_path):
     lines = ["#t0 = #llvm.di_null_type"]
-    lines += [f"#t{level + 1} = #llvm.di_subroutine_type<types = #t{level}, #t{level}>" for level in range(60)]
-    lines += ['#here = loc(fused<#t60>["a.c":1:1])', "module attributes {x.y = #t60} {} loc(#here)"]
+    lines += [f"#t{level + 1} = #llvm.di_subroutine_type<types = #t{level}, #t{level}>" for level in range(500)]
+    lines += ['#here = loc(fused<#t500>["a.c":1:1])', "module attributes {x.y = #t500} {} loc(#here)"]
     text = "\n".join(lines)
     printed = command(stdin=text).stdout
-    assert printed.count("\n#di_subroutine_type") == 60
+    assert printed.count("\n#di_subroutine_type") == 500
     command("-emit-bytecode", "-o", "out.mlirbc", stdin=text)
     assert command("out.mlirbc").stdout == printed
     assert "too large to be written without aliases" in command("-mlir-print-local-scope", stdin=text).stderr
