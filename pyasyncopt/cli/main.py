@@ -24,6 +24,7 @@ def main() -> int:
         _use_huge_pages()
         from pyasyncopt.cli.command import run_command
 
+        gc.callbacks.clear()  # Python would drop a Ctrl-C that lands in the library's, which one job can do without
         return run_command(sys.argv[1:])
     except KeyboardInterrupt:
         return _INTERRUPTED
