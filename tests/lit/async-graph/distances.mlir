@@ -1,5 +1,6 @@
 // RUN: pyasyncopt %s -async-graph=%t.dot -o %t.mlir
-// RUN: FileCheck %s --implicit-check-not="next iteration" < %t.dot
+// RUN: FileCheck %s < %t.dot
+// RUN: not grep "next iteration" %t.dot
 
 !token = !gpu.async.token
 
