@@ -6,6 +6,7 @@ Where a thread spins or takes long, later blocks and other tasks get their turns
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 from math import prod
 from typing import Any, Final, final
@@ -13,7 +14,7 @@ from typing import Any, Final, final
 from pyasyncopt.hazards.reports import Triple
 from pyasyncopt.interfaces.kernels import SUBGROUP_SIZE
 from pyasyncopt.ir.interned import Type
-from pyasyncopt.ir.operation import Value
+from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.runtime import lanes
 from pyasyncopt.runtime.allocation import allocate, free
 from pyasyncopt.runtime.code import Fault, Routine
@@ -21,11 +22,13 @@ from pyasyncopt.runtime.limits import MOST_STRANDS
 from pyasyncopt.runtime.machine import Machine
 from pyasyncopt.runtime.meetings import conclude_meetings
 from pyasyncopt.runtime.memory import WORKGROUP, View
-from pyasyncopt.runtime.parties import Block, Team
+from pyasyncopt.runtime.parties import Block, Lane, Team
+from pyasyncopt.runtime.races import acquirers
 from pyasyncopt.runtime.strands import FINISHED, RUNNABLE, SPINNING, Thread, as_task
 from pyasyncopt.runtime.values import spell_sizes
 
 _SHORT_TURNS: Final = 16  # that a block takes on average, in a random schedule, before others get theirs
+_MOST_EXACT_THREADS: Final = 1 << 13  # in a launch that gives up lanes for the sake of exact releases
 
 
 def id_of(rank: Any, sizes: Triple) -> Triple:
@@ -34,7 +37,7 @@ def id_of(rank: Any, sizes: Triple) -> Triple:
 
 @final
 class Launch:
-    """One run of a kernel, which is all that the current task does. It takes as long as its slowest thread."""
+    """One run of the kernel `op`, which is all that the current task does. It takes as long as its slowest thread."""
 
     def __init__(
         self,
@@ -43,6 +46,7 @@ class Launch:
         block: Triple,
         cluster: Triple,
         shared_bytes: int,
+        op: Operation,
         kernel: Routine,
         arguments: list[Any],
     ) -> None:
@@ -53,18 +57,31 @@ class Launch:
             raise Fault(f"a block of {spell_sizes(block)} threads is past the limit of {MOST_STRANDS}")
         self.machine = machine
         self.task = as_task(machine.current)
-        self.team = Team(self.task.actor.op)
+        self.team = Team(self.task.actor.op, machine.numbers)
+        self.clock_before = self.task.clock
         self.grid = grid
         self.block = block
         self.cluster = cluster
         self.shared_bytes = shared_bytes
         self.threads = prod(block)
         self.subgroups = -(-self.threads // SUBGROUP_SIZE)
+        self.op = op
         self.kernel = kernel
         self.template = kernel.registers(arguments)
         self.longest = 0
         self._waiting: Iterator[int] | None = None
         self._resident: list[Workgroup] = []
+
+    @cached_property
+    def needs_exact_releases(self) -> bool:
+        """Whether other code may wait for one of its threads. The atomics of lanes release for all of them at once."""
+        if not self.machine.is_concurrent or prod(self.grid) * self.threads > _MOST_EXACT_THREADS:
+            return False
+        return not all(map(self.op.contains, acquirers(self.machine)))
+
+    def _lane(self, number: int) -> Lane:
+        block, thread = divmod(number, self.threads)
+        return Lane(self.team, Block(), (id_of(block, self.grid), id_of(thread, self.block)))
 
     def run(self) -> bool:
         """Says whether it is done, or else wants another turn."""
@@ -90,7 +107,8 @@ class Launch:
         """Runs what it can as lanes, and gives the rest. Any two may come in either order."""
         machine, count, done = self.machine, prod(self.grid) if self.threads else 0, 0
         while (count - done) * self.threads >= lanes.FEWEST:
-            work = lanes.Work(self.kernel.entry, self.kernel.types, self.template, count, None, self, first=done)
+            work = lanes.Work(self.kernel.entry, self.kernel.types, self.template, count, None, self)
+            work = work._replace(first=done, team=self.team, lane_of=self._lane)
             done, _, time, warnings = lanes.run_together(machine, work, [])
             self.longest = max(self.longest, time)
             while done < count and not machine.findings.has_all(warnings):

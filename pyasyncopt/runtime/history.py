@@ -237,6 +237,9 @@ class History:
             self.updates = Layer(self.writes.size)
         return self.reads if verb == READS else self.updates if verb == UPDATES else None
 
+    def layer_of(self, verb: str) -> Layer:
+        return self._shared(verb) or self.writes
+
     def try_one(self, cell: int, access: Access, party: Party) -> bool:
         """Records an access to one cell, unless it has a rival. The most common cases are spelt out."""
         write = self.writes.get(cell)
@@ -281,8 +284,7 @@ class History:
             if (others.take(others.searchsorted(wanted), mode="clip") == wanted).any():
                 party.learn(clock)
 
-    def release(self, cells: Cells, party: Party) -> None:
-        clock = party.publish()
+    def release(self, cells: Cells, clock: Clock) -> None:
         distinct = range(cells.start, cells.stop) if isinstance(cells, slice) else np.unique(cells)
         if len(distinct) <= _FEW:
             for cell in map(int, distinct):

@@ -54,6 +54,7 @@ class Machine:
         self.random: Random | None = None
         self.trace: Trace | None = None
         self.steps = 0
+        self.numbers = count()  # the places in clocks, which tasks, lanes and blocks share
         self.symbols = SymbolTables()
         self.addresses: dict[Buffer, int] = {}
         self.allocated_elements = 0
@@ -72,7 +73,6 @@ class Machine:
         self._is_turn_over = False
         self._nested_bodies = 0
         self._orders = count()
-        self._numbers = count()
 
     def remembered(self, key: Hashable, make: Callable[[], T]) -> T:
         """What the run has one of for each key, such as a function's routine or a global's buffer."""
@@ -81,9 +81,13 @@ class Machine:
         found: T = self._remembered[key]
         return found
 
+    @property
+    def root(self) -> Operation:
+        return self.entry.parent_op or self.entry
+
     def rank_of(self, op: Operation) -> int:
         """Its place in the text."""
-        root = self.entry.parent_op or self.entry
+        root = self.root
         return self.remembered(root.walk, lambda: {each: at for at, each in enumerate(root.walk())}).get(op, 0)
 
     # Tasks
@@ -155,7 +159,7 @@ class Machine:
         """A new record of what the current task does."""
         task = self.current.task
         if task.number == NO_NUMBER:
-            task.number = next(self._numbers)
+            task.number = next(self.numbers)
         task.is_published = False
         return Access(task, task.actor, op, verb, rank)
 

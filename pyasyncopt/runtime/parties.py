@@ -2,11 +2,12 @@
 
 Races are looked for level by level. At the top the parties are tasks, and all that a launch or a parallel loop does
 counts as its task's. Each launch and parallel loop is a `Team` with a level of its own, whose parties are its lanes.
+Only an atomic in a kernel lets other tasks come after one thread, and not after the whole launch.
 """
 
 from __future__ import annotations
 
-from itertools import count
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Final, final
 
 from pyasyncopt.hazards import reports
@@ -16,6 +17,7 @@ from pyasyncopt.ir.operation import Operation
 
 if TYPE_CHECKING:
     from pyasyncopt.runtime.history import History
+    from pyasyncopt.runtime.lanes.past import Past
     from pyasyncopt.runtime.memory import Buffer
 
 NO_NUMBER: Final = -1
@@ -51,17 +53,19 @@ IN_FLIGHT: Final = Party()  # holds the accesses of a transfer, and nothing foll
 
 @final
 class Team:
-    """One run of a launch or a parallel loop."""
+    """One run of a launch or a parallel loop. Its `past` is that of lanes which have run without a history."""
 
-    def __init__(self, op: Operation) -> None:
+    def __init__(self, op: Operation, numbers: Iterator[int]) -> None:
         self.op = op
         self.histories: dict[Buffer, History] = {}
-        self.numbers = count()
+        self.past: Past | None = None
+        self.numbers = numbers
         self.is_over = False
 
     def end(self) -> None:
         self.is_over = True
         self.histories.clear()
+        self.past = None
 
 
 @final
@@ -95,13 +99,9 @@ class Lane(Party):
             return True
         if not isinstance(other, Lane):
             return False
-        block, clock = other.block, self.clock
-        if block is not None and block is self.block and access.epoch < self.epoch:
+        if other.block is not None and other.block is self.block and access.epoch < self.epoch:
             return True
-        return clock is not ZERO and (
-            (other.number != NO_NUMBER and access.time <= clock.time_of(other.number))
-            or (block is not None and block.number != NO_NUMBER and access.epoch < clock.time_of(block.number))
-        )
+        return self.clock is not ZERO and is_known(access, self.clock)
 
     def publish(self) -> Clock:
         if self.number == NO_NUMBER:
@@ -118,6 +118,17 @@ class Lane(Party):
         self.clock = join(self.clock, clock)
 
 
+def is_known(access: Access, clock: Clock) -> bool:
+    """Whether atomics have told the `clock` of a lane's access: by that lane, or by its block after a barrier."""
+    lane = access.party
+    if not isinstance(lane, Lane):
+        return False
+    if lane.number != NO_NUMBER and access.time <= clock.time_of(lane.number):
+        return True
+    block = lane.block
+    return block is not None and block.number != NO_NUMBER and access.epoch < clock.time_of(block.number)
+
+
 def pass_barrier(lanes: list[Lane]) -> None:
     clock = ZERO
     for lane in lanes:
@@ -132,16 +143,18 @@ def pass_barrier(lanes: list[Lane]) -> None:
 class Access:
     """All that `op` does to memory at one time of `party`. `rank` is the op's place in the text.
 
-    `follower` is the last party found to come after it, which spares asking again for each element.
+    `follower` is the last party found to come after it, which spares asking again for each element. That of a
+    launch may have the same access `of_thread`, as the level below knows it.
     """
 
-    __slots__ = ("actor", "epoch", "follower", "op", "party", "rank", "time", "verb")
+    __slots__ = ("actor", "epoch", "follower", "of_thread", "op", "party", "rank", "time", "verb")
 
     def __init__(self, party: Party, actor: Actor, op: Operation, verb: str, rank: int = 0) -> None:
         self.actor = actor
         self.op = op
         self.verb = verb
         self.rank = rank
+        self.of_thread: Access | None = None
         self.party = self.follower = party
         self.time = party.time
         self.epoch = party.epoch

@@ -6,19 +6,32 @@ from collections.abc import Callable, Hashable
 from typing import final
 
 from pyasyncopt.hazards import reports
+from pyasyncopt.hazards.clocks import join
 from pyasyncopt.hazards.reports import ALLOCATES, FREES, UPDATES, WRITES
+from pyasyncopt.interfaces.memory import accesses_of
+from pyasyncopt.ir.declarations import READ, WRITE
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.runtime.history import Cells, History, count_of
 from pyasyncopt.runtime.machine import Machine
 from pyasyncopt.runtime.memory import Buffer
 from pyasyncopt.runtime.parties import IN_FLIGHT, Access, Lane, Party
+from pyasyncopt.runtime.strands import Thread
 from pyasyncopt.runtime.values import Array
 
 # Whether a store leaves the bits as they are, at these positions among its cells, or at all of them.
 KeepsBits = Callable[["Array | None"], bool]
 
 
-def levels(machine: Machine, buffer: Buffer) -> list[tuple[Party, History]]:
+def acquirers(machine: Machine) -> list[Operation]:
+    """The atomics of the program whose result is used. Without any, nothing depends on what atomics release."""
+
+    def is_acquirer(op: Operation) -> bool:
+        return op.is_used and any(access.kind not in (READ, WRITE) for access in accesses_of(op) or ())
+
+    return machine.remembered(acquirers, lambda: list(filter(is_acquirer, machine.root.walk())))
+
+
+def levels(machine: Machine, buffer: Buffer, cells: Cells) -> list[tuple[Party, History]]:
     """Each party that the current strand is, the innermost first, with what those beside it did to `buffer`."""
     strand, found = machine.current, []
     parties: list[tuple[Party, dict[Buffer, History]]] = []
@@ -30,6 +43,8 @@ def levels(machine: Machine, buffer: Buffer) -> list[tuple[Party, History]]:
         history = histories.get(buffer)
         if history is None:
             history = histories[buffer] = History(len(buffer.data))
+        if isinstance(party, Lane) and party.team.past is not None:
+            party.team.past.recall(buffer, cells, history)
         found.append((party, history))
     return found
 
@@ -68,12 +83,19 @@ class Watch:
             access = self._latest_in_lane
             if access is None or access.party is not party or access.time != party.time:
                 access = self._latest_in_lane = Access(party, machine.current.actor, self.op, self.verb)
-        else:
-            access = self._latest
-            if access is None or access.party is not party or access.time != party.time:
-                if self._rank is None:
-                    self._rank = machine.rank_of(self.op)
-                access = self._latest = machine.access(self.op, self.verb, self._rank)
+            return access
+        access, strand = self._latest, machine.current
+        of_thread = self._access(strand.lane) if isinstance(strand, Thread) and acquirers(machine) else None
+        if (
+            access is None
+            or access.party is not party
+            or access.time != party.time
+            or access.of_thread is not of_thread
+        ):
+            if self._rank is None:
+                self._rank = machine.rank_of(self.op)
+            access = self._latest = machine.access(self.op, self.verb, self._rank)
+            access.of_thread = of_thread
         return access
 
     def try_one(self, buffer: Buffer, cell: int) -> bool:
@@ -86,7 +108,7 @@ class Watch:
                 task = access.party
                 if task is strand.task and access.time == task.time:
                     return history.try_one(cell, access, task)
-        for party, history in levels(machine, buffer):  # noqa: SIM110 - a generator would be slower
+        for party, history in levels(machine, buffer, slice(cell, cell + 1)):  # noqa: SIM110 - a generator would be slower
             if not history.try_one(cell, self._access(party), party):
                 return False
         return True
@@ -94,12 +116,13 @@ class Watch:
     def has_rival(self, buffer: Buffer, cells: Cells) -> bool:
         return any(
             any(layer.rivals(cells, party))
-            for party, history in levels(self._machine, buffer)
+            for party, history in levels(self._machine, buffer, cells)
             for layer in history.opposed(self.verb)
         )
 
     def touch(self, buffer: Buffer, cells: Cells, keeps_bits: KeepsBits | None = None) -> None:
-        for party, history in levels(self._machine, buffer):
+        of_thread = None
+        for party, history in levels(self._machine, buffer, cells):
             access, has_rivals = self._access(party), False
             for layer in history.opposed(self.verb):
                 for rival, positions in layer.rivals(cells, party):
@@ -114,6 +137,7 @@ class Watch:
             if self.transfer is not None:
                 access = Access(IN_FLIGHT, access.actor, self.op, self.verb)
                 self.transfer.append((party, access))
+                access.of_thread, of_thread = of_thread, of_thread or access
             history.record(cells, access, party, has_rivals)
 
     def _report(self, buffer: Buffer, cell: int, access: Access, rival: Access, is_harmless: bool) -> None:
@@ -144,13 +168,19 @@ class Watch:
         it needs none of them.
         """
         assert self.verb == UPDATES
-        found = levels(self._machine, buffer)
+        found, strand = levels(self._machine, buffer, cells), self._machine.current
+        thread = strand if isinstance(strand, Thread) else None
         for party, history in found if self.op.is_used else ():
             history.acquire(cells, party)
+            if thread is not None and party is thread.task:  # so that the thread can pass it on
+                history.acquire(cells, thread.lane)
         if count_of(cells) > 1 or not self.try_one(buffer, _cell_at(cells, None)):
             self.touch(buffer, cells)
         for party, history in found:
-            history.release(cells, party)
+            clock = party.publish()
+            if thread is not None and party is thread.task:
+                clock = join(thread.launch.clock_before, thread.lane.publish())
+            history.release(cells, clock)
 
 
 def _described(machine: Machine, access: Access) -> reports.Access:
@@ -166,6 +196,8 @@ def check_free(machine: Machine, buffer: Buffer, free: Access) -> None:
     if buffer.freed is not None:
         raise reports.use_after_free(buffer.describe(None), _described(machine, free), buffer.freed.described())
     strand = machine.current
+    if any(lane.team.past is not None for lane in strand.lanes):
+        levels(machine, buffer, slice(0, len(buffer.data)))
     for party, histories in [*[(lane, lane.team.histories) for lane in strand.lanes], (strand.task, machine.histories)]:
         history = histories.pop(buffer, None)
         for layer in [] if history is None else history.opposed(WRITES):

@@ -9,7 +9,7 @@ from pyasyncopt.hazards.reports import Actor, Triple
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.runtime.code import Code, Fault, Registers, Routine
 from pyasyncopt.runtime.limits import MOST_DEPTH
-from pyasyncopt.runtime.parties import NO_NUMBER, Access, Lane, Party
+from pyasyncopt.runtime.parties import NO_NUMBER, Access, Lane, Party, is_known
 
 if TYPE_CHECKING:
     from pyasyncopt.runtime.awaitables import Awaitable
@@ -99,7 +99,7 @@ class Task(Strand, Party):
         if other is self or (other.number != NO_NUMBER and access.time <= self.clock.time_of(other.number)):
             access.follower = self
             return True
-        return False
+        return access.of_thread is not None and is_known(access.of_thread, self.clock)
 
     def publish(self) -> Clock:
         if not self.is_published:

@@ -377,3 +377,37 @@ def program(random):
       %time = call @rtclock() : () -> f64
       return %time : f64
     }}"""
+
+
+def late_race(random):
+    """Each block or iteration keeps to its own elements, until a late one strays to those of an early one."""
+    is_launch, type = random.random() < 0.7, f"memref<{SIZE}xi32>"
+    strayed = [
+        f"%is_late = arith.cmpi uge, %id, %c{random.randrange(40, 64)} : index",
+        f"%early = arith.subi %id, %c{random.randrange(24, 40)} : index",
+        "%stray = arith.select %is_late, %early, %id : index",
+    ]
+    body = ["%value = arith.index_cast %id : index to i32", "%pair = arith.ori %id, %c1 : index", *strayed]
+    places = [random.choice(["%id", "%id", "%pair"] if is_launch else ["%id"]) for _ in range(random.randint(2, 5))]
+    places.insert(random.randint(0, len(places)), "%stray")
+    for number, place in enumerate(places):
+        element = f"{random.choice(['%a', '%a', '%b'])}[{place}]"
+        load = f"%read{number} = memref.load {element} : {type}"
+        update = f"%old{number} = memref.atomic_rmw addi %value, {element} : (i32, {type}) -> i32"
+        store = f"memref.store %value, {element} : {type}"
+        body.append(random.choice([load, load, update] + [store, store] * (place != "%pair")))
+        if is_launch:
+            shuffle = f"%other{number}, %valid{number} = gpu.shuffle xor %value, %one, %eight : i32"
+            body.append(random.choice(["gpu.barrier", "gpu.barrier", shuffle, ""]))
+    if is_launch:
+        sizes = "(%bx, %by, %bz) in (%gx = %c8, %gy = %c1, %gz = %c1) "
+        sizes += "threads(%x, %y, %z) in (%sx = %c8, %sy = %c1, %sz = %c1)"
+        body = [f"gpu.launch blocks{sizes} {{", "%id = gpu.global_id x", *body, "gpu.terminator", "}"]
+    else:
+        body = ["scf.forall (%id) in (64) {", *body, "}"]
+    if random.random() < 0.3:
+        body = ["%task = async.execute {", f"memref.store %one, %b[%c50] : {type}", "async.yield", "}", *body]
+    arguments = [f"%{name}: {type}" for name in "abc"] + [f"%{name}: memref<{SIZE}xf32>" for name in "def"]
+    constants = [f"%c{number} = arith.constant {number} : index" for number in (1, 8, *range(24, 64))]
+    constants += ["%one = arith.constant 1 : i32", "%eight = arith.constant 8 : i32"]
+    return "\n".join([f"func.func @main({', '.join(arguments)}) {{", *constants, *body, "return", "}"])

@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from lane_programs import SIZE, loop_nest, pipeline, program
+from lane_programs import SIZE, late_race, loop_nest, pipeline, program
 
 import pyasyncopt
 from pyasyncopt.ir.types import FLOAT_TYPES, I1, INDEX, IntegerType, bit_width
@@ -21,7 +21,7 @@ PROGRAMS = int(os.environ.get("RANDOM_PROGRAMS", "30"))
 NEVER = 1 << 62
 
 
-def outcome(module, seed, monkeypatch, fewest_lanes=NEVER, hot=NEVER, width=lanes.WIDTH):
+def outcome(module, seed, monkeypatch, fewest_lanes=NEVER, hot=NEVER, width=lanes.WIDTH, keep_going=False):
     monkeypatch.setattr(lanes, "FEWEST", fewest_lanes)
     monkeypatch.setattr(machine, "HOT", hot)
     monkeypatch.setattr(lanes, "WIDTH", width)
@@ -30,7 +30,8 @@ def outcome(module, seed, monkeypatch, fewest_lanes=NEVER, hot=NEVER, width=lane
     arrays = [random.randint(-(2**31), 2**31, SIZE).astype(np.int32) >> random.randint(0, 31) for _ in range(3)]
     arrays += [random.uniform(-9, 9, SIZE).astype(np.float32) for _ in range(3)]
     try:
-        result = pyasyncopt.run(module, arguments=arrays, checks=["uninitialized"] if seed % 8 == 0 else [])
+        checks = ["uninitialized"] if seed % 8 == 0 else []
+        result = pyasyncopt.run(module, arguments=arrays, checks=checks, keep_going=keep_going)
         seen = result.output, result.results, list(map(str, result.warnings))
     except pyasyncopt.DiagnosticError as error:
         seen = error.output, str(error)
@@ -48,6 +49,18 @@ def test_random_programs_do_the_same_on_every_path(write, count, monkeypatch):
         assert outcome(module, seed, monkeypatch, hot=2) == plain, seed
         assert outcome(module, seed, monkeypatch, fewest_lanes=1, width=[40, 1000][seed % 2]) == plain, seed
     assert sum(each.done > 0 for each in taken) > count // 5
+
+
+def test_a_late_race_is_worded_without_running_the_lanes_before_it_again(monkeypatch):
+    taken, races = [], 0
+    speculate = attempts.speculate
+    monkeypatch.setattr(attempts, "speculate", lambda *given: taken.append(speculate(*given)) or taken[-1])
+    for seed in range(2 * PROGRAMS):
+        module, keep_going = pyasyncopt.parse(late_race(Random(seed))), seed % 3 == 0
+        plain = outcome(module, seed, monkeypatch, keep_going=keep_going)
+        assert outcome(module, seed, monkeypatch, fewest_lanes=1, width=16, keep_going=keep_going) == plain, seed
+        races += "data race" in plain[0][1] and taken[-1].done > 0
+    assert races > PROGRAMS // 2
 
 
 INTEGERS = [I1, *map(IntegerType.get, [5, 8, 32, 33]), INDEX]

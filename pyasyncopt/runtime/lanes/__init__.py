@@ -1,6 +1,6 @@
 """Runs the threads of a launch, or the iterations of a parallel loop, together: one array element for each lane.
 
-It is speculation, and never reports anything. At a fault, a possible race or an op that has no form for lanes, all is
+It is speculation, and never reports anything. At a fault, a possible race or an op that has no form for lanes, it is
 undone and the plain path takes over, so that what a user sees does not depend on the path.
 """
 
@@ -19,6 +19,7 @@ from pyasyncopt.runtime.values import Array
 if TYPE_CHECKING:
     from pyasyncopt.runtime.device import Launch
     from pyasyncopt.runtime.machine import Machine
+    from pyasyncopt.runtime.parties import Lane, Team
 
 __all__ = ["FEWEST", "WIDTH", "Outcome", "Unfit", "Work", "collected", "run_together", "spread_view", "uniform"]
 
@@ -32,7 +33,7 @@ class Work(NamedTuple):
     `start` puts the indices of the iterations with some numbers in the registers. `fold` gives the results so far
     combined with arrays of what lanes returned, which has the cost `fold_cost` for each. Those before the `first` have
     run. The iterations of what `is_nest` may be ordered, so they run all or not at all; its outer loops take
-    `other_steps`.
+    `other_steps`. Any other has a `team`, and `lane_of` makes the member of that with a number.
     """
 
     entry: Code
@@ -46,6 +47,8 @@ class Work(NamedTuple):
     first: int = 0
     is_nest: bool = False
     other_steps: int = 0
+    team: Team | None = None
+    lane_of: Callable[[int], Lane] | None = None
 
 
 class Outcome(NamedTuple):

@@ -9,7 +9,7 @@ import numpy as np
 
 from pyasyncopt.hazards.reports import WRITES
 from pyasyncopt.runtime.history import Cells, listed
-from pyasyncopt.runtime.lanes.views import Unfit
+from pyasyncopt.runtime.lanes.views import Conflict
 from pyasyncopt.runtime.values import Array
 
 
@@ -70,7 +70,7 @@ class Claims:
         for other in verbs - {verb}:
             found = _taken(self._marks[other], cells)
             if ((found >= floor) & (found != mine)).any():
-                raise Unfit
+                raise Conflict
         marks = self._marks.get(verb)
         if marks is None:
             marks = self._marks[verb] = np.zeros(self._size, mine.dtype)
@@ -92,7 +92,7 @@ class Claims:
 
     def _check_equal(self, store: Store | None, cells: Array, was_marked: Any, is_shared: Array) -> None:
         if store is None:
-            raise Unfit
+            raise Conflict
         if self._storers is None:
             self._habits.shares_stores = True
             raise Retry
@@ -101,7 +101,7 @@ class Claims:
         is_other = _differs(store.data[cells], values) | (self._storers[cells] != store.number)
         differs = _differs(values[firsts[same_cell]], values) | (is_other & was_marked)
         if (differs & is_shared).any():
-            raise Unfit
+            raise Conflict
         self._storers[cells] = store.number
         self._storers[cells[differs]] = 0
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from pyasyncopt.hazards.reports import UPDATES
 from pyasyncopt.runtime.history import Cells, count_of, listed
-from pyasyncopt.runtime.lanes.views import Unfit
+from pyasyncopt.runtime.lanes.views import Conflict
 from pyasyncopt.runtime.memory import Buffer
 from pyasyncopt.runtime.sites import Site
 from pyasyncopt.runtime.values import Array
@@ -77,6 +77,11 @@ class Ledger:
     def __init__(self) -> None:
         self._backups: dict[int, _Backup] = {}
         self._footprints: dict[tuple[Site, Buffer], _Footprint] = {}
+        self._in_batch: set[Site] = set()
+        self._released: set[Site] = set()  # those that an atomic of the same batch has come after
+
+    def begin_batch(self) -> None:
+        self._in_batch.clear()
 
     def save(self, buffer: Buffer, cells: Cells, array: Array) -> None:
         """Precedes a write to an `array` of the buffer."""
@@ -94,6 +99,9 @@ class Ledger:
         if (site, buffer) not in self._footprints:
             self._footprints[site, buffer] = _Footprint(len(buffer.data))
         self._footprints[site, buffer].add(cells)
+        self._in_batch.add(site)
+        if site.verb == UPDATES:
+            self._released |= self._in_batch
 
     def commit(self) -> None:
         """Records all the accesses as those of the current strand, unless one of them has a rival."""
@@ -103,10 +111,13 @@ class Ledger:
             for site, buffer, cells in accesses
         ]
         if any(site.watch.has_rival(buffer, cells) for site, buffer, cells in accesses):
-            raise Unfit
+            raise Conflict
         for site, buffer, cells in accesses:
-            if site.verb != UPDATES:
+            if site.verb != UPDATES and site in self._released:
                 site.watch.touch(buffer, cells)
         for site, buffer, cells in accesses:
             if site.verb == UPDATES:
                 site.watch.synchronize(buffer, cells)
+        for site, buffer, cells in accesses:
+            if site not in self._released:
+                site.watch.touch(buffer, cells)

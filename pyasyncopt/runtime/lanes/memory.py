@@ -22,8 +22,9 @@ from pyasyncopt.runtime.lanes.atomics import Atomics
 from pyasyncopt.runtime.lanes.claims import Claims, Habits, Store
 from pyasyncopt.runtime.lanes.copies import Copies, Copy
 from pyasyncopt.runtime.lanes.ledger import Ledger
+from pyasyncopt.runtime.lanes.past import Past
 from pyasyncopt.runtime.lanes.plans import Plan
-from pyasyncopt.runtime.lanes.views import LaneView, TooWide, Unfit, uniform
+from pyasyncopt.runtime.lanes.views import Conflict, LaneView, TooWide, Unfit, uniform
 from pyasyncopt.runtime.layouts import arrangement
 from pyasyncopt.runtime.machine import Machine
 from pyasyncopt.runtime.memory import CONSTANT, SCOPED, WORKGROUP, Buffer, Sizes, row_major_strides
@@ -49,13 +50,17 @@ _MEETINGS_IN_A_ROUND: Final = 1 << 24
 
 @final
 class Memory:
-    """Lanes of different units must never share a cell that one writes. In a block, barriers allow that."""
+    """Lanes of different units must never share a cell that one writes. In a block, barriers allow that.
+
+    Races with other strands are looked for at the end or, once one `is_suspected`, at each access.
+    """
 
     _batch: Batch
 
-    def __init__(self, machine: Machine, work: Work, plan: Plan) -> None:
+    def __init__(self, machine: Machine, work: Work, plan: Plan, is_suspected: bool, past: Past | None) -> None:
         self.ledger = Ledger()
         self.writes = 0
+        self.has_updates = False
         self.printed: list[str] = []
         self._print_count = 0
         self.shared: dict[object, LaneView] = {}
@@ -63,6 +68,8 @@ class Memory:
         self._machine = machine
         self._is_nest = work.is_nest
         self._plan = plan
+        self._is_suspected = is_suspected
+        self._past = past
         self._has_blocks = work.launch is not None and plan.may_meet
         self._is_watched = machine.is_concurrent or bool(machine.current.lanes)
         lanes = work.units * (1 if work.launch is None else work.launch.threads)
@@ -75,6 +82,7 @@ class Memory:
 
     def begin_batch(self, batch: Batch) -> None:
         self._batch, self._allocated = batch, 0
+        self.ledger.begin_batch()
         self._own: set[Buffer] = set()
         self._freed: set[Buffer] = set()
         self._cell_sizes: dict[Buffer, int] = {}
@@ -185,6 +193,8 @@ class Memory:
             self._claim(self._across, buffer, site, stored, lambda: (places.cells, group.of(self._marks), 1))
             if self._is_watched:
                 self.ledger.note(site, buffer, places.cells)
+            if self._is_suspected:
+                self._look_closely(group, site, root, places.array if root is buffer else buffer.in_root(places.array))
         if buffer.kind == WORKGROUP if is_own else self._has_blocks:
             floors = group.of(self._floors)
             self._claim(self._within, buffer, site, stored, lambda: (places.cells, group.lanes + (floors + 1), floors))
@@ -194,6 +204,13 @@ class Memory:
             if verb == WRITES:
                 self._write(buffer, buffer.written, places.cells, True)
         return places
+
+    def _look_closely(self, group: Group, site: Site, root: Buffer, cells: Array) -> None:
+        if self._is_watched and site.watch.has_rival(root, cells):
+            raise Conflict
+        if self._past is not None:
+            lanes = group.lanes + self._batch.first * self._batch.unit
+            self._past.note(site, root, cells, lanes, group.of(self._rounds) // _MEETINGS_IN_A_ROUND)
 
     def _may_reach(self, buffer: Buffer) -> bool:
         if MEMORY_SPACE not in self._machine.checks:
@@ -251,6 +268,10 @@ class Memory:
             raise Unfit
         if self._is_nest and self._is_watched:  # What an update releases depends on its place among the others.
             raise Unfit
+        if view.buffer not in self._own:
+            self.has_updates = True
+            if self._batch.launch is not None and self._batch.launch.needs_exact_releases:
+                raise Unfit
         cells = self._access(group, site, view, indices).array
         self.writes += 1
         is_used = site.op.is_used

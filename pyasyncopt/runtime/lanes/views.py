@@ -11,7 +11,11 @@ from pyasyncopt.runtime.values import Array
 
 
 class Unfit(Exception):
-    """The lanes cannot go on together, or cannot be sure that they have no race."""
+    """The lanes cannot go on together."""
+
+
+class Conflict(Unfit):
+    """The lanes cannot be sure that they have no race."""
 
 
 class TooWide(Exception):

@@ -102,7 +102,9 @@ def launch(
         if function is not None:
             _check_promises(function, {Coordinate.GRID_SIZE: grid, Coordinate.BLOCK_SIZE: block})
         routine = body or routine_of(machine, function or op)
-        return Launch(machine, grid, block, clustered, values[6], routine, list(values[7 + len(cluster) :]))
+        return Launch(
+            machine, grid, block, clustered, values[6], function or op, routine, list(values[7 + len(cluster) :])
+        )
 
     def work(device: Assembler) -> None:
         state = device.temporary()

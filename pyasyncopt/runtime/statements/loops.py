@@ -105,7 +105,7 @@ class _Iterations:
     def __init__(self, machine: Machine, op: Operation, bounds: Sequence[int]) -> None:
         self._machine = machine
         self._outer = machine.current.lanes
-        self._team = Team(op)
+        self.team = Team(op, machine.numbers)
         self._axes: list[tuple[int, int, int]] = []  # the lower bound, step and count of each, the last first
         for lower, upper, step in zip(bounds[::3], bounds[1::3], bounds[2::3], strict=True):
             if step <= 0 and lower < upper:
@@ -133,17 +133,20 @@ class _Iterations:
             number = outer
         return indices[::-1]
 
+    def lane(self, number: int) -> Lane:
+        return Lane(self.team, None, tuple(self.indices(number)))
+
     def advance(self) -> Sequence[Any]:
         """Gives whether there is another iteration, and its indices."""
         machine = self._machine
         if self.number == self.count:
-            self._team.end()
+            self.team.end()
             self.leave()
             return [False] * (len(self._axes) + 1)
-        indices = self.indices(self.number)
+        lane = self.lane(self.number)
         self.number += 1
-        machine.become(machine.current, (Lane(self._team, None, tuple(indices)), *self._outer))
-        return True, *indices
+        machine.become(machine.current, (lane, *self._outer))
+        return True, *lane.place
 
 
 def parallel_loop(
@@ -195,7 +198,8 @@ def parallel_loop(
             return [each(values, *pair) for each, *pair in zip(reductions.folds, results, yielded, strict=True)]
 
         work = lanes.Work(body, assembler.types, r, iterations.count, start, None, fold, reductions.cost)
-        outcome = lanes.run_together(machine, work._replace(first=iterations.number), [r[total] for total in totals])
+        work = work._replace(first=iterations.number, team=iterations.team, lane_of=iterations.lane)
+        outcome = lanes.run_together(machine, work, [r[total] for total in totals])
         iterations.number, iterations.warnings = outcome.done, outcome.warnings
         machine.pass_time(strand, outcome.time)
         for total, result in zip(totals, outcome.results, strict=True):
