@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
-from pyasyncopt.ir.diagnostics import error_at
+from pyasyncopt.ir.diagnostics import describe_exception, error_at
 from pyasyncopt.ir.locations import UNKNOWN, FileLocation, Location
 
 
@@ -26,9 +26,11 @@ def load_plugin(path: str | os.PathLike[str]) -> None:
     sys.modules[name] = module_from_spec(spec)
     try:
         loader.exec_module(sys.modules[name])
-    except (Exception, SystemExit) as error:
+    except BaseException as error:
         del sys.modules[name]
-        message = f"cannot load plugin '{file}': {type(error).__name__}: {error}"
+        if isinstance(error, KeyboardInterrupt):
+            raise
+        message = f"cannot load plugin '{file}': {describe_exception(error)}"
         raise error_at(_last_line_run(error, file), message) from error
 
 

@@ -126,7 +126,7 @@ class Job:
             yield
         except (DiagnosticError, FileError, BrokenPipeError):
             raise
-        except (Exception, SystemExit) as error:
+        except BaseException as error:
             from pyasyncopt.ir.plugin_faults import blame_plugin
 
             blamed = blame_plugin(error, _ACTIVITIES[name])

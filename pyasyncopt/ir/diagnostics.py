@@ -73,3 +73,11 @@ def quoted_types(types: list[Type]) -> str:
 
 class DeclarationError(ValueError):
     """A mistake in how an op, a type or an attribute is declared, which shows only when it is first used."""
+
+
+def describe_exception(error: BaseException) -> str:
+    """Its class and its text. It is a plugin's, so even asking for that may fail."""
+    try:
+        return f"{type(error).__name__}: {error}".removesuffix(": ")
+    except Exception:
+        return type(error).__name__

@@ -9,7 +9,7 @@ from functools import cache
 from importlib import import_module
 from typing import Final
 
-from pyasyncopt.ir.diagnostics import error_at
+from pyasyncopt.ir.diagnostics import describe_exception, error_at
 from pyasyncopt.ir.locations import UNKNOWN
 
 DIALECTS: Final = "pyasyncopt.dialects"
@@ -49,5 +49,7 @@ def load_offered(group: str, name: str) -> None:
     if module is not None:
         try:
             import_module(module)
-        except (Exception, SystemExit) as error:
-            raise error_at(UNKNOWN, f"cannot load plugin '{module}': {type(error).__name__}: {error}") from error
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            raise error_at(UNKNOWN, f"cannot load plugin '{module}': {describe_exception(error)}") from error

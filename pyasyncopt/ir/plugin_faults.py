@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 from pyasyncopt.ir import entry_points
-from pyasyncopt.ir.diagnostics import DeclarationError, DiagnosticError, error_at
+from pyasyncopt.ir.diagnostics import DeclarationError, DiagnosticError, describe_exception, error_at
 from pyasyncopt.ir.locations import UNKNOWN, FileLocation
 
 MODULE_PREFIX: Final = "pyasyncopt_plugin_"  # of the modules that are loaded from a file
@@ -15,6 +15,8 @@ def blame_plugin(error: BaseException, activity: str, culprit: object = None) ->
     """None if no plugin had a part in `error`. `culprit` is the function to blame if none was running."""
     from traceback import walk_tb
 
+    if isinstance(error, KeyboardInterrupt):
+        return None
     places = [
         (frame.f_code, line)
         for frame, line in walk_tb(error.__traceback__)
@@ -28,8 +30,9 @@ def blame_plugin(error: BaseException, activity: str, culprit: object = None) ->
     if not places:
         return None
     code, line = places[-1]
-    what = f"{type(error).__name__}: {error}".removesuffix(": ")
-    blamed = error_at(FileLocation.get(code.co_filename, line, 1), f"plugin failed {activity}: {what}")
+    blamed = error_at(
+        FileLocation.get(code.co_filename, line, 1), f"plugin failed {activity}: {describe_exception(error)}"
+    )
     if len(places) > 1:
         code, line = places[0]
         blamed.note(FileLocation.get(code.co_filename, line, 1), f"reached from '{code.co_name}'")

@@ -76,7 +76,7 @@ class PassManager:
                 verification.finish()
         except DiagnosticError as error:
             return self._fail(error)
-        except (Exception, SystemExit) as error:
+        except BaseException as error:
             from pyasyncopt.ir.plugin_faults import blame_plugin
 
             blamed = blame_plugin(error, f"in pass '{step.definition.name}'", step.definition.load())

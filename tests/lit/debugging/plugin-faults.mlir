@@ -33,3 +33,8 @@ func.func @stores_a_plain_number(%x: i8) {
   %0 = arith.ori %x, %x : i8
   return
 }
+
+// -----
+
+// CHECK: error: plugin failed to read or verify an op: Speechless{{$}}
+"mute.op"() : () -> ()

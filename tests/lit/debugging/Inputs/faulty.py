@@ -38,3 +38,13 @@ def verify(op):
 @FAULTY.op("rewritten", syntax="attr-dict").canonicalization
 def rewrite(op, rewriter):
     return op.operands[3]
+
+
+class Speechless(BaseException):
+    def __str__(self):
+        return None
+
+
+@Dialect("mute").op("op", summary="Raises what is no `Exception`, and has no text").verifier
+def refuse_silently(op):
+    raise Speechless
