@@ -84,6 +84,15 @@ _FLAGS: Final = """
     mlir-very-unsafe-disable-verifier-on-parsing print-all-options print-options print-pipeline-passes
     profile-actions-to remark-format remark-policy remarks-filter remarks-filter-analyse remarks-filter-failed
     remarks-filter-missed remarks-filter-passed remarks-output-file stats stats-json threads
+    debug-counter debug-pass print-after print-after-all print-before print-before-all print-changed time-passes
+"""
+
+# mlir-opt links in some two thousand options of LLVM's. Half start with the name of a target or a pass.
+_LLVM_FAMILIES: Final = """
+    aarch64 amdgpu amdhsa arm asan attributor avr bpf dfsan hexagon hwasan loongarch lto m68k machine memprof mips
+    misched msan msp430 nvptx pgo pipeliner polly ppc regalloc riscv sanitizer sparc systemz thinlto tsan wasm x86
+    combiner debugify dfa dse dwarf emscripten funcspec gvn icp instcombine instrprof ir2vec irce licm lsr mir2vec
+    openmp pgso profcheck profile sample sampled sbvec simplifycfg slp spp spv sve tail wholeprogramdevirt
 """
 
 
@@ -92,4 +101,5 @@ def is_upstream_pass(name: str) -> bool:
 
 
 def is_upstream_flag(name: str) -> bool:
-    return name in _FLAGS.split()
+    words = name.removeprefix("enable-").removeprefix("disable-").split("-")
+    return name in _FLAGS.split() or words[0] in _LLVM_FAMILIES.split()

@@ -54,6 +54,7 @@ def test_a_response_file_may_not_name_itself(tmp_path):
     [
         (["-o"], "for the -o option: requires a value!"),
         (["-ox"], "Unknown command line argument '-ox'"),
+        (["-amdgpu-use-aa"], "is a flag of mlir-opt's"),
         (["-symbol-dec"], "Did you mean '--symbol-dce'?"),
         (["a", "b"], "Too many positional arguments"),
         (["-verify-each=maybe"], "'maybe' is invalid value for boolean argument"),
