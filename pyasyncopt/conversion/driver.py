@@ -119,16 +119,23 @@ class Conversion:
         if not plan.is_idle:
             ops.append(op)
         if plan.pins is not None:
-            self._spare(plan.pins.ops(op))
+            self._spare(op, plan.pins)
         for region in op.regions:
             self._collect_region(region, ops)
 
-    def _spare(self, ops: list[Operation]) -> None:
+    def _spare(self, holder: Operation, pins: Pins) -> None:
         """They may still fold, to values that stay."""
-        self._pinned.update(ops)
-        for op in ops:
+        pending = pins.ops(holder).copy()
+        behind = pins.behind
+        while pending:
+            op = pending.pop()
+            if op in self._pinned:
+                continue
+            self._pinned.add(op)
             if self._plan(op.definition).patterns:
                 self._converter.retired.add(op)
+            if behind is not None:
+                pending.extend(behind(op))
 
     def _collect_region(self, region: Region, ops: list[Operation]) -> None:
         for block in region.blocks if region.first is region.last else _depth_first(region):

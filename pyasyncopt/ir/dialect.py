@@ -216,3 +216,8 @@ def foreign_op(name: str) -> OpDef:
     if found is None:
         found = _foreign_ops[name] = OpDef(name, None, FOREIGN)
     return found
+
+
+def is_known_dialect(name: str) -> bool:
+    """Whether it is defined here, or is one of mlir-opt's others."""
+    return name in foreign_dialects or find_dialect(name) is not None

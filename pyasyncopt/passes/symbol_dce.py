@@ -2,21 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import final
 
 from pyasyncopt.ir.attributes import SymbolRefAttr
+from pyasyncopt.ir.dialect import is_known_dialect
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.symbols import SymbolTables, ops_in_scope, symbol_name, symbol_references, visibility
 from pyasyncopt.ir.traits import FOREIGN, SYMBOL, SYMBOL_TABLE
 from pyasyncopt.passes.context import PassContext
-
-# mlir-opt knows these dialects, so it does not refuse their ops for being possible symbol tables. Nor do we: a
-# reference inside one keeps its symbol alive.
-_UPSTREAM_DIALECTS: Final = (
-    "acc amdgpu amx arm_neon arm_sme arm_sve bufferization complex dlti emitc irdl linalg llvm ml_program mpi nvgpu "
-    "nvvm omp pdl pdl_interp ptr quant rocdl shape shard smt sparse_tensor spirv tensor test tosa transform vector "
-    "wasmssa x86vector xegpu xevm"
-)
 
 
 def run(op: Operation, context: PassContext) -> None:
@@ -43,7 +36,11 @@ def _is_hidden(table: Operation) -> bool:
 
 
 def _is_unknown_table(op: Operation) -> bool:
-    return op.has(FOREIGN) and len(op.regions) == 1 and op.name.partition(".")[0] not in _UPSTREAM_DIALECTS.split()
+    """As in mlir-opt, the ops of its own dialects are none: a reference inside one keeps its symbol alive."""
+    if not op.has(FOREIGN) or len(op.regions) != 1:
+        return False
+    dialect = op.name.partition(".")[0]
+    return dialect != "test" and not is_known_dialect(dialect)
 
 
 @final

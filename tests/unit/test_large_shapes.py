@@ -81,3 +81,48 @@ def test_the_cases_of_a_wide_switch_merge_and_keep_their_values():
     module = optimized(text, "canonicalize{region-simplify=aggressive}")
     assert names(module).count("vector.print") == 1
     assert pyasyncopt.run(module).output == "127\n"
+
+
+AGGREGATES = {
+    "!llvm.array<300 x i32>": ("llvm.insertvalue %x{}, %v{}[{}] :", "llvm.extractvalue %v{}[{}] :"),
+    "vector<300xi32>": ("vector.insert %x{}, %v{}[{}] : i32 into", "vector.extract %v{}[{}] : i32 from"),
+}
+
+
+@pytest.mark.parametrize("type", AGGREGATES)
+def test_extractions_see_through_a_long_chain_of_insertions(type):
+    insert, extract = AGGREGATES[type]
+    # The last link builds on an earlier one, and so knows nothing of the one before it.
+    links = [*[(n, n) for n in range(298)], (298, 1), (290, 2)]
+    lines = [f"func.func @f(%v0: {type}) {{"]
+    for n, (dest, position) in enumerate(links):
+        lines += [f"%x{n} = arith.constant {n} : i32", f"%v{n + 1} = {insert.format(n, dest, position)} {type}"]
+    wanted = {(299, 0): 0, (299, 1): 298, (299, 2): 2, (300, 1): 1, (300, 2): 299, (300, 295): None, (298, 1): 1}
+    for n, (source, position) in enumerate(wanted):
+        lines += [f"%e{n} = {extract.format(source, position)} {type}", f"vector.print %e{n} : i32"]
+    module = optimized("\n".join([*lines, "return }"]), "canonicalize")
+    assert [op.operands[0].constant_int for op in module.walk() if op.name == "vector.print"] == [*wanted.values()]
+    assert not [name for name in names(module) if "insert" in name]
+
+
+def test_each_link_of_a_chain_of_destinations_has_the_size_of_the_first():
+    links = [
+        f"""%v{n + 1} = tensor.insert %x into %v{n}[%c0] : tensor<?xf32>
+        %d{n} = tensor.dim %v{n + 1}, %c0 : tensor<?xf32>
+        vector.print %d{n} : index"""
+        for n in range(600)
+    ]
+    start = "func.func @f(%v0: tensor<?xf32>, %x: f32) { %c0 = arith.constant 0 : index"
+    assert "tensor.insert" not in names(optimized("\n".join([start, *links, "return }"]), "canonicalize"))
+
+
+def test_a_long_chain_behind_an_affine_symbol_is_not_converted():
+    links = "\n".join(f"%v{n + 1} = arith.muli %v{n}, %v0 : index" for n in range(150))
+    text = f"""func.func @f(%m: memref<?xf32>, %v0: index, %x: f32) {{
+      affine.for %i = 0 to 4 {{
+        {links}
+        affine.store %x, %m[symbol(%v150)] : memref<?xf32>
+      }}
+      return
+    }}"""
+    assert names(optimized(text, "convert-arith-to-llvm")).count("arith.muli") == 150

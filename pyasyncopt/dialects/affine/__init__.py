@@ -5,14 +5,13 @@ from pyasyncopt.dialects.affine.arithmetic import APPLY, DELINEARIZE_INDEX, LINE
 from pyasyncopt.dialects.affine.control import FOR, IF, YIELD
 from pyasyncopt.dialects.affine.dma import DMA_START, DMA_WAIT
 from pyasyncopt.dialects.affine.parallel import PARALLEL
-from pyasyncopt.dialects.affine.scopes import inner_origins
-from pyasyncopt.interfaces.pinning import Pins
+from pyasyncopt.dialects.affine.scopes import pins_origins
 
 for _kind in (LOAD, VECTOR_LOAD, PREFETCH, DMA_START, DMA_WAIT, IF, PARALLEL):
-    _kind.implements(Pins(lambda op: inner_origins(op.operands)))
+    _kind.implements(pins_origins(lambda op: op.operands))
 for _kind in (STORE, VECTOR_STORE):
-    _kind.implements(Pins(lambda op: inner_origins(op.group("indices"))))
-FOR.implements(Pins(lambda op: inner_origins(op.group("lowerBoundOperands") + op.group("upperBoundOperands"))))
+    _kind.implements(pins_origins(lambda op: op.group("indices")))
+FOR.implements(pins_origins(lambda op: op.group("lowerBoundOperands") + op.group("upperBoundOperands")))
 
 __all__ = [
     "APPLY",

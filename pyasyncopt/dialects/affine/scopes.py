@@ -10,8 +10,9 @@ import sys
 from collections.abc import Callable
 from typing import Final, final
 
+from pyasyncopt.interfaces.pinning import Pins
 from pyasyncopt.ir.attributes import DYNAMIC
-from pyasyncopt.ir.dialect import find_dialect, foreign_dialects
+from pyasyncopt.ir.dialect import is_known_dialect
 from pyasyncopt.ir.operation import Operation, Region, Value
 from pyasyncopt.ir.shaped import MemRefType
 from pyasyncopt.ir.traits import AFFINE_SCOPE, CONSTANT, FOREIGN, ISOLATED, NO_EFFECTS, SPECULATABLE
@@ -124,8 +125,7 @@ def _decide(root: Value, rule: _Rule, verdicts: dict[Value, bool]) -> bool:
 def _is_pure(op: Operation) -> bool:
     if op.has(FOREIGN):
         # An op that mlir-opt knows gets the benefit of the doubt.
-        name = op.name.partition(".")[0]
-        return name in foreign_dialects or find_dialect(name) is not None
+        return is_known_dialect(op.name.partition(".")[0])
     if op.name in _SPECULATABLE_NESTS:
         return all(_is_pure(inner) for region in op.regions for block in region.blocks for inner in block.ops)
     if op.name in _UNSIGNED_DIVISIONS or op.name in _SIGNED_DIVISIONS:
@@ -183,19 +183,19 @@ def is_valid_symbol(value: Value, region: Region) -> bool:
     return Scope(region).is_symbol(value)
 
 
-def inner_origins(inputs: list[Value]) -> list[Operation]:
-    """The ops in loops and conditionals that make these `inputs` valid. A cast in the place of one would not."""
-    origins: dict[Operation, None] = {}
-    pending = [value.op for value in inputs if value.type is INDEX]
-    while pending and len(origins) < _PATIENCE:
-        origin = pending.pop()
-        if origin is not None and origin not in origins and not _is_scope(origin.parent_op):
-            origins[origin] = None
-            pending += [value.op for value in origin.operands]
-            last = origin.operands[-1].op if origin.name in _NEED_CONSTANTS else None
-            if last is not None and last.has(CONSTANT):  # wherever it stands
-                origins[last] = None
-    return list(origins)
+def pins_origins(inputs: Callable[[Operation], list[Value]]) -> Pins:
+    """Pins the ops in loops and conditionals that make the `inputs` valid. A cast in the place of one would not."""
+    return Pins(lambda op: _inner_producers([value for value in inputs(op) if value.type is INDEX]), _relied_on)
+
+
+def _inner_producers(values: list[Value]) -> list[Operation]:
+    return [value.op for value in values if value.op is not None and not _is_scope(value.op.parent_op)]
+
+
+def _relied_on(origin: Operation) -> list[Operation]:
+    producers = _inner_producers(origin.operands)
+    last = origin.operands[-1].op if origin.name in _NEED_CONSTANTS else None
+    return [*producers, last] if last is not None and last.has(CONSTANT) else producers  # wherever it stands
 
 
 _verified_scopes: Final[dict[Region | None, Scope]] = {}

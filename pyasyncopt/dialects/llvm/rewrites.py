@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final, cast
 
 from pyasyncopt.dialects import llvm
+from pyasyncopt.dialects.common.insertion_chains import LOOK_BACK, InsertionChains
 from pyasyncopt.dialects.llvm import types
 from pyasyncopt.dialects.llvm.attributes import POISON_VALUE, UNDEF_VALUE, ZERO_VALUE
 from pyasyncopt.dialects.llvm.enums import ICMP_PREDICATE
@@ -141,6 +142,8 @@ def _past_insertions(op: Operation, container: Value, position: list[int]) -> Fo
     source, depth = container, len(position)
     seen: set[Operation] = set()  # in a graph region, the insertions may form a cycle
     while (insertion := container.defined_by(llvm.INSERTVALUE)) is not None and insertion not in seen:
+        if len(seen) == LOOK_BACK:
+            return None
         seen.add(insertion)
         written = insertion.integers("position")
         if written == position:
@@ -153,6 +156,10 @@ def _past_insertions(op: Operation, container: Value, position: list[int]) -> Fo
             container = insertion.operands[0]
             source = container if len(position) == depth else source
     return None if source is op.operands[0] else _redirect(op, source, op.integers("position"))
+
+
+_CHAINS: Final = InsertionChains(llvm.INSERTVALUE, 0, llvm.EXTRACTVALUE, lambda op: tuple(op.integers("position")))
+llvm.EXTRACTVALUE.canonicalization(_CHAINS.skip_insertions)
 
 
 def _redirect(extraction: Operation, container: Value, position: list[int]) -> Operation:

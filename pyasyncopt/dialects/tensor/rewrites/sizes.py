@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from pyasyncopt.dialects import arith, tensor
 from pyasyncopt.dialects.common.mixed_indices import Mixed, constant_folded, constant_sizes, split_mixed, static_values
 from pyasyncopt.dialects.common.tensor_casts import (
@@ -18,6 +20,8 @@ from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import TensorType
 from pyasyncopt.ir.types import INDEX
 from pyasyncopt.rewrite.rewriter import Rewriter
+
+_LONG_CHAIN: Final = 16
 
 
 def size_of(rewriter: Rewriter, value: Value, dim: int) -> Mixed:
@@ -83,10 +87,30 @@ def measure_cast_source(op: Operation, rewriter: Rewriter) -> bool:
 
 @tensor.DIM.canonicalization
 def measure_destination(op: Operation, rewriter: Rewriter) -> bool:
-    destination = destination_of(op.value("source"))
-    if destination is not None:
-        rewriter.set_operand(op, 0, destination)
-    return destination is not None
+    """Asks the first of a chain of destinations. On a long chain, so do all the others, to save each the way."""
+    first = op.value("source")
+    chain: set[Value] = set()
+    while (destination := destination_of(first)) is not None:
+        if first in chain:  # as it can be in a graph region
+            return False
+        chain.add(first)
+        first = destination
+    for dim in _dims_of_heirs(first) if len(chain) > _LONG_CHAIN else [op] if chain else []:
+        rewriter.set_operand(dim, 0, first)
+    return bool(chain)
+
+
+def _dims_of_heirs(first: Value) -> list[Operation]:
+    """The `tensor.dim`s of all that has `first` for its destination, directly or not."""
+    dims: list[Operation] = []
+    pending = [first]
+    while pending:
+        value = pending.pop()
+        for user in dict.fromkeys(value.users()):
+            if user.definition is tensor.DIM and value is not first:
+                dims.append(user)
+            pending += [result for result in user.results if destination_of(result) is value]
+    return dims
 
 
 @tensor.DIM.canonicalization

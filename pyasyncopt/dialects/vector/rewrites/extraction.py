@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import product
+from itertools import product, takewhile
 
 from pyasyncopt.dialects import arith, vector
+from pyasyncopt.dialects.common.insertion_chains import LOOK_BACK, InsertionChains, Position
 from pyasyncopt.dialects.common.mixed_indices import Mixed
 from pyasyncopt.dialects.ub import POISON_VALUE
 from pyasyncopt.dialects.vector.dialect import POISON_INDEX, is_scalable, part_type, shape_of, vector_type
@@ -92,7 +93,7 @@ def _through_insertions(op: Operation, position: list[int]) -> Folded:
             if all(min(ours, theirs) < 0 or ours == theirs for ours, theirs in zip(where, inserted, strict=False)):
                 return None
             source = maker.operands[1]
-        if source in seen:
+        if source in seen or len(seen) > LOOK_BACK:
             return None
         seen.add(source)
     depth = len(where) - len(kept)
@@ -142,8 +143,8 @@ def _through_maker(op: Operation, position: list[int]) -> Folded:
 
 
 def _through_slice_insertions(op: Operation, position: list[int]) -> Folded:
-    insertion, seen = op.operands[0].defined_by(vector.INSERT_STRIDED_SLICE), set()
-    while insertion is not None and insertion not in seen:
+    insertion, seen = op.operands[0].defined_by(vector.INSERT_STRIDED_SLICE), set[Operation]()
+    while insertion is not None and insertion not in seen and len(seen) < LOOK_BACK:
         seen.add(insertion)
         part, dest = insertion.operands
         leading = len(shape_of(dest.type)) - len(shape_of(part.type))
@@ -156,6 +157,13 @@ def _through_slice_insertions(op: Operation, position: list[int]) -> Folded:
             return _redirect(op, part, within[leading:]) if is_whole else None
         insertion = dest.defined_by(vector.INSERT_STRIDED_SLICE)
     return None
+
+
+def _known_position(op: Operation) -> Position:
+    return tuple(takewhile(lambda index: index >= 0, op.integers("static_position")))
+
+
+vector.EXTRACT.canonicalization(InsertionChains(vector.INSERT, 1, vector.EXTRACT, _known_position).skip_insertions)
 
 
 @vector.EXTRACT.canonicalization

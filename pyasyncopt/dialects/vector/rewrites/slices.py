@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pyasyncopt.dialects import arith, vector
+from pyasyncopt.dialects.common.insertion_chains import LOOK_BACK
 from pyasyncopt.dialects.vector import building
 from pyasyncopt.dialects.vector.dialect import is_scalable, shape_of, vector_type
 from pyasyncopt.dialects.vector.rewrites.masks import becomes_constant_mask
@@ -63,8 +64,10 @@ def fold_extraction(op: Operation, constants: Constants) -> Folded:
     if isinstance(constant, DenseElementsAttr):
         return picked(constant, () if constant.is_splat else box_cells(*box_of(op), constant.type.shape), op.result)
     offsets, sizes = box_of(op)
-    insertion, seen = source.defined_by(vector.INSERT_STRIDED_SLICE), set()
+    insertion, seen = source.defined_by(vector.INSERT_STRIDED_SLICE), set[Operation]()
     while insertion is not None and insertion not in seen and len(shape_of(insertion.operands[0].type)) == len(sizes):
+        if len(seen) == LOOK_BACK:
+            return None
         seen.add(insertion)
         starts, lengths = box_of(insertion)
         within = [offset - start for offset, start in zip(offsets, starts, strict=True)]
