@@ -35,7 +35,7 @@ def keyword_or_string(text: str) -> str:
 
 
 def symbol_name(name: str) -> str:
-    return "@" + keyword_or_string(name) if name else "@<<INVALID EMPTY SYMBOL>>"
+    return "@" + keyword_or_string(name)
 
 
 def dialect_symbol(sigil: str, dialect: str, body: str) -> str:

@@ -96,6 +96,7 @@ COMDAT: Final = DIALECT.op(
     traits=NO_TERMINATOR | NO_REGION_ARGUMENTS | SYMBOL_TABLE | SYMBOL,
     syntax="$sym_name $body attr-dict",
 )
+COMDAT.custom_form_test(lambda op: op.body.first is not None)  # `{}` would be read as a region without a block
 COMDAT_SELECTOR: Final = DIALECT.op(
     "comdat_selector",
     summary="Says which of several definitions the linker keeps",

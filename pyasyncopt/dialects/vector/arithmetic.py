@@ -148,7 +148,7 @@ def parse_outerproduct(parser: Parser, state: OpState) -> None:
 def print_outerproduct(printer: Printer, op: Operation) -> None:
     printer.write(" ")
     printer.values(op.operands)
-    if len(op.operands) == 3:
+    if len(op.operands) == 3 or op.attribute_view.keys() - {"kind"}:  # the kind says only how to accumulate
         printer.optional_attribute_dict(op)
     printer.write(" : ")
     printer.types(op.operand_types[:2])

@@ -48,3 +48,11 @@ func.func @grown(%m: memref<4xf32>, %n: index) -> memref<?xf32> {
   %0 = memref.realloc %m(%n) : memref<4xf32> to memref<?xf32>
   return %0 : memref<?xf32>
 }
+
+// CHECK-LABEL: func @before_the_start
+// CHECK: %[[VIEW:.*]] = memref.reinterpret_cast %base_buffer to offset: [%c-3], sizes: [2], strides: [-1]
+// CHECK: memref.cast %[[VIEW]]
+func.func @before_the_start(%m: memref<8xf32, strided<[-1]>>) -> memref<2xf32, strided<[-1], offset: -3>> {
+  %s = memref.subview %m[3] [2] [1] : memref<8xf32, strided<[-1]>> to memref<2xf32, strided<[-1], offset: -3>>
+  return %s : memref<2xf32, strided<[-1], offset: -3>>
+}

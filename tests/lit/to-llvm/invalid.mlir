@@ -43,3 +43,11 @@ func.func @clash(%m: memref<f32>) {
   memref.dealloc %m : memref<f32>
   return
 }
+
+// -----
+
+// expected-error@+1 {{it would return 'i64', but an 'llvm.return' does not}}
+func.func @returns_another_type(%x: i32) -> index {
+  // expected-note@+1 {{see the return}}
+  llvm.return %x : i32
+}

@@ -17,3 +17,14 @@ func.func @calls(%x: f64, %h: f16, %v: vector<2xf32>) {
   %2 = math.erf %v : vector<2xf32>
   return
 }
+
+// CHECK-LABEL: func @atomic
+// CHECK: math.tan
+func.func @atomic(%m: memref<f32>) {
+  %old = memref.generic_atomic_rmw %m[] : memref<f32> {
+  ^bb0(%x: f32):
+    %y = math.tan %x : f32
+    memref.atomic_yield %y : f32
+  }
+  return
+}

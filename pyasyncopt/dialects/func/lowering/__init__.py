@@ -22,6 +22,7 @@ from pyasyncopt.dialects.func.lowering.signatures import (
 from pyasyncopt.dialects.llvm import types
 from pyasyncopt.dialects.llvm.lowering import TO_LLVM, building, descriptors, unranked
 from pyasyncopt.ir.attributes import TRUE, UNIT, SymbolRefAttr, TypeAttr
+from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Operation, Value, types_of
 from pyasyncopt.ir.shaped import MemRefType, UnrankedMemRefType
 from pyasyncopt.ir.traits import SYMBOL_TABLE
@@ -37,6 +38,7 @@ def _function(op: Operation, operands: list[Value], converter: Converter) -> boo
     result = result_type(signature.results, is_bare, converter)
     if pieces is None or result is None:
         return False
+    _check_lowered_returns(op, result)
     attributes = function_attributes(op, pieces, converter)
     inputs = [type for group in pieces for type in group]
     attributes["function_type"] = TypeAttr.get(
@@ -56,6 +58,15 @@ def _function(op: Operation, operands: list[Value], converter: Converter) -> boo
 
         add_c_interface(op, function, converter)
     return converter.erase(op)
+
+
+def _check_lowered_returns(function: Operation, result: Type) -> None:
+    """Nothing has checked an `llvm.return` so far, since it was in no `llvm.func`."""
+    for block in function.regions[0].blocks:
+        last = block.last
+        if last is not None and last.definition is llvm.RETURN and (last.operand_types or [types.VOID]) != [result]:
+            error = function.error(f"cannot be lowered: it would return '{result}', but an 'llvm.return' does not")
+            raise error.note(last.location, "see the return")
 
 
 @PATTERNS.converts(func.RETURN)

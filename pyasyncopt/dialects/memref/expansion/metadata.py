@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final, NamedTuple
 
-from pyasyncopt.dialects import memref
+from pyasyncopt.dialects import arith, memref
 from pyasyncopt.dialects.affine.rewrites.building import apply_folded
 from pyasyncopt.dialects.common.mixed_indices import Mixed, mixed_values, split_mixed
 from pyasyncopt.dialects.common.reassociation import groups_of
 from pyasyncopt.dialects.common.slices import INDEX_LISTS, slice_lists
-from pyasyncopt.dialects.memref.layout import is_strided, ranked_type, strides_of
+from pyasyncopt.dialects.memref.layout import is_strided, ranked_type, strides_of, with_strides
 from pyasyncopt.dialects.memref.slices import dropped_dims
 from pyasyncopt.ir.affine_expr import AffineExpr
 from pyasyncopt.ir.attributes import DYNAMIC
@@ -134,7 +134,13 @@ def as_reinterpret_cast(builder: Builder, view: Operation) -> Value | None:
     if not is_strided(view.operands[0].type) or not is_strided(view.result.type):
         return None
     type = ranked_type(view.result)
-    return reinterpret(builder, type, _fit_to_type(RESOLVERS[view.definition](builder, view), type))
+    metadata = _fit_to_type(RESOLVERS[view.definition](builder, view), type)
+    if isinstance(metadata.offset, Value) or metadata.offset >= 0:
+        return reinterpret(builder, type, metadata)
+    # Only an operand may be a negative offset, and then the type must not state it.
+    open_type = with_strides(type, list(type.shape), strides_of(type)[0], DYNAMIC)
+    result = reinterpret(builder, open_type, metadata._replace(offset=arith.constant_index(builder, metadata.offset)))
+    return result if open_type is type else builder.create(memref.CAST, [result], [type]).result
 
 
 def _fit_to_type(view: Metadata, type: MemRefType) -> Metadata:
