@@ -13,12 +13,12 @@ install: .venv/installed
 
 test: build/dev/installed
 	$(DEV)/lit -sv tests/lit
-	$(DEV)/pytest -q
+	$(DEV)/pytest -q -n auto
 
 test-compiled: .venv/installed
-	$(BIN)/pip install -q filecheck graphviz hypothesis lit pytest
+	$(BIN)/pip install -q filecheck graphviz hypothesis lit pytest pytest-xdist
 	$(BIN)/lit -sv tests/lit
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n auto
 
 lint: build/dev/installed
 	$(DEV)/ruff check .
