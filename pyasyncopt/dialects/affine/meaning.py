@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from itertools import islice
 
-from pyasyncopt.dialects import affine
+from pyasyncopt.dialects import affine, memref
 from pyasyncopt.dialects.affine.dialect import DIALECT, map_of
 from pyasyncopt.dialects.affine.dma import element_starts
 from pyasyncopt.dialects.affine.parallel import group_sizes
@@ -145,7 +145,7 @@ def _stays_affine(op: Operation, call: Operation) -> bool:
         is_valid = is_valid_dimension if position < affine_map.dim_count else is_valid_symbol
         if index.op is None and not is_valid(call.operands[index.index], scope.regions[0]):
             return False
-        if index.op is not None and not index.op.has(CONSTANT) and index.op.name != "memref.dim":
+        if index.op is not None and not index.op.has(CONSTANT) and index.op.definition is not memref.DIM:
             return False
     return True
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from pyasyncopt.dialects import arith, func, scf
+from pyasyncopt.dialects import arith, func, memref, scf
 from pyasyncopt.ir.attributes import StringAttr, SymbolRefAttr, TypeAttr
 from pyasyncopt.ir.builder import Builder, make_op
 from pyasyncopt.ir.definition import OpDef
@@ -59,7 +59,7 @@ class Loop:
         counts: list[Value] = []
         for count, lower, upper in zip(self.trip_counts, self.lower_bounds, self.upper_bounds, strict=True):
             known = count.constant_int
-            is_over_a_size = lower.constant_int == 0 and upper.op is not None and upper.op.name == "memref.dim"
+            is_over_a_size = lower.constant_int == 0 and upper.op is not None and upper.op.definition is memref.DIM
             if not is_over_a_size and (known is None or known < 0):
                 counts.append(count)
         return counts

@@ -82,8 +82,7 @@ def _runs_elsewhere(op: Operation) -> bool:
 
 
 def _can_flatten(op: Operation) -> bool:
-    if not op.name.startswith("scf."):
-        return False
+    from pyasyncopt.dialects.scf import REDUCE  # A coroutine without control flow never gets here.
     from pyasyncopt.dialects.scf.lowering import can_lower
 
-    return can_lower(op) or op.name == "scf.reduce"  # which goes with its loop
+    return can_lower(op) or op.definition is REDUCE  # which goes with its loop
