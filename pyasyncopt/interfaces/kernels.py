@@ -8,7 +8,7 @@ from enum import Enum
 from typing import ClassVar, Final, NamedTuple, final
 
 from pyasyncopt.interfaces.terms import Number
-from pyasyncopt.ir.attributes import IntegerAttr
+from pyasyncopt.ir.attributes import ArrayAttr, IntegerAttr
 from pyasyncopt.ir.families import DialectAttr
 from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Operation, Value
@@ -85,12 +85,17 @@ class Collective:
 
     It is a fault for only some to reach one that `is_uniform`. One that `is_barrier` orders their accesses. What the
     op itself touches, it touches once for all of them, and one that `is_reduction` gives them all the same.
+
+    One that `broadcasts` gives them the first operand of the lane that its other operands name. One that `swaps` gives
+    each that of the lane whose id differs from its own in those bits.
     """
 
     lanes: Callable[[Operation], Number] | None = None
     is_uniform: Callable[[Operation], bool] = lambda op: True
     is_barrier: bool = False
     is_reduction: bool = False
+    broadcasts: Callable[[Operation], bool] = lambda op: False
+    swaps: Callable[[Operation], Number | None] = lambda op: None
     aspect: ClassVar[str] = "meaning"
 
 
@@ -126,6 +131,20 @@ class MemorySpace:
 
     is_workgroup: Callable[[DialectAttr], bool]
     aspect: ClassVar[str] = "meaning"
+
+
+@final
+@dataclass(frozen=True)
+class MapsToBlocks:
+    """An attribute that makes each iteration of a parallel loop a block of threads."""
+
+    aspect: ClassVar[str] = "meaning"
+
+
+def is_mapped_to_blocks(loop: Operation) -> bool:
+    arrays = [array for array in loop.attribute_view.values() if isinstance(array, ArrayAttr)]
+    mappings = [each for array in arrays for each in array.values]
+    return any(isinstance(each, DialectAttr) and each.definition.interface(MapsToBlocks) for each in mappings)
 
 
 def is_workgroup_memory(type: Type) -> bool:

@@ -13,7 +13,7 @@ from math import prod
 from typing import Final, NamedTuple, TypeVar, final
 
 from pyasyncopt.analysis.hazards.ordering import Ordering
-from pyasyncopt.analysis.unfolding.scalars import Terms, as_linear
+from pyasyncopt.analysis.unfolding.scalars import Guard, Terms, as_linear, is_free
 from pyasyncopt.analysis.unfolding.trace import LOST, Buffer, Cells, Hazard, Place, Touch, Trace
 from pyasyncopt.analysis.unfolding.witnesses import Witnesses
 from pyasyncopt.hazards import reports
@@ -138,14 +138,14 @@ class _RaceFinder:
             for index in self._rationed(indices):
                 for rival in histories[index].rivals(touch.verb):
                     is_same = touch.bits is not None and touch.bits == rival.bits and _are_peers(rival, touch)
-                    if not (is_same and harmless) and self._is_race(rival.place, touch.place):
+                    if not (is_same and harmless) and self._is_race(rival, touch):
                         target = _name(buffer, segments[index] if index < len(segments) else None)
                         if not is_same:
                             return _race(buffer, target, touch, rival)
                         warning = reports.same_value_stores(target, touch.described(rival), rival.described(touch))
                         harmless = Hazard(DiagnosticError([warning]), [rival.place, touch.place], ("same", buffer.name))
                 histories[index].add(touch)
-        return harmless
+        return self._find_scattered(buffer, touches, runs) or harmless
 
     def _rationed(self, items: Iterable[T], most: int | None = None) -> list[T]:
         """The first of the `items`: a few, and more while there are steps to spare."""
@@ -168,14 +168,56 @@ class _RaceFinder:
         offsets = self._rationed(map(sum, product(*reversed(outer))), _MOST_RUNS)
         return [Run(base, start + offset, start + offset + length) for offset in offsets]
 
-    def _is_race(self, one: Place, other: Place) -> bool:
-        """`one` is the earlier in some schedule."""
+    def _find_scattered(self, buffer: Buffer, touches: list[Touch], runs: list[list[Run] | None]) -> Hazard | None:
+        """An atomic update that data may send anywhere races, if the threads meanwhile touch all of the buffer."""
+        shape = _static_shape(buffer)
+        updates = {(touch.place.op, touch.place.phase): touch for touch in touches if _is_scattered(touch)}
+        for update in islice(updates.values(), _MOST_KEPT if shape else 0):
+            place, rival, covered = update.place, None, []
+            for touch, some in zip(touches, runs, strict=True):
+                if touch.verb == UPDATES or touch.place.actor is not place.actor or not some or some[0].base:
+                    continue
+                if (touch.place.thread, touch.place.phase) == (place.thread, place.phase):
+                    covered += some
+                elif self._is_race(*sorted([touch, update], key=_schedule)):
+                    rival = rival or touch
+                    covered += some
+            if rival is not None and _covers(covered, prod(shape or ())):
+                return _race(buffer, buffer.name, update, rival)
+        return None
+
+    def _is_race(self, earlier: Touch, later: Touch) -> bool:
+        """They are in the order of some schedule."""
+        one, other = earlier.place, later.place
+        guards = _guard_beside(earlier, later), _guard_beside(later, earlier)
         if one.actor is other.actor and (one.phase == LOST or one.phase.epoch != other.phase.epoch):
             return False
-        if one.event.precedes(other.event) or not self._witnesses.go_together(one.guard, other.guard):
+        if one.event.precedes(other.event) or not self._witnesses.go_together(*guards):
             return False
         ordering = self._ordering
         return not ordering.may_precede(one.event, other.event) and not ordering.may_precede(other.event, one.event)
+
+
+def _guard_beside(touch: Touch, other: Touch) -> Guard:
+    """A store that tests the old value, as for a maximum, is taken to run while others load that for their tests."""
+    test, guard = touch.test, touch.place.guard
+    return (
+        guard - {test.fact} if test and other.place.op in test.loads and test.fact not in other.place.guard else guard
+    )
+
+
+def _is_scattered(touch: Touch) -> bool:
+    """Its index is data alone. The first thread does not count, as its own part of a buffer would start at 0 too."""
+    if touch.verb != UPDATES or touch.cells is None or touch.place.thread is None or not any(touch.place.thread[1]):
+        return False
+    return not is_free(touch.cells.start) and as_linear(touch.cells.start).constant == 0
+
+
+def _covers(runs: list[Run], size: int) -> bool:
+    reached = 0
+    for run in sorted(runs, key=lambda run: run.start):
+        reached = max(reached, run.end) if run.start <= reached else reached
+    return reached >= size
 
 
 def _are_peers(one: Touch, other: Touch) -> bool:
@@ -197,6 +239,8 @@ def _race(buffer: Buffer, target: str, touch: Touch, rival: Touch) -> Hazard:
     if touch.place.is_in_flight and not rival.place.is_in_flight:
         touch, rival = rival, touch
     error = reports.data_race(target, touch.described(rival), rival.described(touch))
+    if any(each.test or _is_scattered(each) for each in (touch, rival)):
+        error.diagnostics[0].message += ", for some data"
     return Hazard(error, [rival.place, touch.place], ("race", buffer.name))
 
 

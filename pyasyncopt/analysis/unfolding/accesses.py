@@ -8,8 +8,16 @@ from math import prod
 from typing import Final
 
 from pyasyncopt.analysis.program import ATOMIC
-from pyasyncopt.analysis.unfolding.scalars import Linear, Scalar, add, as_linear, assuming, likeness, unknown
-from pyasyncopt.analysis.unfolding.trace import Cells, Mask, Place, Touch, View
+from pyasyncopt.analysis.unfolding.scalars import (
+    Linear,
+    Scalar,
+    add,
+    as_linear,
+    assuming,
+    likeness,
+    unknown,
+)
+from pyasyncopt.analysis.unfolding.trace import Buffer, Cells, Mask, Place, Test, Touch, View
 from pyasyncopt.analysis.unfolding.walker import Walker
 from pyasyncopt.hazards.reports import READS, UPDATES, WRITES
 from pyasyncopt.interfaces.memory import Access, Span
@@ -34,12 +42,21 @@ def touch_all(walker: Walker, place: Place, accesses: Sequence[Access]) -> int:
         is_compared = access.kind == WRITE and (place.thread is not None or bool(place.iterations))
         bits = hash((read, _stored(walker, place.op, access))) if is_compared else None
         for there, cells in _cells_of(walker, place, view, access):
-            view.buffer.touches.append(Touch(there, _VERBS[access.kind], cells, bits))
+            test = _test_of(walker, view.buffer, cells) if is_compared else None
+            view.buffer.touches.append(Touch(there, _VERBS[access.kind], cells, bits, test))
             if access.kind & READ:
                 read = hash((read, view.buffer, cells and likeness(cells.start), access.kind & WRITE and unknown()))
     if len(accesses) == 2 and all(access.at is None for access in accesses) and not place.op.regions:
         _match_shapes(walker, *[walker.view(access.memref).sizes or [] for access in accesses])
     return read
+
+
+def _test_of(walker: Walker, buffer: Buffer, cells: Cells | None) -> Test | None:
+    for fact in sorted(walker.guard, key=lambda fact: fact[0].terms[0][0].number):
+        loads = [walker.loaded[operand] for operand in walker.compared.get(fact[0], ()) if operand in walker.loaded]
+        if any(source is buffer and load.cells == cells for source, load in loads):
+            return Test(fact, [load.place.op for _, load in loads])
+    return None
 
 
 def _match_shapes(walker: Walker, source: list[Scalar], target: list[Scalar]) -> None:
@@ -152,6 +169,7 @@ def _block(
             known.append((step * view.width, count))
         elif count != 1:
             walker.wishes.size(count, step)
+            walker.lose_sight_of_sizes(place.op, [count, step])
     constant, terms = as_linear(add(view.base, start, view.width))
     known += [(factor, symbol.extent) for symbol, factor in terms if symbol.extent]  # A counter is a further axis.
     rest = tuple([term for term in terms if not term[0].extent])

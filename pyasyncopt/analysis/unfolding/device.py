@@ -83,8 +83,9 @@ def _can_follow(walker: Walker, kernel: Operation, op: Operation, launch: Launch
 
 
 def launch_unasked(walker: Walker, kernel: Operation, stated: Kernel, arguments: list[Known]) -> None:
-    """For a kernel that nothing launches. It has one block or thread along each axis on which it never asks which."""
-    asked = {locates.of(op)[:2] for op in kernel.walk() if (locates := op.definition.interface(Locates))}
+    """For a kernel that nothing launches. It has one block or thread along each axis whose id it does not use."""
+    used = [op for op in kernel.walk() if op.is_used]  # An outlined kernel asks for all its ids.
+    asked = {locates.of(op)[:2] for op in used if (locates := op.definition.interface(Locates))}
     asked |= {(Coordinate.THREAD_ID, 0)} if {(Coordinate.LANE_ID, 0), (Coordinate.SUBGROUP_ID, 0)} & asked else set()
     sizes: list[Scalar] = []
     for size, id in zip(_SIZES, (Coordinate.BLOCK_ID, Coordinate.THREAD_ID), strict=True):
@@ -108,7 +109,7 @@ def _has_too_many_threads(trace: Trace) -> bool:
     """Threads that one store takes to one element are the sign of a larger block than the kernel is written for."""
     for buffer in trace.buffers:
         writers: dict[tuple[Operation, Phase, Scalar], object] = {}
-        for place, verb, cells, _ in buffer.touches:
+        for place, verb, cells, *_ in buffer.touches:
             if verb == WRITES and cells and place.thread:
                 key = (place.op, place.phase, cells.start)
                 if writers.setdefault(key, place.thread) != place.thread:
@@ -136,6 +137,7 @@ class _Grid:
     def run(self) -> None:
         walker = self._walker
         walker.wishes.size(*self._sizes)
+        walker.lose_sight_of_sizes(self._op, self._sizes)
         for size in self._sizes:
             guard = assuming(walker.guard, walker.algebra.is_less(0, size))
             if guard is None:
@@ -245,7 +247,11 @@ def meet(walker: Walker, op: Operation, collective: Collective) -> None:
     accesses = accesses_of(op)
     if accesses and (not lanes or walker.algebra.binary(Operator.MODULO, thread.rank, SUBGROUP_SIZE) == 0):
         return follow_work(walker, op, accesses)
-    if collective.is_reduction:
+    walker.bind(op.results)
+    if collective.is_reduction or collective.broadcasts(op):
         subgroup = walker.algebra.binary(Operator.FLOOR_DIVIDE, thread.rank, SUBGROUP_SIZE) if lanes else 0
-        return walker.bind(op.results, [unknown(likeness=hash((op, thread.group, likeness(subgroup))))])
-    return walker.bind(op.results)
+        source = [] if collective.is_reduction else map(walker.likeness, op.operands[1:])
+        walker.bind(op.results, [unknown(likeness=hash((op, thread.group, likeness(subgroup), *source)))])
+    elif (distance := collective.swaps(op)) is not None and isinstance(bits := walker.number(distance), int):
+        thread.swaps[walker.value(op.results[0])] = walker.value(op.operands[0]), bits
+    return None

@@ -25,9 +25,11 @@ from pyasyncopt.interfaces.memory import (
 from pyasyncopt.interfaces.order import Asynchronous, awaitable
 from pyasyncopt.interfaces.terms import Binary, Number, Offset, Stride
 from pyasyncopt.ir.attributes import IntegerAttr, SymbolRefAttr
+from pyasyncopt.ir.declarations import READ
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import is_memref
-from pyasyncopt.ir.traits import NO_EFFECTS
+from pyasyncopt.ir.traits import COMMUTATIVE, NO_EFFECTS
+from pyasyncopt.ir.types import I1
 
 # Scalars
 
@@ -58,7 +60,16 @@ def _selected(operands: Sequence[int]) -> int:
 
 
 def follow_arithmetic(walker: Walker, op: Operation) -> None:
-    arithmetic = op.definition.interface(Arithmetic)
+    _compute(walker, op)
+    if walker.loaded and op.result_types == [I1]:
+        walker.compared[walker.value(op.result)] = walker.numbers(op.operands)
+
+
+def _compute(walker: Walker, op: Operation) -> None:
+    arithmetic, thread = op.definition.interface(Arithmetic), walker.thread
+    may_combine = op.has(COMMUTATIVE) and len(op.operands) == 2
+    if thread and thread.swaps and may_combine and (combined := thread.combine(op, *walker.numbers(op.operands))):
+        return walker.bind(op.results, [combined])
     if arithmetic is None or not is_on_integers(op):
         return _bind_alike(walker, op, 0)
     operands = walker.numbers(op.operands)
@@ -126,6 +137,7 @@ def follow_work(walker: Walker, op: Operation, accesses: Sequence[Access]) -> No
         return
     if (walker.thread or walker.iterations) and not op.regions and (accesses or (op.operands and op.has(NO_EFFECTS))):
         _bind_alike(walker, op, read)
+        _note_load(walker, op, accesses)
     else:
         walker.bind(op.results)
     for allocation in stated.allocations:
@@ -141,6 +153,14 @@ def follow_work(walker: Walker, op: Operation, accesses: Sequence[Access]) -> No
         walker.bind(op.results, [Mask(walker.numbers(mask.of(op)))])
     if any(is_memref(result.type) and walker.frame.values[result] is None for result in op.results):
         walker.lose_sight(op, "it is not known which buffer this is")
+
+
+def _note_load(walker: Walker, op: Operation, accesses: Sequence[Access]) -> None:
+    if len(accesses) == 1 and accesses[0].kind == READ and _is_data(op.results[0]):
+        buffer = walker.view(accesses[0].memref).buffer
+        for touch in buffer.touches[-1:]:
+            if touch.place.op is op:
+                walker.loaded[walker.value(op.results[0])] = buffer, touch
 
 
 def _is_real(walker: Walker, number: Number) -> bool:

@@ -17,7 +17,7 @@ from pyasyncopt.analysis.unfolding.scalars import Scalar, add, alternatives, is_
 from pyasyncopt.analysis.unfolding.trace import Iteration, Known
 from pyasyncopt.analysis.unfolding.walker import Walker
 from pyasyncopt.interfaces.control import Choice, CountedLoop
-from pyasyncopt.interfaces.kernels import Collective
+from pyasyncopt.interfaces.kernels import Collective, is_mapped_to_blocks
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.traits import ALLOCATION_SCOPE
 
@@ -72,7 +72,7 @@ def _loop(walker: Walker, op: Operation, bounds: Bounds, carried: list[Known], b
     if walker.thread is None and not walker.program.is_plain(op):
         walker.wishes.at_least(_MOST_SAMPLES)
     is_tried = all(map(is_free, bounds))
-    walker.lose_sight(op, "its bounds are tried with small numbers only" if is_tried else _ONLY_THE_FIRST)
+    walker.lose_sight(op, "its bounds are tried with small numbers only, from 2 up" if is_tried else _ONLY_THE_FIRST)
     entered, passed = alternatives(walker.guard, [walker.algebra.is_less(bounds.lower, bounds.upper)])
     paths = [] if passed is None else [walker.path(carried)._replace(guard=passed)]
     if entered is not None:
@@ -141,13 +141,15 @@ def follow_counted(walker: Walker, op: Operation, loop: CountedLoop) -> None:
         bind_outcome(walker, op, results)
 
 
+def _stands_for_threads(loop: Operation) -> bool:
+    return not is_mapped_to_blocks(loop) and any(implements(inner, Collective) for inner in loop.walk())
+
+
 def _parallel(walker: Walker, op: Operation, nest: list[Bounds]) -> None:
     """Each iteration starts from the same event. Those that are skipped come after that, and before the end."""
     is_plain, outer = walker.program.is_plain(op), walker.iterations
-    # With a barrier, it stands for the threads of a kernel. In an async function, an await ends the caller's part.
-    is_in_order = not is_plain and (
-        walker.frame.is_async_function or any(implements(inner, Collective) for inner in op.walk())
-    )
+    # In an async function, an await ends the caller's part.
+    is_in_order = not is_plain and (walker.frame.is_async_function or _stands_for_threads(op))
     if is_in_order:
         walker.lose_sight(op, "its iterations wait inside, and are not held against each other")
     start, ends = walker.publish(), []

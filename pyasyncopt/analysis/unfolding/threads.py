@@ -6,7 +6,7 @@ from collections import Counter
 from typing import NamedTuple, final
 
 from pyasyncopt.analysis.token_graph import Event, TokenGraph
-from pyasyncopt.analysis.unfolding.scalars import Guard, Scalar
+from pyasyncopt.analysis.unfolding.scalars import Guard, Scalar, unknown
 from pyasyncopt.analysis.unfolding.trace import Hazard, Phase, Place, View
 from pyasyncopt.hazards import reports
 from pyasyncopt.interfaces.kernels import SUBGROUP_SIZE
@@ -53,6 +53,19 @@ class Thread:
         self.meetings: list[tuple[Meeting, Place]] = []
         self.is_sure = True  # of all its meetings so far
         self.end: Place | None = None
+        self.swaps: dict[Scalar, tuple[Scalar, int]] = {}  # for what it got: what it gave, and the bits between the two
+        self._agreed: dict[Scalar, int] = {}  # Lanes that differ only in these bits have the same value.
+
+    def combine(self, op: Operation, one: Scalar, other: Scalar) -> Scalar | None:
+        """The result of a commutative `op`, if it is a step of a butterfly: both lanes of a swap then come to it."""
+        for own, received in ((one, other), (other, one)):
+            given, bits = self.swaps.get(received, (None, 0))
+            if given == own and isinstance(self.rank, int):
+                bits |= self._agreed.get(own, 0)
+                result = unknown(likeness=hash((op, self.group, bits, self.rank & ~bits)))
+                self._agreed[result] = bits
+                return result
+        return None
 
 
 def find_divergence(group: Workgroup) -> Hazard | None:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import Final, NamedTuple, final
 
 from pyasyncopt.analysis.token_graph import Event, TokenGraph
-from pyasyncopt.analysis.unfolding.scalars import ALWAYS, Guard, Scalar
+from pyasyncopt.analysis.unfolding.scalars import ALWAYS, Fact, Guard, Scalar
 from pyasyncopt.hazards.reports import Access, Actor, Triple
 from pyasyncopt.ir.diagnostics import DiagnosticError
 from pyasyncopt.ir.operation import Operation, Value
@@ -64,6 +64,13 @@ class Cells(NamedTuple):
     axes: list[tuple[int, int]]
 
 
+class Test(NamedTuple):
+    """A store depends on the `fact`, which compares what the `loads` gave: one of them, from the store's own cells."""
+
+    fact: Fact
+    loads: list[Operation]
+
+
 class Touch(NamedTuple):
     """An access to some `cells` of a buffer or, without any, to all. Writes of equal `bits` store the same."""
 
@@ -71,6 +78,7 @@ class Touch(NamedTuple):
     verb: str
     cells: Cells | None
     bits: int | None = None
+    test: Test | None = None
 
     def described(self, beside: Touch | None = None) -> Access:
         place, others = self.place, beside.place.iterations if beside else ()

@@ -10,7 +10,17 @@ from typing import ClassVar, Final, final
 
 from pyasyncopt.analysis.program import Effect, Program, is_opaque
 from pyasyncopt.analysis.token_graph import Event
-from pyasyncopt.analysis.unfolding.scalars import ALWAYS, Fact, Guard, either, is_chosen, parameters_of, restrict
+from pyasyncopt.analysis.unfolding.scalars import (
+    ALWAYS,
+    Fact,
+    Guard,
+    Scalar,
+    either,
+    is_chosen,
+    is_free,
+    parameters_of,
+    restrict,
+)
 from pyasyncopt.analysis.unfolding.threads import Thread
 from pyasyncopt.analysis.unfolding.trace import LOST, Buffer, Hazard, Iteration, Known, Phase, Place, Touch, View
 from pyasyncopt.analysis.unfolding.values import Path, Values
@@ -66,6 +76,8 @@ class Walker(Values):
         self.event = self.trace.graph.add([])
         self.guard = ALWAYS
         self.passed_facts: set[Fact] = set()  # of the branches that have ended since the last assertion
+        self.loaded: dict[Scalar, tuple[Buffer, Touch]] = {}  # where threads and iterations got each from
+        self.compared: dict[Scalar, list[Scalar]] = {}  # the operands of their conditions on those
         self.is_live = True
         self.enqueued: list[Event] = []  # the ends of asynchronous GPU ops
         self.transfers = Transfers()
@@ -110,6 +122,12 @@ class Walker(Values):
     def lose_sight(self, op: Operation, reason: str) -> None:
         if not self.is_taking_together:
             self.trace.blind_spots.setdefault(op, reason)
+
+    def lose_sight_of_sizes(self, op: Operation, sizes: list[Scalar]) -> None:
+        if not all(map(is_free, sizes)):
+            self.lose_sight(op, "its sizes depend on data, so only its first thread or element is followed")
+        elif not all(isinstance(size, int) for size in sizes):
+            self.lose_sight(op, "its sizes are tried with a few numbers only")
 
     @contextmanager
     def taking_together(self) -> Iterator[None]:

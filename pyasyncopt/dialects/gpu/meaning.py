@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyasyncopt.dialects import gpu
+from pyasyncopt.dialects.gpu.mappings import ID_MAPPINGS
 from pyasyncopt.dialects.gpu.tokens import DEPENDENCIES
 from pyasyncopt.interfaces.control import Function
 from pyasyncopt.interfaces.inlining import Movable
@@ -15,6 +16,7 @@ from pyasyncopt.interfaces.kernels import (
     Kernel,
     Launch,
     Locates,
+    MapsToBlocks,
     MemorySpace,
     Position,
 )
@@ -109,6 +111,10 @@ def _says_uniform(op: Operation) -> bool:
     return "uniform" in op.attributes
 
 
+def _has_mode(shuffle: Operation, mode: str) -> bool:
+    return shuffle.attributes["mode"] is gpu.SHUFFLE_MODE.get(mode)
+
+
 _BUFFERS = gpu.workgroup_attributions, gpu.private_attributions
 
 gpu.LAUNCH.implements(Launch(_launch_sizes), Kernel(*_BUFFERS))
@@ -116,6 +122,7 @@ gpu.LAUNCH_FUNC.implements(Launch(_launch_sizes, "kernel", "kernelOperands", str
 gpu.FUNC.implements(Kernel(*_BUFFERS, gpu.is_kernel, _promised_size))
 gpu.DYNAMIC_SHARED_MEMORY.implements(NamesBuffer())
 gpu.ADDRESS_SPACE.family.implements(MemorySpace(lambda space: space is gpu.ADDRESS_SPACE.get("workgroup")))
+ID_MAPPINGS["block"].family.implements(MapsToBlocks())
 
 gpu.BLOCK_ID.implements(_locates(Coordinate.BLOCK_ID))
 gpu.THREAD_ID.implements(_locates(Coordinate.THREAD_ID))
@@ -129,7 +136,14 @@ gpu.SUBGROUP_SIZE.implements(Formulas(lambda op: [SUBGROUP_SIZE]))
 gpu.BARRIER.implements(TOUCHES_NOTHING, Collective(is_barrier=True))
 gpu.ALL_REDUCE.implements(TOUCHES_NOTHING, Collective(is_uniform=_says_uniform, is_reduction=True))
 gpu.SUBGROUP_REDUCE.implements(TOUCHES_NOTHING, Collective(lambda op: SUBGROUP_SIZE, _says_uniform, is_reduction=True))
-gpu.SHUFFLE.implements(Collective(lambda op: op.value("width")))
+gpu.SHUFFLE.implements(
+    Collective(
+        lambda op: op.value("width"),
+        broadcasts=lambda op: _has_mode(op, "idx"),
+        swaps=lambda op: op.value("offset") if _has_mode(op, "xor") else None,
+    )
+)
+gpu.SUBGROUP_BROADCAST.implements(Collective(lambda op: SUBGROUP_SIZE, lambda op: False, broadcasts=lambda op: True))
 for _definition in (gpu.SUBGROUP_MMA_LOAD_MATRIX, gpu.SUBGROUP_MMA_STORE_MATRIX):
     _definition.implements(Collective(lambda op: SUBGROUP_SIZE))
 gpu.ROTATE.implements(Collective(lambda op: op.integer("width")))

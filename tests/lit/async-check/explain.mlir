@@ -13,8 +13,17 @@ func.func @f(%m: memref<4xindex>, %table: memref<memref<4xindex>>, %n: index) {
   call @elsewhere(%m) : (memref<4xindex>) -> ()
   // expected-remark @below {{it is not known what 'other.op' touches or waits for}}
   "other.op"() : () -> ()
-  // expected-remark @below {{its bounds are tried with small numbers only}}
+  // expected-remark @below {{its bounds are tried with small numbers only, from 2 up}}
   affine.for %j = 0 to %n {
   }
   return
+}
+
+gpu.module @kernels {
+  // expected-remark @below {{its sizes are tried with a few numbers only}}
+  gpu.func @unlaunched(%m: memref<?xindex>) kernel {
+    %id = gpu.thread_id x
+    memref.store %id, %m[%id] : memref<?xindex>
+    gpu.return
+  }
 }

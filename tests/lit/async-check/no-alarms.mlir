@@ -193,3 +193,18 @@ func.func @waits_in_later_iterations(%m: memref<f32>, %x: f32, %n: index) {
   memref.dealloc %m : memref<f32>
   return
 }
+
+// -----
+
+// Outlining leaves a kernel asking for ids that it does not use. They do not make its blocks two-dimensional.
+gpu.module @outlined {
+  gpu.func @double(%m: memref<?xf32>) kernel {
+    %block = gpu.block_id x
+    %x = gpu.thread_id x
+    %y = gpu.thread_id y
+    %old = memref.load %m[%x] : memref<?xf32>
+    %new = arith.addf %old, %old : f32
+    memref.store %new, %m[%x] : memref<?xf32>
+    gpu.return
+  }
+}

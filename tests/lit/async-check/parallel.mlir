@@ -116,3 +116,18 @@ func.func @as_many_as_a_tensor_has(%t: tensor<?xindex>, %m: memref<index>) {
   }
   return
 }
+
+// -----
+
+// A barrier orders the threads of a block, and not the blocks.
+func.func @blocks(%out: memref<?xindex>) {
+  scf.forall (%block) in (2) {
+    gpu.barrier
+    scf.forall (%thread) in (4) {
+      // expected-error @below {{data race on %out}}
+      // expected-note @below {{writes}}
+      memref.store %block, %out[%thread] : memref<?xindex>
+    } {mapping = [#gpu.thread<x>]}
+  } {mapping = [#gpu.block<x>]}
+  return
+}
