@@ -10,6 +10,11 @@ pytestmark = needs_runner
 CONSTANTS = "\n".join(f"%c{number} = arith.constant {number} : index" for number in (0, 1, 2, 3, 100000))
 BUSY = """%cell = memref.alloca() : memref<index>
 scf.for %i = %c0 to %c100000 step %c1 { memref.store %i, %cell[] : memref<index> }"""
+MATRIX = """%m = memref.alloca() : memref<2x3xf32>
+%numbers = arith.constant dense<[[0.5, 1.0, 7.0], [3.0, 4.0, 5.0]]> : vector<2x3xf32>
+vector.store %numbers, %m[%c0, %c0] : memref<2x3xf32>, vector<2x3xf32>"""
+PRINT_MATRIX = """%all = vector.load %m[%c0, %c0] : memref<2x3xf32>, vector<2x3xf32>
+vector.print %all : vector<2x3xf32>"""
 
 PROGRAMS = {
     "an implied dependency": f"""
@@ -20,6 +25,35 @@ PROGRAMS = {
     "a task that nothing awaits": f"""
         %a = async.execute {{ {BUSY} async.yield }}
         %b = async.execute [%a] {{ vector.print %c2 : index async.yield }}""",
+    "a softmax along each dimension": f"""{MATRIX}
+        %out = memref.alloca() : memref<2x3xf32>
+        linalg.softmax dimension(0) ins(%m : memref<2x3xf32>) outs(%out : memref<2x3xf32>)
+        linalg.softmax dimension(1) ins(%out : memref<2x3xf32>) outs(%m : memref<2x3xf32>)
+        {PRINT_MATRIX}""",
+    "strided transfers in a task": f"""{MATRIX}
+        %copied = async.execute {{
+          %fast = memref.alloc() : memref<2xf32, 1>
+          %tag = memref.alloca() : memref<i32>
+          memref.dma_start %m[%c0, %c1], %fast[%c0], %c2, %tag[], %c3, %c1
+            : memref<2x3xf32>, memref<2xf32, 1>, memref<i32>
+          memref.dma_wait %tag[], %c2 : memref<i32>
+          affine.dma_start %fast[0], %m[1, 0], %tag[], %c2, %c2, %c1 : memref<2xf32, 1>, memref<2x3xf32>, memref<i32>
+          affine.dma_wait %tag[], %c2 : memref<i32>
+          memref.dealloc %fast : memref<2xf32, 1>
+          async.yield
+        }}
+        async.await %copied : !async.token
+        {PRINT_MATRIX}""",
+    "a gather and a scatter along columns": f"""{MATRIX}
+        %t = memref.transpose %m (i, j) -> (j, i) : memref<2x3xf32> to memref<3x2xf32, strided<[1, 3]>>
+        %at = arith.constant dense<[0, -1]> : vector<2xi8>
+        %both = arith.constant dense<true> : vector<2xi1>
+        %other = arith.constant dense<-1.0> : vector<2xf32>
+        %column = vector.gather %t[%c2, %c1] [%at], %both, %other
+          : memref<3x2xf32, strided<[1, 3]>>, vector<2xi8>, vector<2xi1>, vector<2xf32> into vector<2xf32>
+        vector.scatter %t[%c0, %c1] [%at], %both, %column
+          : memref<3x2xf32, strided<[1, 3]>>, vector<2xi8>, vector<2xi1>, vector<2xf32>
+        {PRINT_MATRIX}""",
     "a failed value in a group": """
         %false = arith.constant false
         %t, %v = async.execute -> !async.value<index> { cf.assert %false, "no" async.yield %c1 : index }

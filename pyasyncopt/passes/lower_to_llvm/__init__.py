@@ -16,11 +16,18 @@ from pyasyncopt.dialects.llvm.lowering import TO_LLVM, convert_to_llvm
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.passes.context import PassContext
-from pyasyncopt.passes.lower_to_llvm.leftovers import dialect_of, leftovers, refuse_device_code, refuse_leftovers
+from pyasyncopt.passes.lower_to_llvm.leftovers import (
+    dialect_of,
+    leftovers,
+    refusal,
+    refuse_device_code,
+    refuse_leftovers,
+)
 from pyasyncopt.passes.lower_to_llvm.stack import lower_scopes, move_unsized_allocas_to_the_heap
 
 _FLOAT_CASTS: Final = [arith.EXTF, arith.TRUNCF, arith.SCALING_EXTF, arith.SCALING_TRUNCF]
 _EXPANDED: Final = [memref.SUBVIEW, memref.EXPAND_SHAPE, memref.COLLAPSE_SHAPE, memref.REALLOC]
+_DMA: Final = [memref.DMA_START, memref.DMA_WAIT]
 _OPTIONS: Final = {"flush-before-abort": "true"}
 
 
@@ -28,12 +35,15 @@ def run(module: Operation, context: PassContext) -> None:
     refuse_device_code(module)
     chain = _Chain(module, context)
     chain.run("linalg", "convert-linalg-to-loops")
+    chain.expand_softmax()
+    chain.expand_strided_gathers()
     chain.run("vector", "convert-vector-to-scf")
     chain.expand_complex()
     chain.expand_math()
     chain.expand_narrow_floats()
     chain.expand_memrefs()
     chain.run("affine", "lower-affine")
+    chain.expand_dma()
     chain.lower_stack()
     chain.lower_async()
     chain.run("scf", "convert-scf-to-cf")
@@ -69,6 +79,28 @@ class _Chain:
     def run(self, dialect: str, name: str) -> None:
         if self._has(dialect):
             self._context.run_pipeline(name, self._module)
+            self.survey()
+
+    def expand_softmax(self) -> None:
+        if self._has("linalg"):
+            from pyasyncopt.dialects.linalg.expansion import EXPANSIONS
+
+            convert(self._module, Target(unknown=["linalg"], others=True), EXPANSIONS)
+            self.survey()
+
+    def expand_strided_gathers(self) -> None:
+        if self._has("vector"):
+            from pyasyncopt.dialects.vector.lowering.strided import scale_strided_indices
+
+            scale_strided_indices(self._module)
+
+    def expand_dma(self) -> None:
+        if self._kinds.intersection(_DMA):
+            from pyasyncopt.dialects.memref.expansion.dma import TO_COPIES, waits_between_tasks
+
+            for wait in waits_between_tasks(self._module) if self._has("async") else []:
+                raise refusal(wait, "its tag may be shared with another task: give each task its own")
+            convert(self._module, Target(unknown=_DMA, others=True), TO_COPIES)
             self.survey()
 
     def expand_complex(self) -> None:

@@ -10,6 +10,7 @@ from pyasyncopt.dialects.common.functions import function_type
 from pyasyncopt.dialects.llvm import types as llvm
 from pyasyncopt.dialects.llvm.lowering.type_converter import llvm_types
 from pyasyncopt.ir.definition import OpDef
+from pyasyncopt.ir.diagnostics import DiagnosticError
 from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.shaped import MemRefType, element_type, is_tensor
@@ -23,10 +24,14 @@ def dialect_of(kind: OpDef) -> str:
     return kind.name.partition(".")[0]
 
 
+def refusal(op: Operation, reason: str) -> DiagnosticError:
+    return op.error(_REFUSAL).note(op.location, reason)
+
+
 def refuse_device_code(module: Operation) -> None:
     for op in module.walk():
         if dialect_of(op.definition) in _DEVICE_DIALECTS:
-            raise op.error(_REFUSAL).note(op.location, "-lower-to-llvm is for CPU code; mlir-opt compiles device code")
+            raise refusal(op, "-lower-to-llvm is for CPU code; mlir-opt compiles device code")
 
 
 def leftovers(module: Operation) -> list[Operation]:
@@ -42,14 +47,14 @@ def refuse_leftovers(module: Operation) -> None:
     types = op.operand_types + op.result_types
     if op.definition is func.FUNC:
         types = function_type(op).inputs + function_type(op).results
-    converter, error = llvm_types(module, {}), op.error(_REFUSAL)
+    converter = llvm_types(module, {})
     for type in types:
         obstacle = _obstacle(op, type, converter.convert(type) is not None)
         if obstacle:
-            raise error.note(op.location, obstacle)
+            raise refusal(op, obstacle)
     if dialect_of(op.definition) == "bufferization":
-        raise error.note(op.location, "run mlir-opt's -convert-bufferization-to-memref first")
-    raise error
+        raise refusal(op, "run mlir-opt's -convert-bufferization-to-memref first")
+    raise op.error(_REFUSAL)
 
 
 def _obstacle(op: Operation, type: Type, has_llvm_type: bool) -> str:

@@ -51,3 +51,17 @@ func.func @returns_another_type(%x: i32) -> index {
   // expected-note@+1 {{see the return}}
   llvm.return %x : i32
 }
+
+// -----
+
+func.func @waits_for_another_task(%from: memref<4xf32>, %to: memref<4xf32>, %i: index) {
+  %tag = memref.alloc() : memref<i32>
+  %started = async.execute {
+    memref.dma_start %from[%i], %to[%i], %i, %tag[] : memref<4xf32>, memref<4xf32>, memref<i32>
+    async.yield
+  }
+  // expected-error@+2 {{cannot be lowered}}
+  // expected-note@+1 {{its tag may be shared with another task}}
+  memref.dma_wait %tag[], %i : memref<i32>
+  return
+}

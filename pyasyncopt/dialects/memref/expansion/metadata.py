@@ -7,6 +7,7 @@ from typing import Final, NamedTuple
 
 from pyasyncopt.dialects import arith, memref
 from pyasyncopt.dialects.affine.rewrites.building import apply_folded
+from pyasyncopt.dialects.arith.building import binary
 from pyasyncopt.dialects.common.mixed_indices import Mixed, mixed_values, split_mixed
 from pyasyncopt.dialects.common.reassociation import groups_of
 from pyasyncopt.dialects.common.slices import INDEX_LISTS, slice_lists
@@ -53,6 +54,14 @@ def reinterpret(builder: Builder, type: Type, view: Metadata) -> Value:
         values, properties[f"static_{name}"] = split_mixed(entries)
         operands.append(values)
     return builder.create(memref.REINTERPRET_CAST, operands, [type], properties).result
+
+
+def memory_from(builder: Builder, source: Value, indices: list[Value]) -> Value:
+    """What lies in memory from one element of `source` on, as a row with a stride of 1. Its size means nothing."""
+    type, (base, offset, *extents) = ranked_type(source), extract(builder, source).results
+    for index, stride in zip(indices, extents[type.rank :], strict=True):
+        offset = binary(builder, arith.ADDI, offset, binary(builder, arith.MULI, index, stride))
+    return reinterpret(builder, with_strides(type, [DYNAMIC], [1], DYNAMIC), Metadata(base, offset, [0], [1]))
 
 
 def _source_metadata(builder: Builder, view: Operation) -> Metadata:
