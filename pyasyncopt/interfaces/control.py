@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from typing import ClassVar, NamedTuple, final
 
 from pyasyncopt.interfaces.terms import Number
+from pyasyncopt.ir.attributes import TypeAttr
+from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Operation, Region, Value
 
 
@@ -76,6 +78,7 @@ class Function:
     """Its first region runs when it is called. One that `is_async` lets its caller go on at its first await."""
 
     is_async: bool = False
+    signature: Callable[[Operation], Type] = lambda op: op.attribute("function_type", TypeAttr).value
     aspect: ClassVar[str] = "meaning"
 
 

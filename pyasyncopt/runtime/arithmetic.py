@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from math import prod
 from typing import Any, Final
 
 import numpy as np
@@ -18,7 +19,9 @@ from pyasyncopt.runtime.elementwise import Elementwise
 from pyasyncopt.runtime.integer_forms import WRAPPED, filled, has_array_forms, integer_method, signed, unsigned, wrapped
 from pyasyncopt.runtime.real_forms import NATIVE_FLOATS, real_method, rounded, with_exact_nans
 from pyasyncopt.runtime.values import (
+    OBJECT,
     Array,
+    as_value,
     dtype_of,
     fixed_shape,
     from_bits,
@@ -27,6 +30,7 @@ from pyasyncopt.runtime.values import (
     scalar_of,
     to_array,
     to_bits,
+    to_scalars,
     zero_of,
 )
 
@@ -98,6 +102,29 @@ def conversion(source: Type, target: Type, is_unsigned: bool = False) -> Element
     if isinstance(target, FloatType):
         return _to_float(source, target, is_unsigned)
     return _between_integers(source, target, is_unsigned)
+
+
+def reinterpretation(source: Type, target: Type) -> Callable[[Any], Any]:
+    """The same bits, as another scalar or vector. The first element of a row has the lowest."""
+    before, after = scalar_of(source), scalar_of(target)
+    old_shape, shape = [fixed_shape(type) if is_array(type) else () for type in (source, target)]
+    old_width, new_width = bit_width(before), bit_width(after)
+    if prod(old_shape) * old_width != prod(shape) * new_width:
+        raise Fault(f"cannot run a bitcast of '{source}' to '{target}', which has another size")
+
+    def view(array: Array) -> Array:
+        return np.ascontiguousarray(array).view(dtype_of(after))
+
+    def repack(array: Array) -> Array:
+        bits = "".join([f"{to_bits(before, value):0{old_width}b}"[::-1] for value in to_scalars(before, array)])
+        fields = [int(bits[start : start + new_width][::-1], 2) for start in range(0, len(bits), new_width)]
+        return to_array(after, [from_bits(after, field) for field in fields])
+
+    is_packed = all(
+        dtype_of(type) != OBJECT and dtype_of(type).itemsize * 8 == bit_width(type) for type in (before, after)
+    )
+    convert = view if is_packed else repack
+    return lambda value: as_value(target, convert(to_array(before, value)).reshape(shape))
 
 
 def _between_integers(source: Type, target: Type, is_unsigned: bool) -> Elementwise:

@@ -10,7 +10,7 @@ from pyasyncopt.hazards.reports import counted
 from pyasyncopt.interfaces.control import Function
 from pyasyncopt.interfaces.kernels import Kernel
 from pyasyncopt.interfaces.order import awaitable
-from pyasyncopt.ir.attributes import SymbolRefAttr, TypeAttr
+from pyasyncopt.ir.attributes import SymbolRefAttr
 from pyasyncopt.ir.diagnostics import DiagnosticError, error_at
 from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Operation, Value
@@ -21,6 +21,7 @@ from pyasyncopt.runtime.awaitables import Token
 from pyasyncopt.runtime.code import Fault
 from pyasyncopt.runtime.exchange import Loan, Mismatch, borrowed, describe, from_python, lent_array, payload_type
 from pyasyncopt.runtime.machine import Machine
+from pyasyncopt.runtime.statements.calls import signature_of
 
 
 def find_entry(module: Operation, name: str) -> Operation:
@@ -30,13 +31,13 @@ def find_entry(module: Operation, name: str) -> Operation:
         raise error_at(module.location, f"there is no function {reference} to run; -entry=NAME chooses another")
     if entry.regions[0].is_empty:
         raise error_at(entry.location, f"cannot run {reference}: it has no body")
-    if not isinstance(entry.attribute("function_type", TypeAttr).value, FunctionType):
+    if not isinstance(signature_of(entry), FunctionType):
         raise error_at(entry.location, f"cannot run {reference}: the interpreter does not know '{entry.name}'")
     return entry
 
 
 def result_types(entry: Operation) -> list[Type]:
-    type = entry.attribute("function_type", TypeAttr).value
+    type = signature_of(entry)
     assert isinstance(type, FunctionType)
     return type.results
 

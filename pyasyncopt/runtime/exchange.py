@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from fractions import Fraction
 from math import gcd, prod
 from numbers import Complex, Integral, Real
 from types import SimpleNamespace
@@ -38,6 +39,7 @@ from pyasyncopt.runtime.values import (
 )
 
 _WIDEST_SPELT: Final = 256  # bits of an integer in a message
+_HUGE: Final = 1 << 1023  # from which on `float` may overflow
 
 
 class Mismatch(Exception):
@@ -60,7 +62,9 @@ def to_number(type: Type, given: Any) -> Any:
     if isinstance(type, ComplexType) and isinstance(given, Complex):
         return complex(to_number(type.element, given.real), to_number(type.element, given.imag))
     if isinstance(type, FloatType) and isinstance(given, Real):
-        return Reals.of(type.format).from_integer(given) if isinstance(given, int) else type.format.round(float(given))
+        if isinstance(given, int) or (isinstance(given, Fraction) and abs(given) >= _HUGE):
+            return Reals.of(type.format).from_integer(int(given))
+        return type.format.round(float(given))
     if is_scalar(type) and isinstance(given, Integral):
         width = bit_width(type)
         if -(1 << width) <= 2 * int(given) < 2 << width:  # as signed or as unsigned

@@ -9,6 +9,7 @@ from typing import Any, Final
 import numpy as np
 
 from pyasyncopt.hazards.reports import HOST, READS, WRITES
+from pyasyncopt.ir.families import DialectType
 from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Operation, Value, types_of
 from pyasyncopt.ir.shaped import ShapedType, VectorType, element_type, is_memref, is_tensor
@@ -19,8 +20,9 @@ from pyasyncopt.runtime.code import Fault
 from pyasyncopt.runtime.machine import Machine
 from pyasyncopt.runtime.memory import CONSTANT, Buffer, View, row_major_strides
 from pyasyncopt.runtime.printing import c_string, format_float, format_like_printf, format_rows, formatter
+from pyasyncopt.runtime.sampling import Generator
 from pyasyncopt.runtime.sites import Site
-from pyasyncopt.runtime.values import is_scalar, to_scalars
+from pyasyncopt.runtime.values import from_bits, is_scalar, to_bits, to_scalars
 
 External = Callable[..., Any]
 
@@ -67,6 +69,8 @@ def external_function(machine: Machine, name: str, call: Operation, arguments: l
         return _text_function(machine, known, inputs)
     if re.fullmatch(_FILL, known) and inputs and is_memref(inputs[0]) and not call.results:
         return _fill(machine, name, call, inputs)
+    if (function := _ordering_function(machine, known, call, inputs)) is not None:
+        return function
     found = _memref_function(machine, known, call, inputs) or _scalar_function(machine, known, inputs)
     if found is None:
         raise Fault(
@@ -83,6 +87,46 @@ def _fill(machine: Machine, name: str, call: Operation, inputs: list[Type]) -> E
     if inputs[1:] != [element_type(inputs[0])]:
         raise Fault(f"cannot run @{name}: it takes a memref and one of its elements")
     return Site(machine, call, WRITES).write
+
+
+def _ordering_function(machine: Machine, name: str, call: Operation, inputs: list[Type]) -> External | None:
+    """Those that draw random numbers, shuffle or sort."""
+    signature = [_c_kind(type) for type in inputs], [_c_kind(type) for type in call.result_types]
+    reading, writing = Site(machine, call, READS), Site(machine, call, WRITES)
+
+    def draw(generator: Any, most: int) -> int:
+        """Up to and including `most`, as the runner does it, whatever its header says."""
+        return int(from_bits(I64, _generator(generator).below(to_bits(I64, most) + 1)))
+
+    def shuffle(view: View, generator: Any) -> None:
+        machine.spend(view.sizes[0])
+        writing.write(view, np.array(_generator(generator).permutation(view.sizes[0]), np.int64))
+
+    def sort(count: int, view: View) -> None:
+        indices = [np.arange(max(min(count, view.sizes[0] + 1), 0))]
+        writing.scatter(view, indices, np.sort(reading.gather(view, indices), kind="stable"))
+
+    known: dict[str, tuple[tuple[list[str], list[str]], External]] = {
+        "rtsrand": ((["I64"], ["pointer"]), Generator),
+        "rtrand": ((["pointer", "I64"], ["I64"]), draw),
+        "rtdrand": ((["pointer"], []), lambda generator: None),
+        "shuffle": ((["row of I64", "pointer"], []), shuffle),
+        **{f"stdSort{suffix}": ((["I64", f"row of {suffix}"], []), sort) for suffix in ("I64", "F32", "F64")},
+    }
+    return known[name][1] if name in known and known[name][0] == signature else None
+
+
+def _c_kind(type: Type) -> str:
+    """What C takes an argument for."""
+    if isinstance(type, ShapedType):
+        return f"row of {_c_kind(type.element)}" if is_memref(type) and type.has_rank and type.rank == 1 else ""
+    return "pointer" if isinstance(type, DialectType) else "I64" if type is INDEX else str(type).upper()
+
+
+def _generator(pointer: object) -> Generator:
+    if not isinstance(pointer, Generator):
+        raise Fault("this pointer is no generator that @rtsrand has given")
+    return pointer
 
 
 def _text_function(machine: Machine, name: str, inputs: list[Type]) -> External:

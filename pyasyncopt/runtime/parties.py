@@ -80,7 +80,7 @@ class Block:
 
 @final
 class Lane(Party):
-    """A thread or an iteration, whose `place` is its ids or its indices. Its clock knows only what atomics told it."""
+    """A thread or an iteration, whose `place` is its ids or its indices. Its clock is not for barriers of its block."""
 
     __slots__ = ("block", "clock", "epoch", "number", "place", "team", "time")
 
@@ -137,6 +137,15 @@ def pass_barrier(lanes: list[Lane]) -> None:
         lane.clock = clock
         lane.epoch += 1
         lane.time += 1
+
+
+def pass_partial_barrier(lanes: list[Lane]) -> None:
+    """For lanes that are not their whole block, whose epoch therefore stays."""
+    clock = ZERO
+    for lane in lanes:
+        clock = join(clock, lane.publish())
+    for lane in lanes:
+        lane.learn(clock)
 
 
 @final

@@ -108,7 +108,8 @@ class Watch:
                 task = access.party
                 if task is strand.task and access.time == task.time:
                     return history.try_one(cell, access, task)
-        for party, history in levels(machine, buffer, slice(cell, cell + 1)):  # noqa: SIM110 - a generator would be slower
+        cells = slice(cell, cell + 1)
+        for party, history in levels(machine, buffer, cells):
             if not history.try_one(cell, self._access(party), party):
                 return False
         return True

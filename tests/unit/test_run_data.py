@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from fractions import Fraction
 
 import ml_dtypes
 import numpy as np
@@ -208,3 +209,8 @@ def test_the_command_neither_unpickles_nor_overwrites_its_inputs(command, tmp_pa
     assert "cannot be read from 'torn.npy'" in command("-arg=torn.npy").stderr
     assert "it is an input" in command("-arg=1x1", "-arg=in.npy", "-results=in.npy").stderr
     assert "past the limit" in command("-arg=99999999x99999999").stderr
+
+
+def test_a_fraction_too_large_for_a_float_is_infinite():
+    module = pyasyncopt.parse("func.func @main(%x: f64) -> f64 { return %x : f64 }")
+    assert pyasyncopt.run(module, arguments=[Fraction(-(10**400), 3)]).results == [-np.inf]

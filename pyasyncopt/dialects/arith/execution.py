@@ -76,7 +76,7 @@ def _choose(condition: int, if_true: Any, if_false: Any) -> Any:
 
 
 @prepares(arith.SELECT)
-def _select(assembler: Assembler, op: Operation) -> None:
+def select(assembler: Assembler, op: Operation) -> None:
     source = "{r} = {1} if {0} else {2}"
     if is_number(op.result.type) or is_array(op.operands[0].type):
         function = Elementwise(op.operand_types, op.result_types, _choose, np.where, source)

@@ -1,10 +1,11 @@
-"""Functions and calls, and how one is inlined."""
+"""Functions, branches and calls, and how one is inlined."""
 
 from __future__ import annotations
 
 from typing import Final
 
 from pyasyncopt.dialects import llvm
+from pyasyncopt.dialects.common.branching import CHOOSES, JUMPS, SWITCHES
 from pyasyncopt.dialects.llvm import enums, types
 from pyasyncopt.dialects.llvm.functions import declared_type
 from pyasyncopt.interfaces.control import Function
@@ -55,7 +56,10 @@ def _has_no_alias_scopes(op: Operation, call: Operation) -> bool:
 
 
 llvm.DIALECT.implements(Movable(), HostsInlining())
-llvm.FUNC.implements(Function())
+llvm.FUNC.implements(Function(signature=lambda op: types.signature(declared_type(op))))
+llvm.BR.implements(JUMPS)
+llvm.COND_BR.implements(CHOOSES)
+llvm.SWITCH.implements(SWITCHES)
 llvm.CALL.implements(InlinableCall(llvm.FUNC, llvm.RETURN, _branch, _is_allowed))
 llvm.ALLOCA.implements(UsesStack(_restore_stack_after))
 llvm.VASTART.implements(Immovable())

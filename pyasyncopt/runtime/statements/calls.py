@@ -11,6 +11,7 @@ from pyasyncopt.interfaces.memory import allocations_of
 from pyasyncopt.interfaces.order import Asynchronous
 from pyasyncopt.ir.attributes import SymbolRefAttr
 from pyasyncopt.ir.families import DialectType
+from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.symbols import SYMBOL_NAME
 from pyasyncopt.ir.traits import LOOP
@@ -47,6 +48,12 @@ def _assembled(machine: Machine, function: Operation) -> Routine:
 def is_async(function: Operation) -> bool:
     stated = function.definition.interface(control.Function)
     return stated is not None and stated.is_async
+
+
+def signature_of(function: Operation) -> Type:
+    stated = function.definition.interface(control.Function)
+    assert stated is not None
+    return stated.signature(function)
 
 
 def has_body(function: Operation) -> bool:

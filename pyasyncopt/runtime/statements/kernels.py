@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any, Final
 
 from pyasyncopt.interfaces import kernels
 from pyasyncopt.interfaces.kernels import SUBGROUP_SIZE, Coordinate, Kernel, Locates
-from pyasyncopt.ir.attributes import TypeAttr
 from pyasyncopt.ir.operation import Operation, Value, types_of
-from pyasyncopt.ir.types import FunctionType
+from pyasyncopt.ir.types import INDEX, FunctionType
+from pyasyncopt.runtime.arithmetic import conversion
 from pyasyncopt.runtime.assembler import Assembler
 from pyasyncopt.runtime.code import Fault, Registers, Routine
 from pyasyncopt.runtime.device import Launch
 from pyasyncopt.runtime.statements.buffers import allocate_on_stack
-from pyasyncopt.runtime.statements.calls import has_body, return_from, routine_of, symbol_of
+from pyasyncopt.runtime.statements.calls import has_body, return_from, routine_of, signature_of, symbol_of
 from pyasyncopt.runtime.statements.order import enqueue
 from pyasyncopt.runtime.strands import SPINNING, Strand, as_thread
 from pyasyncopt.runtime.values import spell_sizes
@@ -41,13 +41,13 @@ PLACES: Final[dict[Coordinate, tuple[Place, Callable[[Launch, int], int]]]] = {
 
 
 def find_place(assembler: Assembler, place: Place, axis: int, value: Value) -> None:
-    machine = assembler.machine
+    machine, result = assembler.machine, assembler.register(value)
+    index = result if value.type is INDEX else assembler.temporary()
     assembler.compute(
-        lambda: place(as_thread(machine.current), axis),
-        [],
-        assembler.register(value),
-        lanes=lambda group: place(group.threads, axis),
+        lambda: place(as_thread(machine.current), axis), [], index, lanes=lambda group: place(group.threads, axis)
     )
+    if index != result:
+        assembler.apply(conversion(INDEX, value.type), [index], [result])
 
 
 def bounded(place: Place, extent: Callable[[Launch, int], int], bound: int | None) -> Place:
@@ -134,7 +134,7 @@ def _kernel_function(assembler: Assembler, op: Operation, statement: kernels.Lau
     function, name = symbol_of(assembler, op, statement.kernel), op.attributes[statement.kernel]
     if not has_body(function):
         raise Fault(f"cannot run the kernel {name}: it has no body that the interpreter knows")
-    type = function.attribute("function_type", TypeAttr).value
+    type = signature_of(function)
     if type is not FunctionType.get(types_of(op.group(statement.arguments)), []):  # The verifier checks only some.
         raise Fault(f"cannot run the kernel {name}: the arguments do not fit its type '{type}'")
     return function

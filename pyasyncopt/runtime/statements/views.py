@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from math import prod
 from typing import TYPE_CHECKING, Any
 
 from pyasyncopt.hazards.reports import name_of
 from pyasyncopt.interfaces import memory
 from pyasyncopt.ir.attributes import DYNAMIC
+from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import MemRefType, element_type
 from pyasyncopt.runtime import lanes
@@ -45,9 +47,7 @@ def _take_view(assembler: Assembler, stated: memory.View) -> None:
         element = element_type(stated.result.type)
         inputs = [source, *assembler.numbers([stated.byte_shift, *sizes])]
         forms = {"lanes": lambda group, view, shift, *sizes: group.retyped(view, element, sizes, shift)}
-        return assembler.compute(
-            lambda view, shift, *sizes: view.retyped(element, sizes, shift), inputs, result, **forms
-        )
+        return assembler.compute(partial(_retyped, stated.source, element), inputs, result, **forms)
     corner, spans = stated.window or ((), ())
     axes = [span.moves[0][0] for span in spans]
     numbers = [offset, *sizes, *strides, *corner, *[span.moves[0][1] for span in spans]]
@@ -71,6 +71,14 @@ def _take_view(assembler: Assembler, stated: memory.View) -> None:
         return take(*values[:2], *map(lanes.uniform, values[2 : 2 + 2 * rank]), *values[2 + 2 * rank :])
 
     return assembler.compute(take, [source, *assembler.numbers(numbers)], result, lanes=in_lanes)
+
+
+def _retyped(name: Value, element: Type, source: View, shift: int, *sizes: int) -> View:
+    view = source.retyped(element, sizes, shift)
+    end, room = shift + prod(sizes) * view.buffer.cell_size, prod(source.sizes) * source.buffer.cell_size
+    if end > shift and (shift < 0 or end > room):
+        raise Fault(f"invalid view: the bytes from {shift} to {end} are not all in {name_of(name)}, which has {room}")
+    return view
 
 
 def _all(truths: Any) -> bool:

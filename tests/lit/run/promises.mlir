@@ -59,3 +59,14 @@ func.func @main() {
   }
   return
 }
+
+// -----
+
+// A view past its source is a fault even if nothing touches it.
+func.func @main() {
+  %c8 = arith.constant 8 : index
+  %bytes = memref.alloc() : memref<16xi8>
+  // expected-error @below {{invalid view: the bytes from 8 to 24 are not all in %bytes, which has 16}}
+  %floats = memref.view %bytes[%c8][] : memref<16xi8> to memref<4xf32>
+  return
+}

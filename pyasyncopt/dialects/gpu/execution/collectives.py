@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from pyasyncopt.runtime.lanes.groups import Group
 
 # The lane that a lane reads, given the offset.
-_SHUFFLES: Final[dict[str, Callable[[Any, Any], Any]]] = {
+SHUFFLES: Final[dict[str, Callable[[Any, Any], Any]]] = {
     "xor": lambda lane, offset: lane ^ offset,
     "up": lambda lane, offset: lane - offset,
     "down": lambda lane, offset: lane + offset,
@@ -53,8 +53,8 @@ def _pass_barrier(threads: list[Thread]) -> None:
 
 
 @prepares(gpu.BARRIER)
-def _barrier(assembler: Assembler, op: Operation) -> None:
-    assembler.action(Meeting(op, _pass_barrier).attend, lambda group: group.barrier())
+def barrier(assembler: Assembler, op: Operation) -> None:
+    assembler.action(Meeting(op, _pass_barrier).attend, lambda group, *unused: group.barrier())
 
 
 def _reduced(combine: Elementwise, values: Array, size: int, stride: int) -> Array:
@@ -144,7 +144,7 @@ def _exchange(assembler: Assembler, op: Operation, source_of: Callable[[Any, Any
 
 @prepares(gpu.SHUFFLE)
 def _shuffle(assembler: Assembler, op: Operation) -> None:
-    source_of = _SHUFFLES[gpu.SHUFFLE_MODE.keyword(op.attributes["mode"])]
+    source_of = SHUFFLES[gpu.SHUFFLE_MODE.keyword(op.attributes["mode"])]
     _exchange(assembler, op, source_of, assembler.registers([op.value("offset"), op.value("width")]))
 
 

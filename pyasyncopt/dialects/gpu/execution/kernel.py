@@ -30,7 +30,7 @@ def _size(extent: Extent) -> tuple[Place, Extent]:
     return lambda at, axis: extent(at.launch, axis), extent
 
 
-_PLACES: Final[dict[OpDef, tuple[Place, Extent]]] = {
+OWN_PLACES: Final[dict[OpDef, tuple[Place, Extent]]] = {
     gpu.CLUSTER_ID: (lambda at, axis: at.block_id[axis] // at.launch.cluster[axis], _clusters),
     gpu.CLUSTER_BLOCK_ID: (lambda at, axis: at.block_id[axis] % at.launch.cluster[axis], _cluster_size),
     gpu.CLUSTER_DIM: _size(_clusters),
@@ -41,15 +41,15 @@ _PLACES: Final[dict[OpDef, tuple[Place, Extent]]] = {
 # The arguments of the body of a `gpu.launch`, three of each. The last two come only with clusters.
 LAUNCH_ARGUMENTS: Final = [
     *[PLACES[coordinate][0] for coordinate in list(Coordinate)[:4]],
-    *[_PLACES[definition][0] for definition in (gpu.CLUSTER_ID, gpu.CLUSTER_DIM_BLOCKS)],
+    *[OWN_PLACES[definition][0] for definition in (gpu.CLUSTER_ID, gpu.CLUSTER_DIM_BLOCKS)],
 ]
 
 
-@prepares(*_PLACES)
+@prepares(*OWN_PLACES)
 def _place(assembler: Assembler, op: Operation) -> None:
     axis = gpu.DIMENSION.bits(op.attributes["dimension"]) if "dimension" in op.attributes else 0
     bound = op.integer("upper_bound") if "upper_bound" in op.attributes else None
-    find_place(assembler, bounded(*_PLACES[op.definition], bound), axis, op.result)
+    find_place(assembler, bounded(*OWN_PLACES[op.definition], bound), axis, op.result)
 
 
 @prepares(gpu.DYNAMIC_SHARED_MEMORY)

@@ -15,6 +15,7 @@ from pyasyncopt.dialects import gpu
 from pyasyncopt.dialects.gpu.execution.collectives import give, lane_of, whole_subgroup
 from pyasyncopt.dialects.gpu.mma import OPERATION, Matrix
 from pyasyncopt.interfaces.kernels import SUBGROUP_SIZE
+from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.shaped import VectorType, element_type
 from pyasyncopt.ir.types import F16, F32
@@ -128,10 +129,8 @@ def _store(assembler: Assembler, op: Operation) -> None:
     _together(assembler, op, store, in_lanes)
 
 
-@prepares(gpu.SUBGROUP_MMA_COMPUTE)
-def _compute(assembler: Assembler, op: Operation) -> None:
-    """Tensor cores keep the products of halves, and their sums, in single precision."""
-    a, b, c = [Matrix(type).element for type in op.operand_types]
+def multiply_accumulate(a: Type, b: Type, c: Type) -> Callable[[Array, Array, Array], Any]:
+    """For matrices of these elements. Tensor cores keep the products of halves, and their sums, in single precision."""
     wide = F32 if c is F16 else c
     widen_a, widen_b, widen_c = [conversion(type, wide) for type in (a, b, c)]
     add, multiply, narrow = method(wide, "add"), method(wide, "multiply"), conversion(wide, c)
@@ -140,6 +139,13 @@ def _compute(assembler: Assembler, op: Operation) -> None:
         products = multiply(widen_a(left)[..., None], widen_b(right)[..., None, :, :])
         terms = np.moveaxis(products, -2, 0)
         return narrow(add.reduce(widen_c(total), terms[:, None] if total.ndim == terms.ndim else terms))
+
+    return compute
+
+
+@prepares(gpu.SUBGROUP_MMA_COMPUTE)
+def _compute(assembler: Assembler, op: Operation) -> None:
+    compute = multiply_accumulate(*[Matrix(type).element for type in op.operand_types])
 
     def in_lanes(group: Group, left: Array, right: Array, total: Array) -> Any:
         group.subgroups().make_room(prod(left.shape[-2:]) * right.shape[-1])

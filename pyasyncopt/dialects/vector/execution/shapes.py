@@ -8,25 +8,20 @@ from typing import Any
 import numpy as np
 
 from pyasyncopt.dialects import vector
-from pyasyncopt.dialects.vector.dialect import vector_type
 from pyasyncopt.dialects.vector.slices import box_of
 from pyasyncopt.ir.attributes import DYNAMIC
 from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Operation
-from pyasyncopt.ir.types import bit_width
+from pyasyncopt.runtime.arithmetic import reinterpretation
 from pyasyncopt.runtime.code import Function
 from pyasyncopt.runtime.machine import Machine
 from pyasyncopt.runtime.registry import computes
 from pyasyncopt.runtime.values import (
-    OBJECT,
     Array,
     as_value,
-    dtype_of,
     fixed_shape,
-    from_bits,
     is_array,
     to_array,
-    to_bits,
     to_scalars,
     zero_of,
 )
@@ -145,19 +140,7 @@ def _deinterleave(op: Operation, machine: Machine) -> Function:
 
 @computes(vector.BITCAST, pure=True)
 def _bitcast(op: Operation, machine: Machine) -> Function:
-    """The first element of a row has its lowest bits."""
-    before, after = vector_type(op.operands[0]).element, vector_type(op.result).element
-    shape, dtype = fixed_shape(op.result.type), dtype_of(after)
-    if all(dtype_of(type) != OBJECT and dtype_of(type).itemsize * 8 == bit_width(type) for type in (before, after)):
-        return lambda source: np.ascontiguousarray(source).view(dtype).reshape(shape)
-    old_width, new_width = bit_width(before), bit_width(after)
-
-    def repack(source: Array) -> Array:
-        bits = "".join([f"{to_bits(before, value):0{old_width}b}"[::-1] for value in to_scalars(before, source)])
-        fields = [int(bits[start : start + new_width][::-1], 2) for start in range(0, len(bits), new_width)]
-        return to_array(after, [from_bits(after, field) for field in fields]).reshape(shape)
-
-    return repack
+    return reinterpretation(op.operands[0].type, op.result.type)
 
 
 @computes(vector.STEP, pure=True)

@@ -1,10 +1,9 @@
-"""The few `llvm` ops that programs of other dialects use to print: constant strings, and calls of C's functions."""
+"""The only pointers that run are those into constant strings, which programs hand to `printf` and the like."""
 
 from __future__ import annotations
 
 from pyasyncopt.dialects import llvm
 from pyasyncopt.dialects.llvm import types
-from pyasyncopt.interfaces.control import Call
 from pyasyncopt.interfaces.terms import filled_in
 from pyasyncopt.ir.attributes import DYNAMIC, StringAttr, TypeAttr
 from pyasyncopt.ir.operation import Operation
@@ -15,13 +14,7 @@ from pyasyncopt.runtime.machine import Machine
 from pyasyncopt.runtime.printing import Characters
 from pyasyncopt.runtime.registry import computes, prepares
 from pyasyncopt.runtime.statements import refusal
-from pyasyncopt.runtime.statements.calls import call, symbol_of
-from pyasyncopt.runtime.values import zero_of
-
-
-@prepares(llvm.UNDEF, llvm.POISON, llvm.ZERO)
-def _zero(assembler: Assembler, op: Operation) -> None:
-    assembler.define(op.result, zero_of(op.result.type))
+from pyasyncopt.runtime.statements.calls import symbol_of
 
 
 @prepares(llvm.ADDRESSOF)
@@ -46,10 +39,3 @@ def _move_on(op: Operation, machine: Machine) -> Function:
         return Characters(base.data, base.start + distance)
 
     return move_on
-
-
-@prepares(llvm.CALL)
-def _call(assembler: Assembler, op: Operation) -> None:
-    if "callee" not in op.attributes:
-        raise refusal(op)
-    call(assembler, op, Call("callee", "callee_operands"))
