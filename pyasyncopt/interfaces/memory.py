@@ -10,7 +10,7 @@ from typing import ClassVar, Final, NamedTuple, final
 from pyasyncopt.interfaces.terms import Number, filled_in
 from pyasyncopt.ir.declarations import ALLOCATE, FREE, READ, WRITE
 from pyasyncopt.ir.effects import own_effects
-from pyasyncopt.ir.interned import Type
+from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import MemRefType, VectorType, element_type, is_memref
 from pyasyncopt.ir.types import FloatType, IntegerType, bit_width
@@ -62,6 +62,15 @@ class Accesses:
 
 
 TOUCHES_NOTHING: Final = Accesses(lambda op: [])
+
+
+@final
+@dataclass(frozen=True)
+class LaneFormulas:
+    """The lanes of the vector that the op makes of scalars, in row-major order. Empty if it is made otherwise."""
+
+    of: Callable[[Operation], Sequence[Number]]
+    aspect: ClassVar[str] = "meaning"
 
 
 @final
@@ -196,9 +205,13 @@ class Frees:
 @final
 @dataclass(frozen=True)
 class NamesBuffer:
-    """Its result is the buffer of the symbol in the property `symbol`, or else the same for each op of its kind."""
+    """Its result is the buffer of the symbol in the property `symbol`, or else the same for each op of its kind.
+
+    Given that symbol's op, `contents` says what the buffer holds, if that never changes.
+    """
 
     symbol: str = ""
+    contents: Callable[[Operation], Attribute | None] = lambda symbol: None
     aspect: ClassVar[str] = "meaning"
 
 

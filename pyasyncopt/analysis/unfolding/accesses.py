@@ -8,6 +8,7 @@ from math import prod
 from typing import Final
 
 from pyasyncopt.analysis.program import ATOMIC
+from pyasyncopt.analysis.unfolding.lanes import lanes_of
 from pyasyncopt.analysis.unfolding.scalars import (
     Linear,
     Scalar,
@@ -23,7 +24,6 @@ from pyasyncopt.hazards.reports import READS, UPDATES, WRITES
 from pyasyncopt.interfaces.memory import Access, Span
 from pyasyncopt.interfaces.terms import Operator
 from pyasyncopt.ir.declarations import READ, WRITE
-from pyasyncopt.ir.elements import DenseElementsAttr
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import element_type, is_memref
 
@@ -181,10 +181,10 @@ def _block(
 def _lanes(
     walker: Walker, place: Place, view: View, start: Scalar, axes: list[Axis], access: Access
 ) -> list[tuple[Place, Cells | None]]:
-    """Under a constant mask, or at constant offsets."""
+    """Under a mask, or at offsets, whose lanes are known."""
     shape = [span.length for span in access.spans if isinstance(span.length, int)]
     lanes = prod(shape) if len(shape) == len(axes) else 0
-    enabled, offsets = _constant_lanes(access.mask, lanes, 1), _constant_lanes(access.offsets, lanes, 0)
+    enabled, offsets = _known_lanes(walker, access.mask, lanes, 1), _known_lanes(walker, access.offsets, lanes, 0)
     if not enabled or not offsets or (access.offsets is not None and not view.buffer.is_dense):
         walker.lose_sight(place.op, "which elements it touches depends on data")
         return []
@@ -198,10 +198,7 @@ def _lanes(
     return found
 
 
-def _constant_lanes(vector: Value | None, lanes: int, default: int) -> list[int]:
-    """Empty if they are not known."""
-    constant = None if vector is None else vector.constant
-    if lanes > _MOST_LANES or not (vector is None or isinstance(constant, DenseElementsAttr)):
+def _known_lanes(walker: Walker, vector: Value | None, lanes: int, default: int) -> list[int]:
+    if lanes > _MOST_LANES:
         return []
-    values = list(constant.values) if isinstance(constant, DenseElementsAttr) else [default]
-    return values * lanes if len(values) == 1 else values if len(values) == lanes else []
+    return [default] * lanes if vector is None else lanes_of(walker, vector, lanes)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Final
 
 from pyasyncopt.analysis.program import ATOMIC, implements
 from pyasyncopt.analysis.unfolding.accesses import likeness_of_regions, touch_all
 from pyasyncopt.analysis.unfolding.scalars import Scalar, alternatives, bounds, likeness, unknown
-from pyasyncopt.analysis.unfolding.trace import Known, Mask, Touch, View
+from pyasyncopt.analysis.unfolding.trace import Buffer, Known, Mask, Touch, View
 from pyasyncopt.analysis.unfolding.views import make_view
 from pyasyncopt.analysis.unfolding.walker import Walker
 from pyasyncopt.hazards.reports import ALLOCATES
@@ -26,10 +27,13 @@ from pyasyncopt.interfaces.order import Asynchronous, awaitable
 from pyasyncopt.interfaces.terms import Binary, Number, Offset, Stride
 from pyasyncopt.ir.attributes import IntegerAttr, SymbolRefAttr
 from pyasyncopt.ir.declarations import READ
+from pyasyncopt.ir.elements import DenseElementsAttr
 from pyasyncopt.ir.operation import Operation, Value
 from pyasyncopt.ir.shaped import is_memref
 from pyasyncopt.ir.traits import COMMUTATIVE, NO_EFFECTS
-from pyasyncopt.ir.types import I1
+from pyasyncopt.ir.types import I1, INDEX, IntegerType
+
+_LARGEST_TABLE: Final = 1 << 16  # of constants, whose elements are looked up
 
 # Scalars
 
@@ -137,9 +141,10 @@ def follow_work(walker: Walker, op: Operation, accesses: Sequence[Access]) -> No
         return
     if (walker.thread or walker.iterations) and not op.regions and (accesses or (op.operands and op.has(NO_EFFECTS))):
         _bind_alike(walker, op, read)
-        _note_load(walker, op, accesses)
     else:
         walker.bind(op.results)
+    if len(accesses) == 1 and accesses[0].kind == READ and accesses[0].at is not None and _is_data(op.results[0]):
+        _follow_load(walker, op.results[0], walker.view(accesses[0].memref).buffer)
     for allocation in stated.allocations:
         walker.bind([allocation.result], [_allocate(walker, op, allocation)])
     for view in stated.views:
@@ -148,19 +153,25 @@ def follow_work(walker: Walker, op: Operation, accesses: Sequence[Access]) -> No
         if formula is not None and _is_real(walker, formula):
             walker.bind([result], [walker.number(formula)])
     if (names := definition.interface(NamesBuffer)) is not None:
-        walker.bind(op.results, [_named_buffer(walker, op, names.symbol)])
+        walker.bind(op.results, [_named_buffer(walker, op, names)])
     if (mask := definition.interface(MaskBounds)) is not None:
         walker.bind(op.results, [Mask(walker.numbers(mask.of(op)))])
     if any(is_memref(result.type) and walker.frame.values[result] is None for result in op.results):
         walker.lose_sight(op, "it is not known which buffer this is")
 
 
-def _note_load(walker: Walker, op: Operation, accesses: Sequence[Access]) -> None:
-    if len(accesses) == 1 and accesses[0].kind == READ and _is_data(op.results[0]):
-        buffer = walker.view(accesses[0].memref).buffer
-        for touch in buffer.touches[-1:]:
-            if touch.place.op is op:
-                walker.loaded[walker.value(op.results[0])] = buffer, touch
+def _follow_load(walker: Walker, result: Value, buffer: Buffer) -> None:
+    """After the access."""
+    touch = buffer.touches[-1] if buffer.touches else None
+    if touch is None or touch.place.op is not result.op or touch.cells is None:
+        return
+    table, cell = buffer.contents, touch.cells.start
+    is_integer = result.type is INDEX or isinstance(result.type, IntegerType)
+    if table and is_integer and table.type.element is result.type and isinstance(cell, int):
+        if 0 <= cell < table.type.element_count <= _LARGEST_TABLE:
+            walker.bind([result], [table.values[0 if table.is_splat else cell]])
+    elif walker.thread or walker.iterations:
+        walker.loaded[walker.value(result)] = buffer, touch
 
 
 def _is_real(walker: Walker, number: Number) -> bool:
@@ -196,10 +207,14 @@ def shared_view(walker: Walker, key: object, memref: Value, sizes: list[Scalar] 
     return views[key]
 
 
-def _named_buffer(walker: Walker, op: Operation, symbol: str) -> View:
-    if not symbol:
+def _named_buffer(walker: Walker, op: Operation, names: NamesBuffer) -> View:
+    if not names.symbol:
         return shared_view(walker, op.definition, op.result)
-    return shared_view(walker, walker.program.symbol(op, symbol) or op, op.result, name=str(op.attribute_view[symbol]))
+    symbol = walker.program.symbol(op, names.symbol)
+    view = shared_view(walker, symbol or op, op.result, name=str(op.attribute_view[names.symbol]))
+    if symbol is not None and isinstance(contents := names.contents(symbol), DenseElementsAttr):
+        view.buffer.contents = contents
+    return view
 
 
 def free_stack(walker: Walker, op: Operation, keep: int = 0) -> None:

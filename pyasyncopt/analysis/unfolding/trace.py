@@ -12,6 +12,7 @@ from pyasyncopt.analysis.token_graph import Event, TokenGraph
 from pyasyncopt.analysis.unfolding.scalars import ALWAYS, Fact, Guard, Scalar
 from pyasyncopt.hazards.reports import Access, Actor, Triple
 from pyasyncopt.ir.diagnostics import DiagnosticError
+from pyasyncopt.ir.elements import DenseElementsAttr
 from pyasyncopt.ir.operation import Operation, Value
 
 
@@ -94,7 +95,7 @@ class Buffer:
     Cells are numbered in row-major order of `shape`; if it `is_dense`, that is also how they lie in memory.
     """
 
-    __slots__ = ("allocation", "frees", "is_dense", "is_own", "name", "shape", "touches")
+    __slots__ = ("allocation", "contents", "frees", "is_dense", "is_own", "name", "shape", "touches")
 
     def __init__(self, name: str, shape: list[Scalar], is_dense: bool) -> None:
         self.name = name
@@ -102,6 +103,7 @@ class Buffer:
         self.is_dense = is_dense
         self.is_own = False  # It was allocated within sight, and so is no other buffer.
         self.allocation: Touch | None = None  # if that is asynchronous
+        self.contents: DenseElementsAttr | None = None  # of a constant table
         self.touches: list[Touch] = []
         self.frees: list[Touch] = []
 

@@ -101,7 +101,9 @@ def _enclose_in_scope(block: Block) -> None:
     last.set_operands(scope.results.copy())
 
 
-memref.GET_GLOBAL.implements(NamesBuffer("name"))
+memref.GET_GLOBAL.implements(
+    NamesBuffer("name", lambda table: table.attributes.get("initial_value") if "constant" in table.attributes else None)
+)
 memref.ALLOC.implements(_allocates(Storage.HEAP))
 memref.ALLOCA.implements(_allocates(Storage.STACK), UsesStack(_enclose_in_scope))
 memref.REALLOC.implements(Allocates(_reallocation), Frees(lambda op: [Release(op.value("source"))]))

@@ -22,6 +22,7 @@ from pyasyncopt.interfaces.memory import (
     TOUCHES_NOTHING,
     Access,
     Accesses,
+    LaneFormulas,
     Layout,
     MaskBounds,
     Span,
@@ -39,6 +40,14 @@ vector.MASK.implements(RunsOnce())
 vector.PRINT.implements(TOUCHES_NOTHING)
 vector.CREATE_MASK.implements(MaskBounds(lambda op: op.operands))
 vector.CONSTANT_MASK.implements(MaskBounds(lambda op: op.integers("mask_dim_sizes")))
+
+
+def _broadcast_lanes(op: Operation) -> list[Value]:
+    return [] if isinstance(op.operands[0].type, VectorType) else op.operands * vector_type(op.result).element_count
+
+
+vector.STEP.implements(LaneFormulas(lambda op: range(vector_type(op.result).element_count)))
+vector.BROADCAST.implements(LaneFormulas(_broadcast_lanes))
 
 
 def _kind(op: Operation) -> int:

@@ -99,3 +99,49 @@ gpu.module @kernels {
     gpu.return
   }
 }
+
+// -----
+
+memref.global "private" constant @repeats : memref<3xindex> = dense<[2, 0, 2]>
+memref.global "private" constant @permutes : memref<3xindex> = dense<[2, 0, 1]>
+memref.global "private" @changes : memref<3xindex> = dense<0>
+
+func.func @tables(%a: memref<3xindex>, %b: memref<3xindex>, %c: memref<3xindex>) {
+  %repeats = memref.get_global @repeats : memref<3xindex>
+  %permutes = memref.get_global @permutes : memref<3xindex>
+  %changes = memref.get_global @changes : memref<3xindex>
+  scf.forall (%i) in (3) {
+    %j = memref.load %repeats[%i] : memref<3xindex>
+    // expected-error @below {{data race on %a[2]}}
+    // expected-note @below {{writes}}
+    memref.store %i, %a[%j] : memref<3xindex>
+    %k = memref.load %permutes[%i] : memref<3xindex>
+    memref.store %i, %b[%k] : memref<3xindex>
+    %l = memref.load %changes[%i] : memref<3xindex>
+    memref.store %i, %c[%l] : memref<3xindex>
+  }
+  return
+}
+
+// -----
+
+func.func @computed_lanes(%exact: memref<16xindex>, %over: memref<16xindex>, %spread: memref<16xindex>) {
+  %c0 = arith.constant 0 : index
+  %width = arith.constant dense<3> : vector<4xindex>
+  %all = vector.constant_mask [4] : vector<4xi1>
+  %lanes = vector.step : vector<4xindex>
+  %below = arith.cmpi ult, %lanes, %width : vector<4xindex>
+  %up_to = arith.cmpi ule, %lanes, %width : vector<4xindex>
+  affine.parallel (%i) = (0) to (9) step (3) {
+    %row = vector.broadcast %i : index to vector<4xindex>
+    vector.maskedstore %exact[%i], %below, %row : memref<16xindex>, vector<4xi1>, vector<4xindex>
+    // expected-error @below {{data race on %over[3]}}
+    // expected-note @below {{writes}}
+    vector.maskedstore %over[%i], %up_to, %row : memref<16xindex>, vector<4xi1>, vector<4xindex>
+    %at = arith.addi %row, %lanes : vector<4xindex>
+    // expected-error @below {{data race on %spread[3]}}
+    // expected-note @below {{writes}}
+    vector.scatter %spread[%c0][%at], %all, %row : memref<16xindex>, vector<4xindex>, vector<4xi1>, vector<4xindex>
+  }
+  return
+}
