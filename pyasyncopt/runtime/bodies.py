@@ -71,6 +71,28 @@ class Body:
             raise self._machine.located(self._code.steps[self._code.closures.index(closure)].op, str(fault)) from None
         return [r[register] for register in self._code.returns or ()]
 
+    def chain(
+        self, scope: Sequence[Any], before: list[list[Any]], totals: list[Any], after: list[list[Any]], count: int
+    ) -> list[Any]:
+        """Calls a straight region `count` times, with its last results between a row of each of the columns."""
+        r, parameters = (
+            self._routine.registers([*scope, *before, *totals, *after]),
+            self._routine.parameters[len(scope) :],
+        )
+        carried, varying = parameters[len(before) :][: len(totals)], parameters[: len(before)]
+        varying += parameters[len(before) + len(totals) :]
+        carry = Step(self._op, None, self._code.returns or [], carried).closure()
+        closures, columns = [*self._code.closures, carry], list(zip(varying, [*before, *after], strict=True))
+        try:
+            for point in range(count):
+                for register, column in columns:
+                    r[register] = column[point]
+                for closure in closures:
+                    closure(r)
+        except (Fault, UndefinedResult) as fault:
+            raise self._machine.located(self._code.steps[closures.index(closure)].op, str(fault)) from None
+        return [r[register] for register in carried]
+
     def in_lanes(self, group: Group, scope: Sequence[Any], *arguments: Any) -> list[Any]:
         results = group.call(self._routine, [*scope, *arguments])
         return [results] if len(self._results) == 1 else list(results)

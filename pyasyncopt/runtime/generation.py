@@ -74,9 +74,8 @@ class _Writer:
         self._write(1, "at = spent = 0\ndue = False\ntry:\n while at >= 0:")
         for number, head in enumerate(self._heads):
             self._head = head
-            self._write(3, f"if at == {number}:\n while True:")
-            self._write_code(self._head, 5)
-            self._write(5, "break")
+            self._write(3, f"if at == {number}:")
+            self._write_loop(head, 4)
         self._write(1, f"except {self._name((Fault, UndefinedResult))} as fault:")
         failed = f"{self._name(self._steps)}[fault.__traceback__.tb_lineno]"
         self._write(2, f"raise {self._name(LocatedFault)}({failed}, str(fault)) from None")
@@ -105,10 +104,31 @@ class _Writer:
     def _write(self, depth: int, text: str) -> None:
         self._lines += [" " * depth + line for line in text.split("\n")]
 
+    def _write_loop(self, head: Code, depth: int) -> None:
+        """Where each round has the same cost, a range counts it."""
+        is_even = head.action is None and head.cost > 0 and head in head.successors
+        if is_even and not any(self._may_come_back(code) for code in head.successors):
+            self._write(depth, f"for spent in range(spent + {head.cost}, allowance + {head.cost}, {head.cost}):")
+            self._write_steps(head, depth + 1)
+            self._write(depth, f" break\nelse:\n end, at = {self._name(head)}, -1")
+        else:
+            self._write(depth, "while True:")
+            self._write_code(head, depth + 1)
+            self._write(depth, " break")
+
+    def _may_come_back(self, code: Code) -> bool:
+        """Whether it is written in place, and leads on to the current head."""
+        if code in self._heads or code not in self._codes or code.action is not None:
+            return False
+        return self._head in code.successors or any(map(self._may_come_back, code.successors))
+
     def _write_code(self, code: Code, depth: int) -> None:
         self._write(depth, f"if spent >= allowance:\n end, at = {self._name(code)}, -1\n break")
         if code.cost:
             self._write(depth, f"spent += {code.cost}")
+        self._write_steps(code, depth)
+
+    def _write_steps(self, code: Code, depth: int) -> None:
         modular = {step.op for step in code.steps if step.unwrapped}
         for step in code.steps:
             first = len(self._lines) + 1

@@ -61,6 +61,11 @@ _SOURCES: Final = {
     **dict.fromkeys(["divide", "floor_divide", "divide_unsigned"], "{{r}} = {{0}} // {{1}}" + _PLAIN_DIVISION),
     **dict.fromkeys(["remainder", "remainder_unsigned"], "{{r}} = {{0}} % {{1}}" + _PLAIN_DIVISION),
 }
+_SAFE_SHIFTS: Final = {
+    "shift_left": "t = {{0}} << {{1}}\n" + WRAPPED,
+    "shift_right": "{{r}} = {{0}} >> {{1}}",
+    "shift_right_unsigned": "{{r}} = {{0}} >> {{1}} & {kept}",
+}
 
 
 def filled(source: str, type: Type) -> str:
@@ -70,6 +75,15 @@ def filled(source: str, type: Type) -> str:
     integers = Integers.of(bit_width(type))
     quick = min(integers.largest, _LARGEST_DIGIT)
     return source.format(quick=quick, half=-integers.smallest, mask=integers.mask, width=integers.width)
+
+
+def source_by_constant(type: Type, name: str, constant: int) -> str:
+    """A shorter source for a shift or division whose second operand is known, or else nothing."""
+    if name.startswith("shift") and 0 < constant < bit_width(type):
+        kept = (1 << bit_width(type) - constant) - 1
+        return filled(_SAFE_SHIFTS[name].replace("{kept}", str(kept)), type)
+    source = _SOURCES.get(name, "")
+    return filled(source.replace(">= 0 < {{1}}", ">= 0"), type) if constant > 0 and _PLAIN_DIVISION in source else ""
 
 
 def signed(array: Array, type: Type) -> Array:

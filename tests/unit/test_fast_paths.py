@@ -12,6 +12,7 @@ from pyasyncopt.ir.types import FLOAT_TYPES, I1, INDEX, IntegerType, bit_width
 from pyasyncopt.numerics.integers import UndefinedResult
 from pyasyncopt.runtime import lanes, machine
 from pyasyncopt.runtime.arithmetic import conversion, method
+from pyasyncopt.runtime.integer_forms import source_by_constant
 from pyasyncopt.runtime.lanes import attempts
 from pyasyncopt.runtime.real_forms import comparison
 from pyasyncopt.runtime.statements import nests
@@ -122,6 +123,17 @@ def test_integer_forms_agree(type):
     ]
     for name in [*signed, *[f"{name}_unsigned" for name in signed], *others]:
         check_forms(method(type, name))
+
+
+@pytest.mark.parametrize("type", INTEGERS[1:], ids=str)
+def test_sources_for_a_constant_operand_agree(type):
+    for name in ("shift_left", "shift_right", "shift_right_unsigned", "divide", "remainder_unsigned"):
+        scalar = method(type, name).scalar
+        for constant in (1, 3, bit_width(type) - 1):
+            code = compile(source_by_constant(type, name, constant).format("a", "b", r="r", f="f"), "source", "exec")
+            for value in samples(type, Random(0)):
+                exec(code, names := {"a": value, "b": constant, "f": scalar})
+                assert names["r"] == scalar(value, constant)
 
 
 @pytest.mark.parametrize("type", FLOATS, ids=str)

@@ -166,3 +166,24 @@ def test_a_body_that_branches_and_loads(table):
         expected[me] = (values if table == "%table" else expected)[at] if at < me else expected[me]
     pyasyncopt.run(pyasyncopt.parse(text), arguments=[indices, values, out])
     assert np.array_equal(out, expected)
+
+
+def test_a_long_reduction_to_several_scalars_keeps_its_order():
+    text = """
+    func.func @main(%x: memref<30x7xi32>, %bias: i32, %best: memref<i32>, %row: memref<index>) {
+      linalg.generic {indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> ()>,
+          affine_map<(i, j) -> ()>, affine_map<(i, j) -> ()>], iterator_types = ["reduction", "reduction"]}
+          ins(%x, %bias : memref<30x7xi32>, i32) outs(%best, %row : memref<i32>, memref<index>) {
+      ^bb0(%element: i32, %offset: i32, %most: i32, %where: index):
+        %i = linalg.index 0 : index
+        %value = arith.addi %element, %offset : i32
+        %is_more = arith.cmpi sgt, %value, %most : i32
+        %higher = arith.maxsi %value, %most : i32
+        %found = arith.select %is_more, %i, %where : index
+        linalg.yield %higher, %found : i32, index
+      }
+      return
+    }"""
+    x, best, row = np.random.RandomState(1).randint(0, 50, (30, 7), np.int32), np.array(0, np.int32), np.array(-1)
+    pyasyncopt.run(pyasyncopt.parse(text), arguments=[x, 5, best, row])
+    assert (best, row) == (x.max() + 5, x.argmax() // 7)

@@ -9,6 +9,7 @@ import numpy as np
 from pyasyncopt.dialects import arith
 from pyasyncopt.dialects.arith.attributes import CMPF_PREDICATE, CMPI_PREDICATE
 from pyasyncopt.dialects.arith.semantics import CMPF_OUTCOMES, METHODS, scalar_function
+from pyasyncopt.ir.attributes import IntegerAttr
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.shaped import is_memref
 from pyasyncopt.ir.types import FloatType, bit_width
@@ -17,6 +18,7 @@ from pyasyncopt.runtime.arithmetic import conversion, method
 from pyasyncopt.runtime.assembler import Assembler
 from pyasyncopt.runtime.code import Fault
 from pyasyncopt.runtime.elementwise import Elementwise
+from pyasyncopt.runtime.integer_forms import source_by_constant
 from pyasyncopt.runtime.real_forms import comparison
 from pyasyncopt.runtime.registry import elementwise, prepares
 from pyasyncopt.runtime.values import OBJECT, dtype_of, is_array, is_number, scalar_of
@@ -26,7 +28,11 @@ _UNSIGNED_CASTS = (arith.EXTUI, arith.INDEX_CASTUI, arith.UITOFP)
 
 @elementwise(*METHODS)
 def _method(op: Operation) -> Elementwise:
-    return method(op.operands[0].type, METHODS[op.definition])
+    name, type, last = METHODS[op.definition], op.operands[0].type, op.operands[-1].constant
+    function = method(type, name)
+    if function.source and isinstance(last, IntegerAttr):
+        function.source = source_by_constant(type, name, last.value) or function.source
+    return function
 
 
 @elementwise(arith.SCALING_EXTF, arith.SCALING_TRUNCF)

@@ -10,7 +10,7 @@ import numpy as np
 from pyasyncopt.interfaces.memory import Access, accesses_of
 from pyasyncopt.ir.declarations import READ, WRITE
 from pyasyncopt.ir.operation import Operation, Value
-from pyasyncopt.ir.shaped import element_type
+from pyasyncopt.ir.shaped import MemRefType, element_type
 from pyasyncopt.ir.types import F32
 from pyasyncopt.runtime.assembler import Assembler
 from pyasyncopt.runtime.code import Function
@@ -42,19 +42,28 @@ def _add_access(assembler: Assembler, site: Site, inputs: list[int], outputs: li
     fields = ["{v}b", "{v}o", *[f"{{v}}n{axis}" for axis in axes], *[f"{{v}}s{axis}" for axis in axes]]
     preamble = f"{', '.join(fields)} = {{{view}}}.for_{'loads' if outputs else 'stores'}\n"
     preamble += "{v}m = {v}b.cells\n{v}q = {v}m is not None and not machine.is_watching"
-    tests = [f"{{{view + 1 + axis}}} >= 0 and {{{view + 1 + axis}}} < {{v}}n{axis}" for axis in axes]
-    cell = " + ".join(["{v}o", *[f"{{{view + 1 + axis}}} * {{v}}s{axis}" for axis in axes]])
+    indices = [f"{{{view + 1 + axis}}}" for axis in axes]
+    tests = [f"{index} >= 0 and {index} < {{v}}n{axis}" for axis, index in enumerate(indices)]
+    terms = [f"{index} * {{v}}s{axis}" for axis, index in enumerate(indices)]
+    cell = quick_cell = " + ".join(["{v}o", *terms])
+    quick_tests, type = ["{v}q", *tests], assembler.types[inputs[view]]
+    if indices and isinstance(type, MemRefType) and type.layout is None:  # One bound stands for all that is expected.
+        preamble += f"\n{{v}}k = {{v}}n0 if {{v}}q and {{v}}o == 0 and {{v}}s{axes[-1]} == 1 else 0"
+        quick_tests = [f"{indices[0]} >= 0 and {indices[0]} < {{v}}k", *tests[1:]]
+        quick_cell = " + ".join([*terms[:-1], indices[-1]])
     general = "{f}(" + ", ".join([f"{{{at}}}" for at in range(len(inputs))]) + ")"
     is_single = assembler.types[(outputs or inputs)[0]] is F32  # The processor's conversions may change its NaNs.
     if outputs:
-        loaded = f"{{v}}m[{cell}]"
-        access = "{r} = " + (f"t if (t := {loaded}) == t else {{v}}b.load({cell})" if is_single else loaded)
-        note, general = f"{{note}}({{v}}b, {cell})", "{r} = " + general
+        access = "{r} = t if (t := {v}m[@]) == t else {v}b.load(@)" if is_single else "{r} = {v}m[@]"
+        note, general, is_number = f"{{note}}({{v}}b, {cell})", "{r} = " + general, []
     else:
-        access, note = f"{{v}}m[{cell}] = {{0}}", f"{{note}}({{v}}b, {cell}, {{0}})"
-        tests += ["{0} == {0}"] * is_single
-    quick, watched = [" and ".join([first, *tests]) for first in ("{v}q", "{v}m is not None")]
-    source = f"if {quick}:\n {access}\nelif {watched}:\n {note}\n {access}\nelse:\n {general}"
+        access, note, is_number = "{v}m[@] = {0}", f"{{note}}({{v}}b, {cell}, {{0}})", ["{0} == {0}"] * is_single
+    source = (
+        f"if {' and '.join([*quick_tests, *is_number])}:\n {access.replace('@', quick_cell)}\n"
+        f"elif {' and '.join(['{v}m is not None', *tests, *is_number])}:\n"
+        f" if not {{v}}q:\n  {note}\n {access.replace('@', cell)}\n"
+        f"else:\n {general}"
+    )
     function: Function = site.load if outputs else site.store
     step = assembler.add(function, inputs, outputs, lanes=lanes, source=source, names={"note": site.note})
     step.preamble = view, preamble

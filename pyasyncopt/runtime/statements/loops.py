@@ -22,7 +22,7 @@ from pyasyncopt.runtime.statements.nests import try_as_nest
 from pyasyncopt.runtime.strands import Strand
 from pyasyncopt.runtime.values import Array, from_bits, to_bits
 
-_ADVANCE = "t = {0} + {2}\n{r} = t, t < {1}"
+_ADVANCE = "t = {0} + {2}\n{r} = t, True if t < {1} else False"  # Python is quicker at a comparison that jumps.
 
 
 def counted_loop(assembler: Assembler, op: Operation, statement: CountedLoop) -> None:

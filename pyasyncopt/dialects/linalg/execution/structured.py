@@ -18,8 +18,10 @@ from pyasyncopt.dialects.linalg.structured import INDEX, STRUCTURED, inputs_of, 
 from pyasyncopt.interfaces.memory import accesses_of
 from pyasyncopt.ir.affine_expr import CONSTANT, DIM
 from pyasyncopt.ir.declarations import READ
+from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.traits import RECURSIVE_EFFECTS
+from pyasyncopt.ir.types import INDEX as INDEX_TYPE
 from pyasyncopt.runtime import lanes
 from pyasyncopt.runtime.bodies import Body, captured_by
 from pyasyncopt.runtime.code import Function
@@ -27,12 +29,13 @@ from pyasyncopt.runtime.machine import Machine
 from pyasyncopt.runtime.memory import View
 from pyasyncopt.runtime.registry import computes, in_lanes
 from pyasyncopt.runtime.tensors import at
-from pyasyncopt.runtime.values import Array, check_size, is_number
+from pyasyncopt.runtime.values import Array, check_size, is_number, to_array, to_scalars
 
 if TYPE_CHECKING:
     from pyasyncopt.runtime.lanes.groups import Group
 
 _FEW: Final = 4  # points, for which array operations are no faster
+_SHORT_CHAIN: Final = 16  # points, which are not worth picking as arrays
 _POINTS_PER_LANE: Final = 4  # past which each lane's op is a large enough array by itself
 _BATCH: Final = 1 << 16  # how many terms of a reduction are worked out at once: they stay in the processor's cache
 
@@ -69,6 +72,8 @@ class Nest:
             results = held[self._first_output :]
         elif self._can_spread and self._is_worth_spreading(counts) and not self._has_aliases(held):
             results = self._run_spread(held, counts, scope)
+        elif self._can_spread and self._is_one_chain(held, counts):
+            results = self._run_chain(held, counts, scope)
         else:
             results = self._try_lanes(held, counts, scope) or self._run_each_point(held, counts, scope)
         return None if not self._result_count else results[0] if self._result_count == 1 else results
@@ -89,6 +94,11 @@ class Nest:
 
     def _is_worth_spreading(self, counts: list[int]) -> bool:
         return not self._ordered or self._combiner is not None or prod([counts[loop] for loop in self._spread]) >= _FEW
+
+    def _is_one_chain(self, held: list[Any], counts: list[int]) -> bool:
+        """Whether it reduces many points to one element of each output, as an argmax does."""
+        is_single = all(counts[loop] == 1 for loop in self._spread)
+        return is_single and prod(counts) > _SHORT_CHAIN and not self._has_aliases(held)
 
     def _has_aliases(self, held: list[Any]) -> bool:
         """Whether one point may write what another reads or writes by way of some other index."""
@@ -166,6 +176,25 @@ class Nest:
             for output, each, values in zip(self._outputs, held[first:], arguments[first:], strict=True)
         ]
 
+    def _run_chain(self, held: list[Any], counts: list[int], scope: Any) -> list[Any]:
+        """The elements are picked as arrays, and only the body runs for each point."""
+        first, pairs = self._first_output, list(zip(self._operands, held, strict=True))
+        arrays = [operand.read(each, counts) if operand.is_read else None for operand, each in pairs[:first]]
+        totals = [operand.load(each, [0] * len(counts)) if operand.is_read else None for operand, each in pairs[first:]]
+        for steps, indices in self._batches(counts, _BATCH):
+            columns = [
+                [None] * steps
+                if array is None
+                else _column(operand.element, array[at(operand.indices(indices))], steps)
+                for operand, array in zip(self._operands, arrays, strict=False)
+            ]
+            given = [_column(INDEX_TYPE, indices[loop], steps) for loop in self._queried]
+            totals = self._body.chain(scope, columns, totals, given, steps)
+        return [
+            output.write(each, counts, self._spread, to_array(output.element, total))
+            for (output, each), total in zip(pairs[first:], totals, strict=True)
+        ]
+
     def _batches(self, counts: list[int], most: int) -> Iterator[tuple[int, list[Any]]]:
         """All loops' indices, with up to `most` points of the ordered ones along a first axis. 0 is one, on no axis."""
         indices = grid(self._spread, counts) if self._ordered or self._queried else []
@@ -182,6 +211,10 @@ class Nest:
             for loop in reversed(self._ordered):
                 flat, indices[loop] = np.divmod(flat, counts[loop])
             yield steps, indices
+
+
+def _column(type: Type, values: Any, count: int) -> list[Any]:
+    return to_scalars(type, np.broadcast_to(np.ravel(values), count))
 
 
 def _layout(view: View) -> tuple[object, ...]:
