@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Final
 
 import numpy as np
@@ -67,6 +68,8 @@ def external_function(machine: Machine, name: str, call: Operation, arguments: l
         return lambda view: view  # There is one address space.
     if known in _TEXTS and inputs and all(type is I32 for type in call.result_types) and len(call.results) < 2:
         return _text_function(machine, known, inputs)
+    if known == "putchar" and inputs == call.result_types == [I32]:
+        return partial(_put_character, machine)
     if re.fullmatch(_FILL, known) and inputs and is_memref(inputs[0]) and not call.results:
         return _fill(machine, name, call, inputs)
     if (function := _ordering_function(machine, known, call, inputs)) is not None:
@@ -127,6 +130,11 @@ def _generator(pointer: object) -> Generator:
     if not isinstance(pointer, Generator):
         raise Fault("this pointer is no generator that @rtsrand has given")
     return pointer
+
+
+def _put_character(machine: Machine, code: int) -> int:
+    machine.write(_speller(I8)(code))
+    return code & 0xFF
 
 
 def _text_function(machine: Machine, name: str, inputs: list[Type]) -> External:

@@ -65,6 +65,7 @@ def test_a_ballot_and_a_lane_mask_give_a_prefix_sum():
 
 def test_reductions():
     assert of_each_lane("%result = nvvm.redux.sync add %id, %all : i32 -> i32") == [496] * 32
+    assert of_each_lane("%one = nvvm.elect.sync -> i1  %result = llvm.zext %one : i1 to i32") == [1] + [0] * 31
     assert of_each_lane("%result = nvvm.barrier #nvvm.reduction<popc> %id -> i32") == [31] * 32
 
 

@@ -23,7 +23,7 @@ from pyasyncopt.runtime.assembler import Assembler
 from pyasyncopt.runtime.code import Fault
 from pyasyncopt.runtime.meetings import Meeting
 from pyasyncopt.runtime.parties import pass_barrier, pass_partial_barrier
-from pyasyncopt.runtime.registry import prepares
+from pyasyncopt.runtime.registry import does_nothing, prepares
 from pyasyncopt.runtime.statements.kernels import PLACES, Place, find_place
 from pyasyncopt.runtime.strands import Thread
 from pyasyncopt.runtime.values import from_bits
@@ -66,6 +66,7 @@ _reads("lanemask.ge", lambda at, _: ~_below(at, 0))
 _reads("lanemask.gt", lambda at, _: ~_below(at, 1))
 
 prepares(nvvm.BARRIER0)(barrier)
+does_nothing(_op("nanosleep"), _op("memory.barrier"))  # Atomics acquire and release without a fence.
 
 _COUNTS: Final[dict[str, Callable[[list[bool]], int]]] = {"popc": sum, "and": all, "or": any}
 
@@ -87,8 +88,8 @@ def _numbered_barrier(assembler: Assembler, op: Operation) -> None:
 
 
 def _among_masked(assembler: Assembler, op: Operation, mask: str, conclude: Callable[[list[Thread]], None]) -> None:
-    """The lanes that give the same mask work together."""
-    register = assembler.register(op.value(mask))
+    """The lanes that give the same mask work together, and all do where there is none."""
+    (register,) = assembler.registers(op.group(mask)) or [assembler.temporary(-1)]
 
     def conclude_each(threads: list[Thread]) -> None:
         for bits in {thread.registers[register] for thread in threads}:
@@ -120,6 +121,17 @@ def _vote(assembler: Assembler, op: Operation) -> None:
         give(threads, result, from_bits(op.result.type, count(votes)))
 
     _among_masked(assembler, op, "mask", conclude)
+
+
+@prepares(_op("elect.sync"))
+def _elect(assembler: Assembler, op: Operation) -> None:
+    result = assembler.register(op.result)
+
+    def conclude(threads: list[Thread]) -> None:
+        give(threads, result, 0)
+        give(threads[:1], result, -1)
+
+    _among_masked(assembler, op, "membermask", conclude)
 
 
 @prepares(_op("redux.sync"))

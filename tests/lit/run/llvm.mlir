@@ -8,6 +8,9 @@
 // CHECK-NEXT: 23
 // CHECK-NEXT: 46.5
 // CHECK-NEXT: 5264.35
+// CHECK-NEXT: 3
+// CHECK-NEXT: A
+llvm.func @putchar(i32) -> i32
 llvm.func @printI64(i64)
 llvm.func @printF32(f32)
 llvm.func @printNewline()
@@ -75,5 +78,13 @@ llvm.func @main() {
   %is_less = llvm.fcmp "olt" %total, %corner : f32
   %chosen = llvm.select %is_less, %cubed, %corner : i1, f32
   llvm.call @show_float(%chosen) : (f32) -> ()
+
+  %rows = llvm.mlir.constant(dense<[[1, 2], [3, 4]]> : tensor<2x2xi32>) : !llvm.array<2 x vector<2xi32>>
+  %row = llvm.extractvalue %rows[1] : !llvm.array<2 x vector<2xi32>>
+  %three = llvm.extractelement %row[%zero : i32] : vector<2xi32>
+  llvm.call @show(%three) : (i32) -> ()
+  %wrapped = llvm.mlir.constant(321 : index) : i8
+  %letter = llvm.zext %wrapped : i8 to i32
+  %written = llvm.call @putchar(%letter) : (i32) -> i32
   llvm.return
 }

@@ -8,14 +8,12 @@ from typing import Any, Final
 import numpy as np
 
 from pyasyncopt.dialects import llvm
-from pyasyncopt.dialects.llvm import types
 from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.runtime.arithmetic import combiner, method
-from pyasyncopt.runtime.assembler import Assembler
 from pyasyncopt.runtime.code import Fault, Function
 from pyasyncopt.runtime.machine import Machine
-from pyasyncopt.runtime.registry import computes, prepares
+from pyasyncopt.runtime.registry import computes
 from pyasyncopt.runtime.values import Array, as_value, check_size, fixed_shape, scalar_of, to_array, to_scalar, zero_of
 
 _KINDS: Final = {
@@ -31,18 +29,6 @@ _KINDS: Final = {
     "fminimum": "minimumf",
 }
 _REDUCTIONS: Final = {definition: _KINDS.get(kind, kind) for kind, definition in llvm.VECTOR_REDUCE.items()}
-
-
-def _zero(type: Type) -> Any:
-    if types.ARRAY.matches(type):
-        check_size([types.array_size(type)])
-        return (_zero(types.array_element(type)),) * types.array_size(type)
-    return tuple(map(_zero, types.members(type))) if types.STRUCT.matches(type) else zero_of(type)
-
-
-@prepares(llvm.UNDEF, llvm.POISON, llvm.ZERO)
-def _define_zero(assembler: Assembler, op: Operation) -> None:
-    assembler.define(op.result, _zero(op.result.type))
 
 
 def _parts(aggregate: Any) -> tuple[Any, ...]:
