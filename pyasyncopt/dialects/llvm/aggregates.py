@@ -160,6 +160,11 @@ SHUFFLEVECTOR: Final = DIALECT.op(
 SHUFFLEVECTOR.result_inference(lambda operands, attributes: [_shuffled(operands[0], attributes["mask"])])
 
 
+@SHUFFLEVECTOR.custom_form_test
+def _has_implied_type(op: Operation) -> bool:
+    return bool(op.integers("mask")) and op.result.type is _shuffled(op.operands[0].type, op.attribute_view["mask"])
+
+
 @SHUFFLEVECTOR.verifier
 def _verify_shuffle(op: Operation) -> None:
     if types.is_scalable(op.operands[0].type) and any(op.integers("mask")):

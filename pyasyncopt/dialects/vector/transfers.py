@@ -201,6 +201,11 @@ TRANSFER_READ.printer(print_transfer)
 TRANSFER_WRITE.printer(print_transfer)
 
 
+@TRANSFER_WRITE.custom_form_test
+def _has_implied_result(op: Operation) -> bool:
+    return op.result_types == ([base_type(op)] if isinstance(base_type(op), TensorType) else [])
+
+
 @TRANSFER_READ.verifier
 def verify_read(op: Operation) -> None:
     _verify_transfer(op)
