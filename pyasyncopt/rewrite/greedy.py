@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Final, final
 
 from pyasyncopt.ir.definition import OpDef
-from pyasyncopt.ir.operation import Operation, Region
+from pyasyncopt.ir.operation import Operation, Region, Value
 from pyasyncopt.ir.traits import CONSTANT, ISOLATED, SYMBOL, SYMBOL_TABLE
 from pyasyncopt.rewrite.block_merging import drop_redundant_arguments, merge_identical_blocks
 from pyasyncopt.rewrite.constants import ConstantPool
@@ -185,6 +185,10 @@ class _Driver:
         if not folded:
             rewriter.modified(op)
             return True
+        if not self._config.top_down:
+            first = folded[0]
+            if isinstance(first, Value) and self._worklist.postpone(op, first):
+                return False
         rewriter.stand_at(op)
         values = rewriter.insert_folded(op, folded)
         if values is not None:

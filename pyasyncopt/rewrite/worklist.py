@@ -7,6 +7,7 @@ from typing import Final, final
 from pyasyncopt.ir.operation import Operation, Region, Value
 
 _WIDE: Final = 256  # operands
+_MANY_USES: Final = 64
 
 
 @final
@@ -65,6 +66,22 @@ class Worklist:
             self._wide[op] = None
         else:
             self.push(op)
+
+    def postpone(self, op: Operation, replacement: Value) -> bool:
+        """Lets a much used `op` wait while its `replacement` may yet be replaced too, and says whether it does.
+
+        From the bottom up, each link of a chain would otherwise be handed the uses of all the links below it.
+        """
+        producer = replacement.op
+        if producer is None or producer.worklist_slot < 0:
+            return False
+        use = op.results[0].first_use
+        for _ in range(_MANY_USES):
+            if use is None:
+                return False
+            use = use.next
+        self._wide[op] = None
+        return True
 
     def _outermost(self, op: Operation) -> Operation | None:
         ancestor: Operation | None = op

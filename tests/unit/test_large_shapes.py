@@ -126,3 +126,9 @@ def test_a_long_chain_behind_an_affine_symbol_is_not_converted():
       return
     }}"""
     assert names(optimized(text, "convert-arith-to-llvm")).count("arith.muli") == 150
+
+
+def test_a_chain_of_identities_folds_from_the_bottom_up():
+    links = [f"%v{n + 1} = arith.addi %v{n}, %zero : i32\nvector.print %v{n + 1} : i32" for n in range(200)]
+    text = "\n".join(["func.func @f(%v0: i32) { %zero = arith.constant 0 : i32", *links, "return }"])
+    assert names(optimized(text, "canonicalize{top-down=false}"))[2:] == ["vector.print"] * 200 + ["func.return"]

@@ -75,7 +75,7 @@ def _through_insertions(op: Operation, position: list[int]) -> Folded:
     """Goes back past transpositions, and past insertions elsewhere. The dimensions that are kept are below zero."""
     source = op.operands[0]
     kept = [-1 - axis for axis in range(len(shape_of(op.result.type)))]
-    where, seen = position + kept, {source}
+    where, seen, passed = position + kept, {source}, 0
     while source.op is not None and source.op.definition in (vector.INSERT, vector.TRANSPOSE):
         maker = source.op
         if maker.definition is vector.TRANSPOSE:
@@ -83,23 +83,30 @@ def _through_insertions(op: Operation, position: list[int]) -> Folded:
             source = maker.operands[0]
         else:
             inserted = maker.integers("static_position")
-            if static_position(maker) == where[: len(inserted)]:
+            if inserted == where[: len(inserted)] and static_position(maker) is not None:
                 source, where = maker.operands[0], where[len(inserted) :]
                 if where == kept:
                     return source if source.type is op.result.type else None
                 if shape_of(source.type) != shape_of(maker.result.type)[len(inserted) :]:
                     return None
                 break
-            if all(min(ours, theirs) < 0 or ours == theirs for ours, theirs in zip(where, inserted, strict=False)):
+            if not _are_apart(where, inserted):
                 return None
-            source = maker.operands[1]
-        if source in seen or len(seen) > LOOK_BACK:
+            source, passed = maker.operands[1], passed + 1
+        if source in seen or passed > LOOK_BACK:
             return None
         seen.add(source)
     depth = len(where) - len(kept)
     if where[depth:] != kept or part_type(vector_type(source), depth) is not op.result.type:
         return None
     return _redirect(op, source, where[:depth])
+
+
+def _are_apart(first: list[int], second: list[int]) -> bool:
+    for ours, theirs in zip(first, second, strict=False):  # noqa: SIM110 - `any` takes twice as long
+        if ours != theirs and ours >= 0 and theirs >= 0:
+            return True
+    return False
 
 
 def _through_broadcast(op: Operation) -> Folded:

@@ -121,9 +121,9 @@ def _reads_back(read: Operation, write: Operation) -> bool:
 
 @vector.TRANSFER_READ.folder
 def fold_read(op: Operation, constants: Constants) -> Folded:
-    for write in () if masking_op(op) else _earlier_writes(op):
-        if _reads_back(op, write):
-            return transferred(write)
+    writes = [] if masking_op(op) else list(_earlier_writes(op))
+    if writes and _reads_back(op, writes[-1]):
+        return transferred(writes[-1])
     if _simplify_in_place(op):
         return op
     source = before_forgetting(op.operands[0])
