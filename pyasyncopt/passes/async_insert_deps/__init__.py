@@ -69,12 +69,12 @@ def _plan(program: Program, distinct_arguments: bool) -> list[Step]:
             outline = Reader(footprints.survey(function), summaries)
             rivals = Rivals(outline.steps, footprints)
             is_called_blindly = function in recursive or symbol_name(function) in footprints.referred_to
-            is_entry = symbol_name(function) == "main" and not is_called_blindly and function not in program.callers
+            is_called = is_called_blindly or function in program.callers
             hands_on = not is_called_blindly and not is_async_function(function)
             plan = make_plan(outline, rivals)
             if seed_loops(outline.steps):
                 plan = make_plan(outline, rivals)
-            while not is_entry and finish_before_returning(outline, plan, hands_on):
+            while is_called and finish_before_returning(outline, plan, hands_on):
                 plan = make_plan(outline, rivals)
             summaries[function] = summarize(outline, plan)
             steps += outline.steps

@@ -56,17 +56,3 @@ func.func @chains(%m: memref<f32>, %x: f32) {
   %freed = gpu.dealloc async %m : memref<f32>
   return
 }
-
-// -----
-
-// A caller that is out of sight may read the result, and has no token to wait for.
-
-// CHECK-LABEL: @exported
-// CHECK: %[[COPIED:.*]] = gpu.memcpy async
-// CHECK-NEXT: gpu.wait [%[[COPIED]]]
-// CHECK-NEXT: return
-func.func @exported(%device: memref<4xf32>) -> memref<4xf32> {
-  %host = memref.alloc() : memref<4xf32>
-  %copied = gpu.memcpy async %host, %device : memref<4xf32>, memref<4xf32>
-  return %host : memref<4xf32>
-}

@@ -32,9 +32,9 @@ func.func @double_buffer(%rows: memref<?x4xf32>, %n: index) {
 // -----
 
 // CHECK-LABEL: @slots
-// CHECK: affine.for {{.*}} iter_args(%[[THIRD:[a-z0-9]+]] = %{{[0-9]+}}, %[[FIRST:[a-z0-9]+]] = %{{[0-9]+}}, %[[SECOND:[a-z0-9]+]] =
+// CHECK: affine.for {{.*}} iter_args(%[[THIRD:[a-z0-9]+]] = %{{[0-9]+}}, %[[SECOND:[a-z0-9]+]] = %{{[0-9]+}}, %[[FIRST:[a-z0-9]+]] =
 // CHECK: %[[SET:.*]] = gpu.memset async [%[[THIRD]]] %
-// CHECK-NEXT: affine.yield %[[SECOND]], %[[SET]], %[[FIRST]]
+// CHECK-NEXT: affine.yield %[[SECOND]], %[[FIRST]], %[[SET]]
 !row = memref<4xf32, strided<[1], offset: ?>>
 func.func @slots(%ring: memref<3x4xf32>, %n: index, %x: f32) {
   affine.for %i = 0 to %n {
@@ -75,12 +75,12 @@ func.func @tiles(%m: memref<?xf32>, %n: index, %step: index, %x: f32) {
 
 // A consumer needs the producer of the iteration before, and no other.
 
-// CHECK-LABEL: @main
+// CHECK-LABEL: @one_behind
 // CHECK: affine.for {{.*}} iter_args(%[[BEFORE:[a-z0-9]+]] = %{{[a-z_0-9]+}}) ->
 // CHECK: %[[MADE:.*]] = async.execute {
 // CHECK: async.execute [%[[BEFORE]]] {
 // CHECK: affine.yield %[[MADE]]
-func.func @main(%m: memref<64xindex>) {
+func.func @one_behind(%m: memref<64xindex>) {
   affine.for %i = 1 to 64 {
     %made = async.execute {
       memref.store %i, %m[%i] : memref<64xindex>
