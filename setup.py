@@ -4,6 +4,7 @@ The same source runs uncompiled: in an editable install, without a C compiler, o
 """
 
 import os
+import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -17,7 +18,8 @@ from setuptools.errors import BaseError, CCompilerError
 COMPILED = """
     numerics/float*.py numerics/integers.py ir/*.py syntax/*.py rewrite/*.py conversion/*.py
     dialects/common/func*.py interfaces/region_flow.py dialects/common/loops.py dialects/common/async_syntax.py
-    dialects/func/__init__.py dialects/async_/*.py dialects/cf/ops.py
+    dialects/func/__init__.py dialects/cf/ops.py dialects/async_/__init__.py dialects/async_/t*.py
+    dialects/async_/functions.py dialects/async_/lowered.py dialects/async_/rewrites.py
     dialects/arith/__init__.py dialects/arith/const*.py dialects/arith/evaluation.py dialects/arith/integer_*.py
     dialects/arith/matching.py dialects/gpu/tokens.py dialects/gpu/rewrites.py
     dialects/memref/accesses.py dialects/memref/cast_folding.py dialects/memref/layout.py
@@ -66,6 +68,14 @@ def can_compile(scratch, flags):
     return True
 
 
+def spare_import_code(sources):
+    """The code that runs once, at import, is a fifth of the C. Optimizing it would only lengthen the install."""
+    for path in map(Path, sources):
+        code = path.read_text(encoding="utf-8")
+        code = re.sub(r"(?m)^(?=char CPyDef_\w+__top_level__\(void\) \{)", '__attribute__((optimize("O0"))) ', code)
+        path.write_text(code, encoding="utf-8")
+
+
 def extensions(scratch):
     # pip runs this file for metadata too, which should not cost a run of mypyc.
     if "bdist_wheel" not in sys.argv or os.environ.get("PYASYNCOPT_COMPILE") == "0":
@@ -92,9 +102,10 @@ def extensions(scratch):
     for module in modules:
         # mypyc makes warnings fatal, and each compiler finds its own false ones in generated code.
         module.extra_compile_args = [flag for flag in module.extra_compile_args if flag != "-Werror"]
-        if len(module.sources) > 1:  # the others only hand over to this one
+        if whole_program and len(module.sources) > 1:  # the others only hand over to this one
             module.extra_compile_args += whole_program
-            module.extra_link_args += [*whole_program, "-O2"] if whole_program else []
+            module.extra_link_args += [*whole_program, "-O2"]
+            spare_import_code(source for source in module.sources if source.startswith(scratch))
     if sys.platform == "linux":
         modules.append(Extension("pyasyncopt.cli._huge_pages", ["pyasyncopt/cli/_huge_pages.c"], optional=True))
     return modules
