@@ -184,6 +184,8 @@ class _Driver:
         rewriter = self._rewriter
         if not folded:
             rewriter.modified(op)
+            if not self._config.top_down:
+                self._worklist.count_step(op)
             return True
         if not self._config.top_down:
             first = folded[0]

@@ -8,6 +8,7 @@ from pyasyncopt.ir.operation import Operation, Region, Value
 
 _WIDE: Final = 256  # operands
 _MANY_USES: Final = 64
+_MANY_STEPS: Final = 16
 
 
 @final
@@ -21,7 +22,8 @@ class Worklist:
     def __init__(self, scope: Region) -> None:
         self._scope = scope
         self._ops: list[Operation | None] = []
-        self._wide: dict[Operation, None] = {}
+        self._waiting: dict[Operation, None] = {}  # until the stack is empty
+        self._steps: dict[Operation, int] = {}
 
     def push(self, op: Operation) -> None:
         """For an op that is known to be in scope. One that is already waiting keeps its place."""
@@ -35,7 +37,7 @@ class Worklist:
             if op is not None:
                 op.worklist_slot = -1
                 return op
-        return self._wide.popitem()[0] if self._wide else None
+        return self._waiting.popitem()[0] if self._waiting else None
 
     def size(self) -> int:
         return len(self._ops)
@@ -63,9 +65,18 @@ class Worklist:
 
     def _bring_back(self, op: Operation) -> None:
         if op.worklist_slot < 0 and len(op.operands) > _WIDE:
-            self._wide[op] = None
+            self._waiting[op] = None
         else:
             self.push(op)
+
+    def count_step(self, op: Operation) -> None:
+        """For an `op` that has folded in place. One that often does is climbing a chain, and waits for that to fold."""
+        steps = self._steps.get(op, 0) + 1
+        self._steps[op] = steps
+        if steps == _MANY_STEPS and op.worklist_slot >= 0:
+            self._ops[op.worklist_slot] = None
+            op.worklist_slot = -1
+            self._waiting[op] = None
 
     def postpone(self, op: Operation, replacement: Value) -> bool:
         """Lets a much used `op` wait while its `replacement` may yet be replaced too, and says whether it does.
@@ -80,7 +91,7 @@ class Worklist:
             if use is None:
                 return False
             use = use.next
-        self._wide[op] = None
+        self._waiting[op] = None
         return True
 
     def _outermost(self, op: Operation) -> Operation | None:
@@ -100,8 +111,8 @@ class Worklist:
             producer = operand.op
             if producer is not None and not _has_two_other_users(operand, op):
                 self.add(producer)
-        if self._wide:
-            self._wide.pop(op, None)
+        if self._waiting:
+            self._waiting.pop(op, None)
         if op.worklist_slot >= 0:
             self._ops[op.worklist_slot] = None
             op.worklist_slot = -1

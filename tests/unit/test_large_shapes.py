@@ -132,3 +132,14 @@ def test_a_chain_of_identities_folds_from_the_bottom_up():
     links = [f"%v{n + 1} = arith.addi %v{n}, %zero : i32\nvector.print %v{n + 1} : i32" for n in range(200)]
     text = "\n".join(["func.func @f(%v0: i32) { %zero = arith.constant 0 : i32", *links, "return }"])
     assert names(optimized(text, "canonicalize{top-down=false}"))[2:] == ["vector.print"] * 200 + ["func.return"]
+
+
+def test_a_chain_of_casts_folds_from_the_bottom_up():
+    links = [
+        f"""%u{n} = memref.cast %v{n} : memref<?xf32> to memref<4xf32>
+        %v{n + 1} = memref.cast %u{n} : memref<4xf32> to memref<?xf32>
+        memref.store %x, %v{n + 1}[%i] : memref<?xf32>"""
+        for n in range(300)
+    ]
+    text = "\n".join(["func.func @f(%v0: memref<?xf32>, %x: f32, %i: index) {", *links, "return }"])
+    assert "memref.cast" not in names(optimized(text, "canonicalize{top-down=false}"))
