@@ -43,9 +43,9 @@ class DominatorTree:
 
     def __init__(self, region: Region) -> None:
         order = post_order(region.entry)[::-1]
-        parents = _immediate_dominators(order)
+        parents = _immediate_dominators(region.entry)
         self.children: dict[Block, list[Block]] = {block: [] for block in order}
-        self.parent = {order[index]: order[parents[index]] for index in range(1, len(order))}
+        self.parent = {block: parents[block] for block in order[1:]}
         for block, parent in self.parent.items():
             self.children[parent].append(block)
         # Numbered in pre-order, a block's subtree is one interval.
@@ -69,32 +69,66 @@ class DominatorTree:
         return first in self._start and 0 <= self._start[second] - self._start[first] < self._size[first]
 
 
-def _immediate_dominators(order: list[Block]) -> list[int]:
-    """Cooper, Harvey and Kennedy's iteration, over positions in reverse post-order."""
-    position = {block: index for index, block in enumerate(order)}
-    # Latest first: each step up the tree then serves all the predecessors that follow.
-    predecessors = [
-        sorted([position[other] for other in block.predecessors if other in position], reverse=True) for block in order
-    ]
-    parents = [0] + [-1] * (len(order) - 1)
-    changed = True
-    while changed:
-        changed = False
-        for index in range(1, len(order)):
-            common = -1
-            for other in predecessors[index]:
-                if parents[other] < 0:
-                    continue
-                while common >= 0 and other != common:
-                    if other > common:
-                        other = parents[other]
-                    else:
-                        common = parents[common]
-                common = other
-            if parents[index] != common:
-                parents[index] = common
-                changed = True
-    return parents
+@final
+class _Vertex:
+    """A block in Lengauer and Tarjan's algorithm, which unlike the usual iteration is not quadratic on a ladder."""
+
+    def __init__(self, block: Block, number: int, parent: _Vertex | None) -> None:
+        self.block = block
+        self.parent = parent  # in the depth-first tree
+        self.number = number
+        self.semidominator = number
+        self.semidominated: list[_Vertex] = []
+        self.dominator = parent
+        self.ancestor: _Vertex | None = None  # in the forest of the vertices that are done
+        self.least: _Vertex | None = None  # on the way to `ancestor`, if that is not this one
+
+    def least_on_path(self) -> _Vertex:
+        """The vertex with the earliest semidominator from here up to the forest's root. Shortens that path."""
+        path, vertex = [self], self
+        while vertex.ancestor is not None and vertex.ancestor.ancestor is not None:
+            vertex = vertex.ancestor
+            path.append(vertex)
+        least, root = vertex.least or vertex, vertex.ancestor
+        for vertex in reversed(path):
+            own = vertex.least or vertex
+            least = least if least.semidominator < own.semidominator else own
+            vertex.least, vertex.ancestor = None if least is vertex else least, root
+        return least
+
+
+def _depth_first(entry: Block) -> dict[Block, _Vertex]:
+    vertices: dict[Block, _Vertex] = {}
+    pending: list[tuple[Block, _Vertex | None]] = [(entry, None)]
+    while pending:
+        block, parent = pending.pop()
+        if block not in vertices:
+            vertex = vertices[block] = _Vertex(block, len(vertices), parent)
+            pending += [(successor, vertex) for successor in block.successors]
+    return vertices
+
+
+def _immediate_dominators(entry: Block) -> dict[Block, Block]:
+    by_block = _depth_first(entry)
+    vertices = list(by_block.values())
+    for vertex in vertices[:0:-1]:
+        for block in vertex.block.predecessors:
+            if block in by_block:
+                vertex.semidominator = min(vertex.semidominator, by_block[block].least_on_path().semidominator)
+        vertices[vertex.semidominator].semidominated.append(vertex)
+        parent = vertex.ancestor = vertex.parent
+        assert parent is not None
+        while parent.semidominated:
+            waiting = parent.semidominated.pop()
+            least = waiting.least_on_path()
+            waiting.dominator = least if least.semidominator < waiting.semidominator else parent
+    dominators: dict[Block, Block] = {}
+    for vertex in vertices[1:]:
+        found = vertex.dominator
+        assert found is not None
+        # Where it is not the semidominator, it is a vertex that has the same dominator.
+        dominators[vertex.block] = found.block if found.number == vertex.semidominator else dominators[found.block]
+    return dominators
 
 
 @final
