@@ -38,6 +38,9 @@ class _Index:
     def __init__(self, touches: list[tuple[Step, Touch]], position: int) -> None:
         self._position = position
         found = [(self._bounds(touch), step.number) for step, touch in touches]
+        self._tells_apart = len({bounds for bounds, _ in found}) > 1
+        if not self._tells_apart:
+            return  # The masks below take room for each pair of steps.
         starts = sorted([(bounds[0], number) for bounds, number in found if bounds])
         ends = sorted([(bounds[1], number) for bounds, number in found if bounds])
         anywhere = sum({1 << number for bounds, number in found if not bounds})
@@ -51,7 +54,7 @@ class _Index:
 
     def near(self, touch: Touch) -> int:
         bounds = self._bounds(touch)
-        if bounds is None:
+        if bounds is None or not self._tells_apart:
             return -1
         start, end = bounds
         return self._starting_by[bisect_right(self._starts, end)] & self._ending_from[bisect_left(self._ends, start)]
