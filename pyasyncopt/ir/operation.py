@@ -14,6 +14,7 @@ from pyasyncopt.ir.diagnostics import DiagnosticError, error_at
 from pyasyncopt.ir.headroom import DEEP_STACK
 from pyasyncopt.ir.interned import Attribute, Type
 from pyasyncopt.ir.locations import Location, Source, SourceOffset
+from pyasyncopt.ir.pulse import PULSE
 from pyasyncopt.ir.traits import RESULT_SEGMENTED, SEGMENTED
 from pyasyncopt.ir.values import NO_VALUES, Use, Value, require_value, types_of
 
@@ -56,6 +57,7 @@ class Operation:
         regions: list[Region] = NO_REGIONS,
         successors: list[Block] = NO_BLOCKS,
     ) -> None:
+        PULSE.beat()
         self.definition = definition
         self._place: Location | Source = location  # see `pack_location`
         self._offset: i32 = 0

@@ -11,6 +11,7 @@ from pyasyncopt.ir.interned import MAX_DEPTH
 from pyasyncopt.ir.invariants import verify_dialect_attributes, verify_implicit_terminators, verify_invariants
 from pyasyncopt.ir.locations import UNKNOWN
 from pyasyncopt.ir.operation import Block, Operation, Region, Value
+from pyasyncopt.ir.pulse import PULSE
 from pyasyncopt.ir.symbols import verify_symbol_table
 from pyasyncopt.ir.traits import FOREIGN, GRAPH_REGIONS, ISOLATED, NO_TERMINATOR, SYMBOL_TABLE, TERMINATOR
 
@@ -75,6 +76,7 @@ class _Verifier:
             self.verify_dominance()
 
     def verify_op(self, op: Operation) -> None:
+        PULSE.beat()
         definition = op.definition
         if definition.traits & FOREIGN:
             _verify_foreign_op(op)

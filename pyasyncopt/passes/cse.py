@@ -12,6 +12,7 @@ from pyasyncopt.ir.dominance import DominatorTree, has_ordered_ops
 from pyasyncopt.ir.effects import effect_kinds, is_dead
 from pyasyncopt.ir.locations import UNKNOWN
 from pyasyncopt.ir.operation import Block, Operation, Region
+from pyasyncopt.ir.pulse import PULSE
 from pyasyncopt.ir.traits import FOREIGN, ISOLATED, RECURSIVE_EFFECTS, TERMINATOR
 from pyasyncopt.passes.context import PassContext
 from pyasyncopt.rewrite.equivalence import Key, op_key
@@ -65,6 +66,7 @@ class _Scope:
         reads: dict[Key, Operation] = {}
         op = block.first
         while op is not None:
+            PULSE.beat()
             if op.regions:
                 scope = _Scope(self._redundant) if op.has(ISOLATED | FOREIGN) else self
                 for region in op.regions:

@@ -10,6 +10,7 @@ from typing import Final, final
 
 from pyasyncopt.ir.definition import OpDef
 from pyasyncopt.ir.operation import Operation, Region, Value
+from pyasyncopt.ir.pulse import PULSE
 from pyasyncopt.ir.traits import CONSTANT, ISOLATED, SYMBOL, SYMBOL_TABLE
 from pyasyncopt.rewrite.block_merging import drop_redundant_arguments, merge_identical_blocks
 from pyasyncopt.rewrite.constants import ConstantPool
@@ -167,6 +168,7 @@ class _Driver:
         limit = self._config.max_rewrites
         self._rewrites = 0
         while self._changes_left > 0 and (limit == NO_LIMIT or self._rewrites < limit):
+            PULSE.beat()
             op = self._worklist.pop()
             if op is None:
                 break

@@ -14,6 +14,7 @@ from pyasyncopt.ir.dialect import is_known_elsewhere
 from pyasyncopt.ir.families import stripped
 from pyasyncopt.ir.interned import WITH_TYPE, Attribute, Type
 from pyasyncopt.ir.operation import Block, Operation, Region, Value
+from pyasyncopt.ir.pulse import PULSE
 from pyasyncopt.ir.quoting import quote, symbol_name
 from pyasyncopt.ir.traits import SEGMENTED, TERMINATOR
 from pyasyncopt.ir.types import FunctionType, spell_results
@@ -143,6 +144,7 @@ class Printer:
         self.write(block.label)
 
     def operation(self, op: Operation) -> None:
+        PULSE.beat()
         location = " " + self.spelling.of_op_location(op.location.resolved()) if self.debug_info else ""
         if op.regions:
             self.namer.label_inside(op)
