@@ -20,6 +20,12 @@ _NEARBY_BLOCKS: Final = 16
 after_verifying: Final[list[Callable[[], None]]] = []  # lets checks drop what they remembered while the IR stood still
 
 
+def forget_findings() -> None:
+    """For whoever has run checks, before the IR changes again."""
+    for forget in after_verifying:
+        forget()
+
+
 def verify(op: Operation) -> None:
     """Raises a `DiagnosticError` with the first fault of each isolated op, such as a function, that has one."""
     Verification(op).finish()
@@ -51,8 +57,7 @@ class Verification:
         try:
             _Verifier(op, symbol_users, 0, self._valid).verify()
         finally:
-            for forget in after_verifying:
-                forget()
+            forget_findings()
 
 
 @final

@@ -6,7 +6,7 @@ from pyasyncopt.ir.diagnostics import DiagnosticError
 from pyasyncopt.ir.interned import Type
 from pyasyncopt.ir.invariants import verify_invariants
 from pyasyncopt.ir.operation import Block, Operation
-from pyasyncopt.ir.verifier import after_verifying
+from pyasyncopt.ir.verifier import forget_findings
 
 
 def would_verify(op: Operation, operand_types: list[Type], result_types: list[Type]) -> bool:
@@ -27,8 +27,7 @@ def would_verify(op: Operation, operand_types: list[Type], result_types: list[Ty
     finally:
         op.operands = operands
         _retype_results(op, results)
-        for forget in after_verifying:
-            forget()
+        forget_findings()
     return True
 
 

@@ -74,8 +74,7 @@ class Worklist:
         steps = self._steps.get(op, 0) + 1
         self._steps[op] = steps
         if steps == _MANY_STEPS and op.worklist_slot >= 0:
-            self._ops[op.worklist_slot] = None
-            op.worklist_slot = -1
+            self._take_off_stack(op)
             self._waiting[op] = None
 
     def postpone(self, op: Operation, replacement: Value) -> bool:
@@ -114,8 +113,11 @@ class Worklist:
         if self._waiting:
             self._waiting.pop(op, None)
         if op.worklist_slot >= 0:
-            self._ops[op.worklist_slot] = None
-            op.worklist_slot = -1
+            self._take_off_stack(op)
+
+    def _take_off_stack(self, op: Operation) -> None:
+        self._ops[op.worklist_slot] = None
+        op.worklist_slot = -1
 
 
 def _has_two_other_users(value: Value, op: Operation) -> bool:

@@ -6,6 +6,7 @@ from pyasyncopt.dialects.common.function_syntax import parse_function, print_fun
 from pyasyncopt.dialects.common.functions import FUNCTION_PROPERTIES, MATCHES_SIGNATURE
 from pyasyncopt.ir.declarations import Rule
 from pyasyncopt.ir.definition import OpDef
+from pyasyncopt.ir.invariants import unmet_constraint
 from pyasyncopt.ir.operation import Operation
 from pyasyncopt.ir.traits import FUNCTION
 from pyasyncopt.syntax.parser import Parser
@@ -25,7 +26,7 @@ def use_function_syntax(definition: OpDef) -> None:
     def verify(op: Operation) -> None:
         for name, constraint in FUNCTION_PROPERTIES.items():
             if name in op.attributes and not constraint.accepts(op.attributes[name]):
-                raise op.error(f"attribute '{name}' failed to satisfy constraint: {constraint.summary}")
+                raise op.error(unmet_constraint(name, constraint))
 
     definition.adopt([Rule(verify), MATCHES_SIGNATURE], definition.effects)
     definition.parser(parse_function)
